@@ -1,0 +1,3 @@
+mod packs;
+mod registry;
+fn main() {}

@@ -1,0 +1,182 @@
+//! A typed invocation, and the traits through which the rest of the program reads one.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::{Args, Fault, Field, Form, Mark, Place, Platform, Trait, Value};
+
+/// Where a command would run.
+#[derive(Clone)]
+pub struct Site {
+    pub cwd: PathBuf,
+    pub home: PathBuf,
+    /// The folder before the last `cd`.
+    pub previous: Option<PathBuf>,
+    pub platform: Platform,
+}
+
+impl Site {
+    pub fn exists(&self, path: impl AsRef<Path>) -> bool {
+        self.cwd.join(path).symlink_metadata().is_ok()
+    }
+}
+
+/// What attributes cannot say. A command declared `custom` implements this by hand. An error is
+/// a sentence for the person.
+pub trait Rules {
+    /// Checks the value as a whole, and settles what depends on the folder.
+    fn settle(&mut self, _site: &Site) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Rewrites the rendered argv for this platform or project.
+    fn adapt(&self, _site: &Site, argv: Vec<OsString>) -> Result<Vec<OsString>, String> {
+        Ok(argv)
+    }
+
+    /// Paths that it reads besides those in its fields.
+    fn reads(&self, _site: &Site) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Hardening options that depend on the folder.
+    fn hardening(&self, _site: &Site) -> Result<Vec<OsString>, String> {
+        Ok(Vec::new())
+    }
+}
+
+/// Implemented by the derive.
+pub trait Command: Rules {
+    fn write(&self) -> Writer;
+}
+
+/// One flag or operand that is set. A switch has no value.
+pub struct Argument {
+    pub field: &'static Field,
+    pub value: Option<OsString>,
+}
+
+/// A typed value's arguments, in the order that they are rendered.
+pub struct Writer {
+    pub form: &'static Form,
+    pub arguments: Vec<Argument>,
+}
+
+impl Writer {
+    pub fn new(form: &'static Form) -> Self {
+        Self { form, arguments: Vec::new() }
+    }
+
+    pub fn with(mut self, at: usize, member: &impl Member) -> Self {
+        member.write(at, &mut self);
+        self
+    }
+
+    fn push(&mut self, at: usize, value: Option<OsString>) {
+        self.arguments.push(Argument { field: &self.form.fields[at], value });
+    }
+
+    /// Whether a switch with this meaning is set.
+    pub fn has(&self, mark: Mark) -> bool {
+        self.arguments.iter().any(|argument| argument.field.has(mark))
+    }
+
+    pub fn follows_links(&self) -> bool {
+        let always = self.form.has(Trait::FollowsLinks) && !self.has(Mark::KeepsLinks);
+        always || self.has(Mark::FollowsLinks)
+    }
+
+    pub fn sets_metadata(&self) -> bool {
+        self.form.has(Trait::SetsMetadata) || self.has(Mark::SetsMetadata)
+    }
+}
+
+/// The Rust type of a declaration's field.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a supported type for a field")]
+pub trait Member: Sized {
+    fn read(args: &Args, at: usize) -> Result<Self, Fault>;
+    fn write(&self, at: usize, writer: &mut Writer);
+}
+
+impl Member for bool {
+    fn read(args: &Args, at: usize) -> Result<Self, Fault> {
+        Ok(args.is_set(at))
+    }
+
+    fn write(&self, at: usize, writer: &mut Writer) {
+        if *self {
+            writer.push(at, None);
+        }
+    }
+}
+
+impl<T: Value> Member for Vec<T> {
+    fn read(args: &Args, at: usize) -> Result<Self, Fault> {
+        args.values(at).map(|word| T::parse(word).ok_or_else(|| args.bad_value(at, word))).collect()
+    }
+
+    fn write(&self, at: usize, writer: &mut Writer) {
+        self.iter().for_each(|value| value.write(at, writer));
+    }
+}
+
+impl<T: Value> Member for Option<T> {
+    fn read(args: &Args, at: usize) -> Result<Self, Fault> {
+        Ok(Vec::read(args, at)?.pop())
+    }
+
+    fn write(&self, at: usize, writer: &mut Writer) {
+        self.iter().for_each(|value| value.write(at, writer));
+    }
+}
+
+impl<T: Value> Member for T {
+    fn read(args: &Args, at: usize) -> Result<Self, Fault> {
+        Option::read(args, at)?.ok_or(Fault::Missing(args.form, at))
+    }
+
+    fn write(&self, at: usize, writer: &mut Writer) {
+        writer.push(at, Some(self.word()));
+    }
+}
+
+/// Tests and operators whose order matters. `#[term]` declares each.
+pub struct Expression(Vec<(usize, Argument)>);
+
+impl Expression {
+    /// Each term's first spelling.
+    pub fn terms(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().filter_map(|(_, term)| term.field.spellings.first().copied())
+    }
+}
+
+impl Member for Expression {
+    fn read(args: &Args, _at: usize) -> Result<Self, Fault> {
+        let terms = args.given().filter(|(at, _)| args.form.fields[*at].place == Place::Term);
+        let terms = terms.map(|(at, word)| {
+            let field = &args.form.fields[at];
+            match field.value {
+                Some(value) if !(value.accepts)(word) => Err(args.bad_value(at, word)),
+                value => Ok((at, Argument { field, value: value.map(|_| word.into()) })),
+            }
+        });
+        terms.collect::<Result<_, _>>().map(Self)
+    }
+
+    fn write(&self, _at: usize, writer: &mut Writer) {
+        self.0.iter().for_each(|(at, term)| writer.push(*at, term.value.clone()));
+    }
+}
+
+super::value::word! {
+    /// A well-formed option that a person typed and that no field declares.
+    pub struct Passthrough(Text, "a well-formed option", |text| match text.strip_prefix("--") {
+        Some(long) => {
+            let (name, value) = long.split_once('=').unwrap_or((long, "x"));
+            name.starts_with(|c: char| c.is_ascii_lowercase())
+                && name.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+                && !value.is_empty()
+        }
+        None => text.len() == 2 && text.starts_with('-') && text.ends_with(|c: char| c.is_ascii_alphanumeric()),
+    })
+}

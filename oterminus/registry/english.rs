@@ -1,0 +1,167 @@
+//! The compiled form of a pack's phrases, and the roles that commands can play in a plan.
+
+/// Parts may come in any order.
+pub struct Pattern(pub &'static [Part]);
+
+pub struct Part {
+    /// The request must not hold this part.
+    pub absent: bool,
+    /// In order, each with whether it is optional.
+    pub items: &'static [(Item, bool)],
+}
+
+pub enum Item {
+    /// Any one of these. `_` joins the words of a longer choice.
+    Words(&'static [&'static str]),
+    /// A value. With no class, the field's type decides what fits.
+    Slot {
+        field: Option<usize>,
+        class: Option<Class>,
+    },
+    Gap,
+    Start,
+    End,
+}
+
+/// What fits a slot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Class {
+    /// Something on disk, or written like a path.
+    Path,
+    Existing,
+    File,
+    Folder,
+    /// A name for something that is not there yet.
+    New,
+    /// A new name, beside the path that the request named first.
+    Sibling,
+    /// A path with one of these endings.
+    Ending(&'static [&'static str]),
+    /// One word that the grammar has no use for.
+    Word,
+    /// Quoted text, or a run of words.
+    Text,
+    Quoted,
+    Number,
+    Ordinal,
+    Size,
+    Duration,
+    /// A duration, written as "3 days ago".
+    Since,
+    Host,
+    Url,
+    Mode,
+    /// A port, written as `:80`.
+    Port,
+    /// An environment variable's name.
+    Variable,
+    /// A program's name.
+    Program,
+    Revision,
+    /// A kind of file, such as "PDFs" or ".rs".
+    Kind,
+    Glob,
+}
+
+pub struct Phrase {
+    pub pattern: Pattern,
+    /// Fields that it sets, unless the request does. `{field}` in a value is that field's name
+    /// without its folder.
+    pub presets: &'static [(usize, &'static str)],
+}
+
+/// The planner composes these and names no command. A pack gives each one to a form, with the
+/// words that do it; `{}` stands for a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    // One folder's entries.
+    List,
+    ListLong,
+    ListHidden,
+    ListBySize,
+    ListByTime,
+    ListReversed,
+
+    // Files, by name and attribute.
+    Select,
+    MaxDepth,
+    MinDepth,
+    IsFile,
+    IsFolder,
+    IsLink,
+    IsBrokenLink,
+    Named,
+    NamedAnyCase,
+    PathMatches,
+    SizeInBytes,
+    ModifiedMinutes,
+    ModifiedDays,
+    AccessedMinutes,
+    ModifiedSince,
+    NewerThan,
+    IsEmpty,
+    Permissions,
+    OwnedBy,
+    InGroup,
+    Not,
+    Or,
+    Open,
+    Close,
+    PrintSize,
+    PrintTime,
+    PrintDetails,
+
+    // Space on disk.
+    Measure,
+    MeasureTotal,
+
+    // Lines that match.
+    Search,
+    SearchPattern,
+    SearchRecursive,
+    SearchAnyCase,
+    SearchLiteral,
+    SearchRegex,
+    SearchWords,
+    SearchInverted,
+    SearchNumbered,
+    SearchCount,
+    SearchOnlyMatches,
+    SearchNames,
+    SearchNamesWithout,
+    SearchInclude,
+    SearchExclude,
+    SearchSkipFolder,
+    SearchAfter,
+    SearchBefore,
+    SearchAround,
+    SearchLimit,
+
+    // Lines, shown and shaped.
+    Show,
+    ShowNumbered,
+    ShowReversed,
+    First,
+    FirstBytes,
+    Last,
+    LastBytes,
+    From,
+    Columns,
+    ColumnSeparator,
+    Characters,
+    Sort,
+    SortNumbers,
+    SortSizes,
+    SortReversed,
+    SortUnique,
+    SortAnyCase,
+    SortColumn,
+    SortSeparator,
+    Tally,
+    Repeated,
+    Unrepeated,
+    CountLines,
+    CountWords,
+    CountBytes,
+    CountCharacters,
+}

@@ -1,0 +1,39 @@
+//! What a declaration turns into, and the parser and renderer that all commands share.
+//!
+//! Nothing here knows any command: `packs` depends on this module, never the reverse.
+
+mod args;
+mod command;
+mod english;
+mod flags;
+mod paths;
+mod render;
+mod spec;
+mod text;
+mod value;
+
+pub use args::{Args, Fault, parse};
+pub use command::*;
+pub use english::*;
+pub use paths::*;
+pub use render::{Rendered, quote, quote_line};
+pub use spec::*;
+pub use text::*;
+pub use value::*;
+
+/// Every declaration puts a constant named after itself here, so rustc catches a duplicate.
+pub struct Declared;
+
+/// All that a pack needs.
+pub mod prelude {
+    pub use std::ffi::OsString;
+
+    pub use oterminus_macros::{Capability, Command, Pack};
+
+    pub use super::command::{Expression, Passthrough, Rules, Site};
+    pub use super::paths::*;
+    pub use super::spec::Platform;
+    pub use super::text::*;
+    pub use super::value::{Number, Value};
+    pub(crate) use super::value::{choice, word};
+}

@@ -1,0 +1,103 @@
+//! From a typed value to the argv that runs, and from an argv to text.
+
+use std::ffi::{OsStr, OsString};
+
+use super::{Argument, Command, Mark, Place, Platform, Site, Writer};
+
+pub struct Rendered {
+    /// As a person would type it.
+    pub shown: Vec<OsString>,
+    /// With the declared hardening options.
+    pub argv: Vec<OsString>,
+}
+
+impl Rendered {
+    pub fn new(command: &dyn Command, site: &Site) -> Result<Self, String> {
+        let writer = command.write();
+        let (form, spec) = (writer.form, writer.form.spec);
+        let darwin = site.platform == Platform::Darwin;
+        let program = if darwin && !spec.darwin.is_empty() { spec.darwin } else { spec.program };
+        let head = program.iter().chain(form.subcommand).map(OsString::from);
+        let shown = command.adapt(site, head.chain(writer.words(site.platform)).collect())?;
+
+        let mut argv = shown.clone();
+        let mut insert = |at: usize, options: Vec<OsString>| {
+            let at = at.min(argv.len());
+            argv.splice(at..at, options);
+        };
+        insert(program.len() + form.subcommand.len(), form.hardening.iter().map(OsString::from).collect());
+        let linux = if darwin { &[] } else { spec.linux_hardening };
+        let declared = spec.hardening.iter().chain(linux).map(OsString::from);
+        insert(program.len(), declared.chain(command.hardening(site)?).collect());
+        Ok(Self { shown, argv })
+    }
+}
+
+impl Writer {
+    /// The words after the program and the subcommand.
+    pub fn words(&self, platform: Platform) -> Vec<OsString> {
+        let mut words: Vec<OsString> = Vec::new();
+        // Whether the last word is a cluster of switches. Subcommands do not all read clusters.
+        let mut open = false;
+        let mut dashes = false;
+        for argument in &self.arguments {
+            let field = argument.field;
+            let value = argument.value.clone();
+            if self.is_operand(argument) {
+                if field.has(Mark::AfterDashes) && !std::mem::replace(&mut dashes, true) {
+                    words.push("--".into());
+                }
+                words.extend(value);
+                open = false;
+                continue;
+            }
+            let flag = argument.flag(platform);
+            let short = flag.len() == 2 && field.place != Place::Term && self.form.subcommand.is_empty();
+            match words.last_mut() {
+                Some(last) if open && short && (value.is_none() || field.has(Mark::Clusters)) => {
+                    last.push(&flag[1..])
+                }
+                _ => words.push(flag.into()),
+            }
+            open = short && value.is_none();
+            match (value, words.last_mut()) {
+                (Some(value), Some(last)) if flag.starts_with("--") => last.extend([OsStr::new("="), &value]),
+                (Some(value), Some(last)) if field.has(Mark::OptionalValue) => last.push(value),
+                (value, _) => words.extend(value),
+            }
+        }
+        words
+    }
+
+    pub fn is_operand(&self, argument: &Argument) -> bool {
+        let field = argument.field;
+        let alone = || self.arguments.iter().filter(|other| std::ptr::eq(other.field, field)).count() == 1;
+        let dashed = argument.value.as_ref().is_some_and(|value| value.as_encoded_bytes().starts_with(b"-"));
+        match field.place {
+            Place::Operand | Place::Passthrough => true,
+            Place::Either => !dashed && alone(),
+            Place::Flag | Place::Term => false,
+        }
+    }
+}
+
+impl Argument {
+    pub fn flag(&self, platform: Platform) -> &'static str {
+        let darwin = self.field.darwin.filter(|_| platform == Platform::Darwin);
+        darwin.or(self.field.spellings.first().copied()).unwrap_or_default()
+    }
+}
+
+/// One word as a POSIX shell, or our own splitter, would read it back.
+pub fn quote(word: impl AsRef<OsStr>) -> String {
+    let text = word.as_ref().to_string_lossy();
+    let plain = |c: char| c.is_alphanumeric() || "%+,-./:=@_~".contains(c);
+    if !text.is_empty() && !text.starts_with(['~', '=']) && text.chars().all(plain) {
+        return text.into();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+pub fn quote_line<W: AsRef<OsStr>>(words: &[W]) -> String {
+    words.iter().map(quote).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,290 @@
+//! The static description of packs, capabilities, commands, forms and fields.
+
+use super::value::choice;
+use super::{Args, Command, Fault, Kind, Phrase, Use, ValueType};
+
+choice! {
+    /// Ordered, so that the highest of several wins.
+    pub enum Risk { Safe = "safe", Write = "write", Dangerous = "dangerous" }
+}
+
+choice! {
+    pub enum Platform { Linux = "linux", Darwin = "darwin" | "macos", Windows = "windows" | "win32" }
+}
+
+choice! {
+    /// A preset of disabled packs. Each pack says which profiles disable it.
+    pub enum Profile { Beginner = "beginner", Safe = "safe", Developer = "developer", Power = "power" }
+}
+
+impl Platform {
+    pub const HOST: Self = if cfg!(target_os = "macos") { Self::Darwin } else { Self::Linux };
+
+    /// An empty list means every platform.
+    fn among(self, platforms: &[Self]) -> bool {
+        platforms.is_empty() || platforms.contains(&self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Maturity {
+    Structured,
+    /// A model may not propose it.
+    DirectOnly,
+    /// Typed only, and behind the very strong confirmation.
+    ExperimentalOnly,
+    /// Described, but not executable and not offered.
+    Planned,
+    Blocked,
+}
+
+/// A fact about a form that the rest of the program acts on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trait {
+    /// Contacts another host.
+    Network,
+    /// Runs the project's own code, which can be neither confined nor undone.
+    ProjectCode,
+    /// Changes our own folder, and starts no program.
+    ChangesFolder,
+    /// Its escape sequences reach the terminal.
+    RawOutput,
+    /// Follows links while it recurses.
+    FollowsLinks,
+    /// Sets modes, owners or times, which the sandbox cannot narrow by path.
+    SetsMetadata,
+    /// Its program may rely on a file capability, which the sandbox would strip.
+    Privileged,
+    /// Reports the environment, so we leave that as it is.
+    PlainEnvironment,
+    /// Its first word may be a cluster of flags with no dash.
+    BareFlags,
+    /// Its output starts with a line of headings.
+    Header,
+}
+
+/// A fact about a field. The first group shapes parsing; the second says what a switch means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    /// This switch picks the form.
+    Selects,
+    /// A bare `-5` sets it.
+    Numeric,
+    /// It is written at the end of the cluster of switches.
+    Clusters,
+    OptionalValue,
+    /// This operand may start with a dash.
+    Dashed,
+    /// This operand takes the words after `--`.
+    AfterDashes,
+    /// With no value, the program reads the current folder.
+    Implied,
+    /// It may be left out when a pipe feeds the command.
+    Piped,
+
+    Dangerous,
+    Recursive,
+    FollowsLinks,
+    KeepsLinks,
+    NoClobber,
+    Parents,
+    KeepsSource,
+    Symbolic,
+    SetsMetadata,
+    /// It runs until it is stopped, so the default timeout spares it.
+    Endless,
+}
+
+pub struct Pack {
+    pub id: &'static str,
+    pub platforms: &'static [Platform],
+    pub disabled_in: &'static [Profile],
+}
+
+pub struct Capability {
+    pub id: &'static str,
+    pub label: &'static str,
+    pub description: &'static str,
+    pub pack: &'static Pack,
+}
+
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a pack", note = "derive `Pack` for it")]
+pub trait IsPack {
+    const PACK: &'static Pack;
+}
+
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a capability", note = "derive `Capability` for it")]
+pub trait IsCapability {
+    const CAPABILITY: &'static Capability;
+}
+
+pub trait HasSpec {
+    const SPEC: &'static Spec;
+}
+
+type Words = &'static [&'static str];
+
+pub struct Spec {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub capability: &'static Capability,
+    pub maturity: Maturity,
+    pub direct: bool,
+    pub platforms: &'static [Platform],
+    /// The words that start the argv, and those that replace them on macOS.
+    pub program: Words,
+    pub darwin: Words,
+    /// Options that make the program safe to run. They follow the program's name.
+    pub hardening: Words,
+    pub linux_hardening: Words,
+    /// Options that turn on GNU's colours, added when the output is a terminal.
+    pub colour: Words,
+    /// Variables that the program must not see. A final `*` matches any ending.
+    pub unset: Words,
+    /// `NAME=value` pairs that it gets.
+    pub env: Words,
+    pub notes: Words,
+    pub forms: &'static [Form],
+}
+
+impl Spec {
+    pub fn runs_on(&self, platform: Platform) -> bool {
+        platform.among(self.platforms) && platform.among(self.capability.pack.platforms)
+    }
+
+    pub fn is_executable(&self) -> bool {
+        !matches!(self.maturity, Maturity::Planned | Maturity::Blocked)
+    }
+
+    pub fn is_network(&self) -> bool {
+        self.forms.iter().any(|form| form.has(Trait::Network))
+    }
+
+    pub fn examples(&self) -> impl Iterator<Item = &'static Example> {
+        self.forms.iter().flat_map(|form| form.examples)
+    }
+}
+
+/// One way to call a command, with its own risk and fields.
+pub struct Form {
+    pub spec: &'static Spec,
+    /// The variant's name, which a model gives as `operation`. Empty for a struct.
+    pub id: &'static str,
+    pub description: &'static str,
+    pub risk: Risk,
+    pub traits: &'static [Trait],
+    pub subcommand: Words,
+    /// Like the command's, but after the subcommand.
+    pub hardening: Words,
+    /// Present if the output is a list: the words that make it one line an item.
+    pub rows: Option<Words>,
+    /// In the order that they are rendered.
+    pub fields: &'static [Field],
+    pub flags: phf::Map<&'static str, usize>,
+    pub phrases: &'static [Phrase],
+    /// English words that fit this form and change nothing.
+    pub words: Words,
+    /// Further names for `operation`, each with the words that it implies.
+    pub operations: &'static [(&'static str, Words)],
+    pub shorthands: &'static [Shorthand],
+    pub examples: &'static [Example],
+    /// Lines that must be refused.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the sweeping test reads them"))]
+    pub refusals: Words,
+    pub read: fn(&Args) -> Result<Box<dyn Command>, Fault>,
+}
+
+impl Form {
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+
+    /// The name with its subcommand, as in `git stash list`.
+    pub fn title(&self) -> String {
+        [&[self.spec.name], self.subcommand].concat().join(" ")
+    }
+
+    pub fn marked(&self, mark: Mark) -> Option<usize> {
+        self.fields.iter().position(|field| field.has(mark))
+    }
+}
+
+/// A model's argument that stands for some words, with `{}` for its value.
+pub struct Shorthand {
+    pub name: &'static str,
+    pub words: Words,
+    pub number: bool,
+}
+
+pub struct Example {
+    pub request: Option<&'static str>,
+    pub line: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Flag,
+    Operand,
+    /// An operand that a flag can give as well.
+    Either,
+    /// One test or operator of an `Expression`.
+    Term,
+    Passthrough,
+}
+
+pub struct Field {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub place: Place,
+    pub many: bool,
+    pub required: bool,
+    /// `None` for a switch.
+    pub value: Option<&'static ValueType>,
+    /// The first is the one that we render.
+    pub spellings: Words,
+    pub darwin: Option<&'static str>,
+    pub platforms: &'static [Platform],
+    pub marks: &'static [Mark],
+    pub default: Option<&'static str>,
+    /// Other names that a model may give it.
+    pub aliases: Words,
+    /// The question to ask when it is missing.
+    pub ask: Option<&'static str>,
+    /// Paths that it may not name. `..` is any folder above this one, and `system` is `/` or a
+    /// folder of the system's own.
+    pub dangerous_targets: Words,
+    pub forbidden_prefixes: Words,
+    /// Options that never pass through, and those that pass only as `--name=value`.
+    pub except: Words,
+    pub valued: Words,
+    pub cues: &'static [Phrase],
+}
+
+impl Field {
+    pub fn has(&self, mark: Mark) -> bool {
+        self.marks.contains(&mark)
+    }
+
+    pub fn runs_on(&self, platform: Platform) -> bool {
+        platform.among(self.platforms)
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        self.value.map(|value| value.kind)
+    }
+
+    pub fn path_use(&self) -> Option<Use> {
+        match self.kind()? {
+            Kind::Path(usage) => Some(usage),
+            _ => None,
+        }
+    }
+
+    /// How a message names it.
+    pub fn label(&self) -> String {
+        match (self.place, self.spellings.first()) {
+            (Place::Flag | Place::Term, Some(flag)) => format!("`{flag}`"),
+            _ => self.name.replace('_', " "),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+use super::*;
+
+#[derive(Pack)]
+#[pack(id = "process", disabled_in(beginner))]
+pub struct Process;
+
+/// See which processes run, and which files and ports they hold.
+#[derive(Capability)]
+#[capability(id = "process_inspection", label = "Process inspection", pack = Process)]
+pub struct ProcessInspection;
+
+choice! {
+    /// The dashless forms that people know. None has `e`, which prints environments.
+    pub enum PsStyle { Aux = "aux", Ax = "ax", Auxww = "auxww", Ux = "ux" }
+}
+
+choice! {
+    pub enum PsOrder { Memory = "-%mem" | "-pmem" | "-rss" | "memory", Cpu = "-%cpu" | "-pcpu" | "cpu" }
+}
+
+word! {
+    pub struct PsColumns(Text, "column names such as `pid,comm`", |text| {
+        text.split(',').all(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '%'))
+    })
+}
+
+/// List processes.
+#[derive(Command)]
+#[command(name = "ps", capability = ProcessInspection, risk = safe, maturity = structured, custom)]
+#[command(unset = "PS_PERSONALITY PS_FORMAT CMD_ENV")]
+#[form(rows = "", header)]
+#[phrase("process|pid|process_id number|id? {pid}, !file, !port, !top", full_format)]
+#[phrase(
+    "process|program|running|task, by|of|for|user|as|belong_to user? {user:word}, user|owner|belong|root|by|as, !memory, !cpu",
+    full_format
+)]
+#[phrase(
+    "process|program|app|task|what|who|hog|consumer, memory, process|program|app|task|hog|consumer|most|biggest|eat",
+    style = "aux",
+    sort = "-%mem"
+)]
+#[phrase(
+    "process|program|app|task|what|who|hog|consumer, cpu, process|program|app|task|hog|consumer|most|biggest|eat",
+    style = "aux",
+    sort = "-%cpu"
+)]
+#[phrase("processes|process_list|process_table|every_process|all_process", style = "aux")]
+#[phrase("what|program|everything|app|task, running", style = "aux")]
+#[words(
+    "process running active machine detail use most sort order biggest highest top hungry heavy full every everything user owner by belong started name program up format descending first command"
+)]
+#[example("which processes use the most memory", "ps aux --sort=-%mem")]
+#[example("ps aux")]
+#[refuses("ps auxe")]
+pub struct Ps {
+    /// A BSD-style listing, such as `aux`.
+    #[operand]
+    style: Option<PsStyle>,
+    /// Every process.
+    #[flag("-A", "-e")]
+    all_processes: bool,
+    /// Show owners and full commands.
+    #[flag("-f")]
+    full_format: bool,
+    /// Only this user's.
+    #[flag("-u")]
+    user: Option<Identifier>,
+    /// Only this process.
+    #[flag("-p")]
+    pid: Option<Pid>,
+    /// Show these columns.
+    #[flag("-o")]
+    columns: Option<PsColumns>,
+    /// Heaviest first, by `-%mem` or `-%cpu`.
+    #[flag("--sort")]
+    sort: Option<PsOrder>,
+}
+
+impl Rules for Ps {
+    fn adapt(&self, site: &Site, mut argv: Vec<OsString>) -> Result<Vec<OsString>, String> {
+        if let (Platform::Darwin, Some(order), Some(last)) = (site.platform, self.sort, argv.last_mut()) {
+            *last = if order == PsOrder::Memory { "-m" } else { "-r" }.into();
+        }
+        Ok(argv)
+    }
+}
+
+/// Find processes by name.
+#[derive(Command)]
+#[command(name = "pgrep", capability = ProcessInspection, risk = safe, maturity = structured)]
+#[form(rows = "")]
+#[phrase("{pattern:program} process|pid|process_id|instance, !file", full_command, list_names)]
+#[phrase(
+    "process|pid|process_id|pgrep .. named|matching|contain|of|for {pattern:program}",
+    full_command,
+    list_names
+)]
+#[phrase("{pattern:program} server|daemon|service? is? running|up|alive|active", full_command, list_names)]
+#[phrase("running {pattern:program}, process|instance|anything|any", full_command, list_names)]
+#[words("process running machine find name id pid whether instance under command line background up")]
+#[example("is nginx running", "pgrep -fl nginx")]
+#[refuses("pgrep --signal 9 nginx")]
+pub struct Pgrep {
+    /// Match the whole command line.
+    #[flag("-f", "--full")]
+    full_command: bool,
+    /// Show names too.
+    #[flag("-l", "--list-name")]
+    list_names: bool,
+    /// Show whole command lines.
+    #[flag("-a", "--list-full", platforms(linux))]
+    list_full: bool,
+    /// Ignore case.
+    #[flag("-i", "--ignore-case")]
+    ignore_case: bool,
+    /// Match the name exactly.
+    #[flag("-x", "--exact")]
+    exact: bool,
+    /// Only this user's.
+    #[flag("-u", "--euid")]
+    user: Option<Identifier>,
+    /// The name, as a regular expression.
+    #[operand(ask = "Which program?")]
+    pattern: Name,
+}
+
+word! {
+    /// Host names are left out, since they would be looked up in DNS.
+    pub struct Sockets(Text, "a protocol and port such as `:8080` or `tcp:22`", |text| {
+        let (protocol, port) = text.split_once(':').unwrap_or((text, "0"));
+        ["", "4", "6", "tcp", "udp"].contains(&protocol.to_lowercase().as_str()) && port.parse::<u16>().is_ok()
+    })
+}
+
+choice! {
+    pub enum SocketState { Listen = "TCP:LISTEN" | "tcp:listen", Established = "TCP:ESTABLISHED" }
+}
+
+/// List open files and sockets.
+#[derive(Command)]
+#[command(name = "lsof", capability = ProcessInspection, risk = safe, maturity = structured, hardening = "-n")]
+#[phrase("port|on number? {network:port}, port|listen|bound|running")]
+#[phrase("open|hold|handle|descriptor|fd|lsof, process|pid|process_id number|id? {pid}")]
+#[phrase(
+    "process|who|program|what|anything|app|anyone|something, open|hold|lock|using|writing_to|accessing, {path:file}, !size, !space"
+)]
+#[phrase("file, open, by|does {command_prefix:program}")]
+#[words(
+    "process program app service server who use listen open hold file running anything something anyone busy free taken occupied bound bind tcp owner find identify whether or keep pid machine port sit already available handle"
+)]
+#[example("who is using port 8080", "lsof -i:8080")]
+#[refuses("lsof -i @example.com", "lsof -D b")]
+#[note("Open files and sockets can show what other programs are working on.")]
+pub struct Lsof {
+    /// All of the conditions must hold, not any.
+    #[flag("-a")]
+    and_selectors: bool,
+    /// Show addresses, not host names.
+    #[flag("-n")]
+    no_dns: bool,
+    /// Show ports as numbers.
+    #[flag("-P")]
+    no_port_names: bool,
+    /// Print only process ids.
+    #[flag("-t")]
+    terse: bool,
+    /// Only this process.
+    #[flag("-p")]
+    pid: Option<Pid>,
+    /// Only programs whose name starts so.
+    #[flag("-c")]
+    command_prefix: Option<Identifier>,
+    /// Only this user's.
+    #[flag("-u")]
+    user: Option<Identifier>,
+    /// Only network sockets, or those on this port.
+    #[flag("-i", optional_value)]
+    network: Option<Sockets>,
+    /// Only sockets in this state.
+    #[flag("-s", optional_value)]
+    state: Option<SocketState>,
+    /// Only this file.
+    #[operand]
+    path: Option<ReadPath>,
+}
+
+/// List network sockets.
+#[derive(Command)]
+#[command(name = "ss", capability = ProcessInspection, risk = safe, maturity = structured, platforms(linux))]
+#[form(rows = "", header)]
+#[phrase(
+    "port|socket|service|what|anything|program|process, listen, !tcp, !udp",
+    tcp,
+    udp,
+    listening,
+    processes,
+    numeric
+)]
+#[phrase("port, open|use|busy|taken|exposed, !tcp, !udp", tcp, udp, listening, processes, numeric)]
+#[phrase("listen|open|port, tcp|udp, !connection", listening, processes, numeric)]
+#[phrase("connection|established|socket, !listen", tcp, processes, numeric)]
+#[words(
+    "port socket open network machine process program service active established connection listen use incoming number owner along"
+)]
+#[example("which ports are listening", "ss -tulpn")]
+#[refuses("ss -K", "ss -D out")]
+pub struct Ss {
+    /// TCP sockets.
+    #[flag("-t", "--tcp")]
+    #[cue("tcp")]
+    tcp: bool,
+    /// UDP sockets.
+    #[flag("-u", "--udp")]
+    #[cue("udp")]
+    udp: bool,
+    /// Only those that listen.
+    #[flag("-l", "--listening")]
+    listening: bool,
+    /// Those that listen, and the rest.
+    #[flag("-a", "--all")]
+    all: bool,
+    /// Show each one's process.
+    #[flag("-p", "--processes")]
+    processes: bool,
+    /// Show ports as numbers.
+    #[flag("-n", "--numeric")]
+    numeric: bool,
+    /// Only the totals.
+    #[flag("-s", "--summary")]
+    #[cue("summary|statistics")]
+    summary: bool,
+}
