@@ -1,3 +1,30 @@
-mod packs;
+//! OTerminus: plain English or a command in; a previewed, confined, recorded run out.
+//!
+//! Each module uses only those above it in this list, which is the path of a request.
+
+mod interrupt;
+mod text;
+
 mod registry;
-fn main() {}
+
+mod packs;
+
+mod settings;
+
+mod plan;
+
+mod validate;
+
+mod assess;
+mod evals;
+
+mod run;
+mod undo;
+
+mod record;
+
+mod ui;
+
+fn main() -> std::process::ExitCode {
+    ui::main()
+}

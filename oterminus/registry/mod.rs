@@ -19,6 +19,7 @@ pub use paths::*;
 pub use render::{Rendered, quote, quote_line};
 pub use spec::*;
 pub use text::*;
+pub(crate) use value::choice;
 pub use value::*;
 
 /// Every declaration puts a constant named after itself here, so rustc catches a duplicate.

@@ -1,0 +1,1 @@
+//! Regression cases, replayed through the real planners and validator.

@@ -1,0 +1,72 @@
+//! Signals, as a flag to check and a descriptor to wait on. Ctrl-C never ends the process by
+//! itself: whoever is waiting stops its work, so the request still gets its audit record.
+
+use std::io::{self, Read};
+use std::os::fd::BorrowedFd;
+use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+use signal_hook::{flag, low_level::pipe};
+
+struct Signals {
+    cancel: Arc<AtomicBool>,
+    quit: Arc<AtomicBool>,
+    wake: UnixStream,
+}
+
+static SIGNALS: OnceLock<Signals> = OnceLock::new();
+
+pub fn install() -> io::Result<()> {
+    let (wake, writer) = UnixStream::pair()?;
+    wake.set_nonblocking(true)?;
+    let signals = Signals { cancel: Arc::default(), quit: Arc::default(), wake };
+    for signal in [SIGINT, SIGQUIT, SIGTERM, SIGHUP] {
+        let target = if matches!(signal, SIGINT | SIGQUIT) { &signals.cancel } else { &signals.quit };
+        flag::register(signal, Arc::clone(target))?;
+        pipe::register(signal, writer.try_clone()?)?;
+    }
+    // Caught, a file size limit is an error to report and not the end of the process.
+    pipe::register(SIGXFSZ, writer.try_clone()?)?;
+    pipe::register(SIGCHLD, writer)?;
+    SIGNALS.get_or_init(|| signals);
+    Ok(())
+}
+
+/// Whether the work in hand should stop.
+pub fn pending() -> bool {
+    quitting() || SIGNALS.get().is_some_and(|signals| signals.cancel.load(Relaxed))
+}
+
+/// Whether the whole program should stop, not only this request.
+pub fn quitting() -> bool {
+    SIGNALS.get().is_some_and(|signals| signals.quit.load(Relaxed))
+}
+
+/// For long loops.
+pub fn check() -> io::Result<()> {
+    if pending() { Err(io::Error::other("interrupted")) } else { Ok(()) }
+}
+
+pub fn reset() {
+    if let Some(signals) = SIGNALS.get() {
+        signals.cancel.store(false, Relaxed);
+    }
+}
+
+/// Sleeps until a source can be read, a signal comes, a child ends or the time is up. Returns
+/// which sources can be read.
+pub fn wait(sources: &[BorrowedFd], timeout: Duration) -> Vec<bool> {
+    let wake = SIGNALS.get().map(|signals| &signals.wake);
+    let mut fds: Vec<PollFd> = sources.iter().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+    fds.extend(wake.map(|wake| PollFd::new(wake, PollFlags::IN)));
+    // An error here is a signal, which the caller looks for next.
+    let _ = poll(&mut fds, Timespec::try_from(timeout).ok().as_ref());
+    if let Some(mut wake) = wake {
+        let _ = wake.read(&mut [0; 64]);
+    }
+    fds.iter().take(sources.len()).map(|fd| !fd.revents().is_empty()).collect()
+}

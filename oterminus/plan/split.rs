@@ -1,0 +1,169 @@
+//! Splits a line as a POSIX shell would, keeping what was quoted. `|` separates stages; every
+//! other operator and substitution is refused by name.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Word {
+    pub text: String,
+    /// The same, with what was quoted escaped for `glob::Pattern`.
+    pattern: String,
+    wild: bool,
+    /// It began with an unquoted `~`.
+    pub tilde: bool,
+}
+
+impl Word {
+    pub fn glob(&self) -> Option<&str> {
+        self.wild.then_some(&self.pattern)
+    }
+
+    fn push_quoted(&mut self, c: char) {
+        self.text.push(c);
+        self.pattern += &glob::Pattern::escape(c.encode_utf8(&mut [0; 4]));
+    }
+}
+
+pub fn split(line: &str) -> Result<Vec<Vec<Word>>, String> {
+    let mut stages = Vec::new();
+    let mut words = Vec::new();
+    let mut chars = line.chars().peekable();
+    while let Some(&c) = chars.peek() {
+        if c == '|' {
+            chars.next();
+            if chars.peek().is_some_and(|next| "|&".contains(*next)) {
+                return Err(no_shell("`||` and `|&` are shell operators", "Send each command by itself"));
+            }
+            stages.push(std::mem::take(&mut words));
+        } else if c.is_whitespace() {
+            chars.next();
+        } else {
+            words.push(word(&mut chars)?);
+        }
+    }
+    stages.push(words);
+    if stages.iter().any(Vec::is_empty) {
+        return Err("A `|` needs a command on each side.".into());
+    }
+    Ok(stages)
+}
+
+fn word(chars: &mut Peekable<Chars>) -> Result<Word, String> {
+    let mut word = Word { tilde: chars.peek() == Some(&'~'), ..Word::default() };
+    if chars.peek() == Some(&'#') {
+        return Err(no_shell("`#` starts a comment in a shell", "Quote it, or leave the comment out"));
+    }
+    let mut brace = None;
+    while let Some(c) = chars.next_if(|c| !c.is_whitespace() && *c != '|') {
+        match c {
+            '\\' => word.push_quoted(chars.next().ok_or("The line ends in a `\\` that escapes nothing.")?),
+            '\'' | '"' => quoted(c, chars, &mut word)?,
+            ';' => return Err(no_shell("`;` chains commands", "Send each command by itself, or quote it")),
+            '&' => {
+                return Err(no_shell(
+                    "`&` and `&&` chain or detach commands",
+                    "Send each by itself, or quote it",
+                ));
+            }
+            '<' | '>' => {
+                return Err(no_shell(
+                    "`<` and `>` redirect",
+                    "Name the file as an operand, or redirect OTerminus itself",
+                ));
+            }
+            '(' | ')' => return Err(no_shell("Parentheses start a subshell", "Quote them")),
+            '}' if brace
+                .is_some_and(|at| word.text[at..].contains(',') || word.text[at..].contains("..")) =>
+            {
+                return Err(no_shell("Braces expand in a shell", "Write each name out, or quote it"));
+            }
+            _ => {
+                refuse_substitution(c, chars)?;
+                brace = brace.or((c == '{').then_some(word.text.len()));
+                word.wild |= "*?".contains(c) || c == ']' && word.text.contains('[');
+                word.text.push(c);
+                word.pattern.push(c);
+            }
+        }
+    }
+    Ok(word)
+}
+
+fn quoted(quote: char, chars: &mut Peekable<Chars>, word: &mut Word) -> Result<(), String> {
+    loop {
+        match chars.next().ok_or_else(|| format!("A {quote} quote is never closed."))? {
+            c if c == quote => return Ok(()),
+            c if quote == '\'' => word.push_quoted(c),
+            '\\' => word.push_quoted(chars.next_if(|next| "\"\\$`".contains(*next)).unwrap_or('\\')),
+            c => {
+                refuse_substitution(c, chars)?;
+                word.push_quoted(c);
+            }
+        }
+    }
+}
+
+fn refuse_substitution(c: char, chars: &mut Peekable<Chars>) -> Result<(), String> {
+    match (c, chars.peek()) {
+        ('`', _) | ('$', Some('(')) => Err(no_shell(
+            "`$(…)` and backticks run a command",
+            "Put single quotes around it to mean the text",
+        )),
+        ('$', Some(next)) if next.is_alphanumeric() || "_{@*#?$!".contains(*next) => Err(no_shell(
+            "`$NAME` is a shell variable",
+            "Write its value (`~` is home), or put single quotes around it",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn no_shell(what: &str, instead: &str) -> String {
+    format!("{what}, and no shell runs here. {instead}.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(line: &str) -> Vec<Vec<String>> {
+        split(line)
+            .unwrap()
+            .into_iter()
+            .map(|stage| stage.into_iter().map(|word| word.text).collect())
+            .collect()
+    }
+
+    #[test]
+    fn quotes_and_escapes_read_as_in_a_shell() {
+        assert_eq!(texts(r#"a 'b c'd "e\"\n$" f\ g ''"#), [["a", "b cd", "e\"\\n$", "f g", ""]]);
+        assert_eq!(texts("a|b '|' c"), [vec!["a"], vec!["b", "|", "c"]]);
+    }
+
+    #[test]
+    fn only_unquoted_wildcards_and_tildes_are_special() {
+        let words = split(r"'*'.rs '*'*.rs '~' ~/a").unwrap().remove(0);
+        assert_eq!(words.iter().map(Word::glob).collect::<Vec<_>>(), [None, Some("[*]*.rs"), None, None]);
+        assert_eq!(words.iter().map(|word| word.tilde).collect::<Vec<_>>(), [false, false, false, true]);
+    }
+
+    #[test]
+    fn each_operator_is_refused_by_name() {
+        let cases = [
+            ("a; b", "`;`"),
+            ("a && b", "`&&`"),
+            ("a || b", "`||`"),
+            ("a > b", "redirect"),
+            ("a $(b)", "`$(…)`"),
+            ("a \"`b`\"", "backticks"),
+            ("a $HOME", "variable"),
+            ("a {b,c}", "Braces"),
+            ("a 'b", "never closed"),
+            ("a |", "each side"),
+            ("a #b", "comment"),
+        ];
+        for (line, name) in cases {
+            assert!(split(line).unwrap_err().contains(name), "{line}");
+        }
+    }
+}

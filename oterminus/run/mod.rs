@@ -1,0 +1,1 @@
+//! Runs what the validator returned, with no shell.

@@ -1,0 +1,94 @@
+//! The config file: reading it as any editor saves it, and replacing it atomically.
+
+use std::collections::BTreeMap;
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::{env, fmt};
+
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde_json::Value as Json;
+
+use crate::registry::Site;
+use crate::text;
+
+pub const VERSION: u64 = 1;
+pub const MAX_BYTES: u64 = 1 << 20;
+pub const PATH_VARIABLE: &str = "OTERMINUS_CONFIG_PATH";
+
+pub type Fields = BTreeMap<String, Json>;
+
+pub fn path(site: &Site) -> PathBuf {
+    match env::var_os(PATH_VARIABLE).filter(|path| !path.is_empty()) {
+        Some(path) => super::expand(&path.to_string_lossy(), site),
+        None => super::folder(&site.home).join("config.json"),
+    }
+}
+
+/// A file's text, and whether any of its bytes were not text.
+pub fn read_text(path: &Path, limit: u64) -> io::Result<(String, bool)> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(io::Error::other(format!("it is over the limit of {}", text::size(limit))));
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    Ok((text.into(), malformed))
+}
+
+/// `None` if there is no file.
+pub fn read(path: &Path) -> Result<Option<Fields>, String> {
+    let fault = |problem: String| format!("{}: {problem}.", path.display());
+    let text = match read_text(path, MAX_BYTES) {
+        Ok((text, false)) => text,
+        Ok((_, true)) => return Err(fault("it is not UTF-8 text. Save it as UTF-8".into())),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        Err(error) => return Err(fault(text::cause(&error))),
+    };
+    let mut json = serde_json::Deserializer::from_str(&text);
+    let fields = json.deserialize_map(UniqueKeys).and_then(|fields| json.end().map(|()| fields));
+    fields.map(Some).map_err(|error| fault(format!("it is not a valid JSON object: {error}")))
+}
+
+/// Of two values for a key, either could be the one that was meant.
+struct UniqueKeys;
+
+impl<'de> Visitor<'de> for UniqueKeys {
+    type Value = Fields;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object of settings")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Fields, A::Error> {
+        let mut fields = Fields::new();
+        while let Some((key, value)) = map.next_entry::<String, Json>()? {
+            if fields.insert(key.clone(), value).is_some() {
+                return Err(de::Error::custom(format!("`{key}` is given twice")));
+            }
+        }
+        Ok(fields)
+    }
+}
+
+pub fn write(path: &Path, mut fields: Fields) -> Result<(), String> {
+    fields.entry("schema_version".into()).or_insert(VERSION.into());
+    let replace = || -> io::Result<()> {
+        // A config that is a link into someone's dotfiles stays a link.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let folder = path.parent().unwrap_or(&path);
+        create_private_folder(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        writeln!(file, "{}", serde_json::to_string_pretty(&fields)?)?;
+        file.as_file().sync_all()?;
+        file.persist(&path).map(drop).map_err(|error| error.error)
+    };
+    replace().map_err(|error| format!("Cannot write {}: {}.", path.display(), text::cause(&error)))
+}
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}

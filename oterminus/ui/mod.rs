@@ -1,0 +1,5 @@
+//! Printing and prompting.
+
+pub fn main() -> std::process::ExitCode {
+    std::process::ExitCode::from(2)
+}

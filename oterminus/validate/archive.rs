@@ -1,0 +1,213 @@
+//! An archive's members. It is read to its end, and refused if any member could land outside the
+//! folder that it is extracted into.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
+
+use tar::EntryType;
+
+use super::disk::{Type, descends};
+use crate::interrupt;
+use crate::registry::{Format, quote};
+
+pub const MAX_MEMBERS: usize = 200_000;
+/// Longer than any name that a file system takes.
+const MAX_NAME_BYTES: u64 = 8 << 10;
+/// What a tar reader may take in on its way to the next member, names and attributes included.
+const MAX_HEADER_BYTES: u64 = 1 << 20;
+
+pub struct Member {
+    pub kind: Type,
+    pub bytes: u64,
+}
+
+#[derive(Default)]
+struct Members {
+    found: BTreeMap<PathBuf, Member>,
+    count: usize,
+}
+
+/// In order, each folder before what it holds, whether or not the archive lists it.
+pub fn members(path: &Path, format: Format) -> io::Result<BTreeMap<PathBuf, Member>> {
+    if !path.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut members = Members::default();
+    let file = BufReader::new(File::open(path)?);
+    let read = match format {
+        Format::Tar => members.read_tar(file),
+        Format::Zip => members.read_zip(file),
+    };
+    match read {
+        Ok(()) => Ok(members.found),
+        Err(error) if error.get_ref().is_some_and(|inner| inner.is::<Unsafe>()) => Err(error),
+        Err(error) => {
+            let cause: String = crate::text::cause(&error).chars().take(100).collect();
+            let kinds = if format == Format::Tar {
+                "plain and gzip tar archives"
+            } else {
+                "unencrypted zip archives"
+            };
+            Err(io::Error::other(format!(
+                "it cannot be read to its end ({cause}). Only whole, {kinds} are extracted"
+            )))
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Unsafe(String);
+
+impl std::error::Error for Unsafe {}
+
+impl std::fmt::Display for Unsafe {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}, so it is not extracted. Listing it is safe", self.0)
+    }
+}
+
+fn refuse<T>(name: &Path, problem: &str) -> io::Result<T> {
+    Err(io::Error::other(Unsafe(format!("its member {} {problem}", quote(name)))))
+}
+
+/// Stops at Ctrl-C, or when `left` runs out.
+struct Metered<'a, R>(R, &'a std::cell::Cell<u64>);
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        interrupt::check()?;
+        let length = self.0.read(buffer)?;
+        let left = self
+            .1
+            .get()
+            .checked_sub(length as u64)
+            .ok_or_else(|| io::Error::other("a header is too large"))?;
+        self.1.set(left);
+        Ok(length)
+    }
+}
+
+impl Members {
+    fn read_tar(&mut self, mut file: BufReader<File>) -> io::Result<()> {
+        let is_gzip = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
+        let stream: Box<dyn Read> =
+            if is_gzip { Box::new(flate2::bufread::MultiGzDecoder::new(file)) } else { Box::new(file) };
+        let left = std::cell::Cell::new(MAX_HEADER_BYTES);
+        let mut archive = tar::Archive::new(Metered(stream, &left));
+        for entry in archive.entries()? {
+            let mut entry = entry?;
+            let (kind, mut name) = (entry.header().entry_type(), entry.path()?.into_owned());
+            for extension in entry.pax_extensions()?.into_iter().flatten() {
+                let extension = extension?;
+                match extension.key_bytes() {
+                    b"path" | b"linkpath" | b"size" if kind == EntryType::XGlobalHeader => {
+                        return refuse(&name, "renames the others");
+                    }
+                    b"GNU.sparse.name" => name = OsStr::from_bytes(extension.value_bytes()).into(),
+                    _ => {}
+                }
+            }
+            let target = entry.link_name()?.unwrap_or_default().into_owned();
+            left.set(entry.size().saturating_add(MAX_HEADER_BYTES));
+            match kind {
+                EntryType::XGlobalHeader => {}
+                // Readers disagree on whether such data is skipped, so it could hide a member.
+                EntryType::Directory | EntryType::Symlink | EntryType::Link if entry.size() > 0 => {
+                    return refuse(&name, "is malformed");
+                }
+                EntryType::Directory => self.add(&name, Type::Folder, 0)?,
+                EntryType::Symlink => self.add_link(&name, &target)?,
+                EntryType::Link
+                    if self.found.get(&normal(&target)).is_some_and(|it| it.kind == Type::File)
+                        && descends(&target) =>
+                {
+                    self.add(&name, Type::File, 0)?;
+                }
+                EntryType::Link => {
+                    return refuse(&name, "is a hard link to something else than a file in it");
+                }
+                EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                    self.add(&name, Type::File, entry.size())?
+                }
+                _ => return refuse(&name, "is a device or a pipe"),
+            }
+        }
+        // The checksum of a gzip stream is at its very end.
+        left.set(u64::MAX);
+        io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop)
+    }
+
+    fn read_zip(&mut self, file: BufReader<File>) -> io::Result<()> {
+        let mut archive = zip::ZipArchive::new(file)?;
+        if archive.len() > MAX_MEMBERS {
+            return Err(too_many());
+        }
+        let left = std::cell::Cell::new(u64::MAX);
+        for index in 0..archive.len() {
+            let mut entry = archive.by_index(index)?;
+            // Archives from Windows separate with `\`, and `unzip` honours that.
+            let name: Vec<u8> =
+                entry.name_raw().iter().map(|byte| if *byte == b'\\' { b'/' } else { *byte }).collect();
+            let name = Path::new(OsStr::from_bytes(&name));
+            if entry.is_symlink() {
+                let mut target = Vec::new();
+                entry.by_ref().take(MAX_NAME_BYTES).read_to_end(&mut target)?;
+                self.add_link(name, Path::new(OsStr::from_bytes(&target)))?;
+            } else {
+                let bytes = io::copy(&mut Metered(&mut entry, &left), &mut io::sink())?;
+                self.add(name, if entry.is_dir() { Type::Folder } else { Type::File }, bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_link(&mut self, name: &Path, target: &Path) -> io::Result<()> {
+        // After a step down, `..` could climb out through another link.
+        let up = target
+            .components()
+            .filter(|part| *part != Component::CurDir)
+            .take_while(|part| *part == Component::ParentDir)
+            .count();
+        let rest: PathBuf = target.components().filter(|part| *part != Component::CurDir).skip(up).collect();
+        if !descends(&rest) || up >= normal(name).components().count() {
+            return refuse(name, &format!("is a link to {}, outside the destination", quote(target)));
+        }
+        self.add(name, Type::Link, 0)
+    }
+
+    fn add(&mut self, name: &Path, kind: Type, bytes: u64) -> io::Result<()> {
+        self.count += 1;
+        if self.count.max(self.found.len()) > MAX_MEMBERS {
+            return Err(too_many());
+        }
+        if !descends(name) || name.as_os_str().len() as u64 > MAX_NAME_BYTES {
+            return refuse(name, "would land outside the destination");
+        }
+        let path = normal(name);
+        for (depth, part) in path.ancestors().enumerate() {
+            let member =
+                if depth == 0 { Member { kind, bytes } } else { Member { kind: Type::Folder, bytes: 0 } };
+            let kind = member.kind;
+            match self.found.insert(part.into(), member) {
+                Some(old) if old.kind != kind => {
+                    return refuse(name, "would be written through a link, or over another member");
+                }
+                Some(_) => break,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn too_many() -> io::Error {
+    io::Error::other(Unsafe(format!("it has more than {MAX_MEMBERS} members")))
+}
+
+fn normal(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
+}
