@@ -1,0 +1,106 @@
+//! A verdict as one JSON object. Scripts rely on these fields.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+
+use serde::Serialize;
+
+use super::print::Stream;
+use crate::assess::Verdict;
+use crate::registry::{Risk, Trait};
+use crate::validate::{Confinement, Validated};
+
+type Stages = Vec<Vec<String>>;
+
+#[derive(Default, Serialize)]
+struct Report<'a> {
+    decision: &'static str,
+    origin: &'static str,
+    mode: Option<&'static str>,
+    family: Option<&'static str>,
+    risk: Option<&'static str>,
+    network: bool,
+    stages: Stages,
+    warnings: &'a [String],
+    reasons: &'a [String],
+    suggestions: Vec<Suggestion>,
+    effects: Vec<Effect<'a>>,
+    sandbox: bool,
+    undoable: bool,
+}
+
+#[derive(Serialize)]
+struct Suggestion {
+    stages: Stages,
+}
+
+#[derive(Serialize)]
+struct Effect<'a> {
+    kind: &'static str,
+    path: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<Cow<'a, str>>,
+    files: usize,
+    folders: usize,
+    bytes: u64,
+}
+
+pub fn print(verdict: &Verdict) {
+    let mut report = Report {
+        decision: verdict.decision().as_str(),
+        origin: verdict.origin().as_str(),
+        reasons: verdict.reasons(),
+        ..Report::default()
+    };
+    match verdict {
+        Verdict::Accepted(plan) => {
+            report.describe(plan.family(), plan.risk, plan.is_experimental(), &plan.stages());
+            report.network = plan.has(Trait::Network);
+            report.warnings = &plan.warnings;
+            report.effects = effects(plan);
+            report.sandbox = matches!(plan.confinement, Confinement::Enforced(_));
+            report.undoable = plan.no_undo.is_none() && !plan.effects.changes.is_empty();
+        }
+        Verdict::Refused(_, refusal) => {
+            report.describe(refusal.family, refusal.risk, refusal.experimental, &refusal.stages);
+            report.network = refusal.network;
+        }
+        Verdict::Declined(declined) => {
+            let suggest = |plan: &Validated| Suggestion { stages: words(&plan.stages()) };
+            report.suggestions = declined.suggestions.iter().map(suggest).collect();
+        }
+    }
+    // Strings, numbers and lists always serialise.
+    Stream::Out.write(serde_json::to_string(&report).unwrap_or_default() + "\n");
+}
+
+impl Report<'_> {
+    fn describe(
+        &mut self,
+        family: Option<&'static str>,
+        risk: Risk,
+        experimental: bool,
+        stages: &[Vec<OsString>],
+    ) {
+        self.family = family;
+        self.risk = Some(risk.as_str());
+        self.mode = Some(if experimental { "experimental" } else { "structured" });
+        self.stages = words(stages);
+    }
+}
+
+fn words(stages: &[Vec<OsString>]) -> Stages {
+    stages.iter().map(|stage| stage.iter().map(|word| word.to_string_lossy().into()).collect()).collect()
+}
+
+fn effects(plan: &Validated) -> Vec<Effect<'_>> {
+    let effects = plan.effects.summary().into_iter().map(|effect| Effect {
+        kind: effect.kind.as_str(),
+        path: effect.path.to_string_lossy(),
+        from: effect.from.map(|from| from.to_string_lossy()),
+        files: effect.files,
+        folders: effect.folders,
+        bytes: effect.bytes,
+    });
+    effects.collect()
+}
