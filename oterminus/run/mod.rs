@@ -1,1 +1,97 @@
-//! Runs what the validator returned, with no shell.
+//! Runs a validated plan: checks it again, journals it, confines it and streams its output.
+
+mod environment;
+mod pipeline;
+#[cfg(target_os = "linux")]
+mod sandbox;
+mod screen;
+mod stream;
+
+use std::io;
+use std::time::Duration;
+
+use crate::plan::Context;
+use crate::registry::{Mark, Risk, Site, Trait, Writer};
+use crate::validate::{self, Validated, disk};
+use crate::{interrupt, text};
+use pipeline::Pipeline;
+
+pub struct Options {
+    /// Whether a program's colours may reach the terminal.
+    pub colour: bool,
+    /// Keep the end of the error output even when it goes into a pipe or a file.
+    pub keep_stderr: bool,
+    /// Called as the journal keeps its copies, and last with `done == total`.
+    pub progress: fn(done: usize, total: usize),
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Exit {
+    Code(i32),
+    TimedOut,
+    Interrupted,
+    NotStarted(String),
+    /// The disk is no longer as the preview showed it, so nothing ran.
+    Stale(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub original_chars: usize,
+    pub visible_chars: usize,
+    pub truncated: bool,
+}
+
+pub struct Outcome {
+    pub exit: Exit,
+    /// `None` for a stream that the program wrote to directly.
+    pub stdout: Option<Counts>,
+    pub stderr: Option<Counts>,
+    pub stderr_tail: String,
+    pub undo_id: Option<u64>,
+    /// Sentences for the person, such as that output was cut.
+    pub notices: Vec<String>,
+}
+
+impl From<Exit> for Outcome {
+    fn from(exit: Exit) -> Self {
+        Self { exit, stdout: None, stderr: None, stderr_tail: String::new(), undo_id: None, notices: Vec::new() }
+    }
+}
+
+pub fn execute(validated: &Validated, context: &mut Context, options: &Options) -> Outcome {
+    match attempt(validated, context, options) {
+        Ok(outcome) => outcome,
+        Err(_) if interrupt::pending() => Exit::Interrupted.into(),
+        Err(exit) => exit.into(),
+    }
+}
+
+fn attempt(validated: &Validated, context: &mut Context, options: &Options) -> Result<Outcome, Exit> {
+    validated.still_holds(context).map_err(Exit::Stale)?;
+    if let Some(step) = validated.steps.iter().find(|step| step.typed.form.has(Trait::ChangesFolder)) {
+        return enter(&step.typed, &mut context.site).map(|()| Exit::Code(0).into()).map_err(Exit::NotStarted);
+    }
+    let pipeline = Pipeline::new(validated, context, options).map_err(Exit::NotStarted)?;
+    Ok(pipeline.run(timeout(validated, context), || {}))
+}
+
+fn enter(typed: &Writer, site: &mut Site) -> Result<(), String> {
+    let folder = validate::entered_folder(typed, site)?;
+    let fault = |error: io::Error| format!("{}: {}.", disk::name(&folder, site), text::cause(&error));
+    let real = folder.canonicalize().map_err(fault)?;
+    std::env::set_current_dir(&real).map_err(fault)?;
+    site.previous = Some(std::mem::replace(&mut site.cwd, real));
+    Ok(())
+}
+
+/// The default spares what would be left half done, and what is meant to go on.
+fn timeout(validated: &Validated, context: &Context) -> Option<Duration> {
+    let spared = validated.risk > Risk::Safe || is_endless(validated);
+    (!spared || context.settings.timeout_is_chosen())
+        .then(|| Duration::from_secs(context.settings.timeout_seconds.into()))
+}
+
+fn is_endless(validated: &Validated) -> bool {
+    validated.steps.iter().any(|step| step.typed.has(Mark::Endless))
+}
