@@ -55,7 +55,14 @@ pub struct Outcome {
 
 impl From<Exit> for Outcome {
     fn from(exit: Exit) -> Self {
-        Self { exit, stdout: None, stderr: None, stderr_tail: String::new(), undo_id: None, notices: Vec::new() }
+        Self {
+            exit,
+            stdout: None,
+            stderr: None,
+            stderr_tail: String::new(),
+            undo_id: None,
+            notices: Vec::new(),
+        }
     }
 }
 
@@ -70,7 +77,9 @@ pub fn execute(validated: &Validated, context: &mut Context, options: &Options) 
 fn attempt(validated: &Validated, context: &mut Context, options: &Options) -> Result<Outcome, Exit> {
     validated.still_holds(context).map_err(Exit::Stale)?;
     if let Some(step) = validated.steps.iter().find(|step| step.typed.form.has(Trait::ChangesFolder)) {
-        return enter(&step.typed, &mut context.site).map(|()| Exit::Code(0).into()).map_err(Exit::NotStarted);
+        return enter(&step.typed, &mut context.site)
+            .map(|()| Exit::Code(0).into())
+            .map_err(Exit::NotStarted);
     }
     let pipeline = Pipeline::new(validated, context, options).map_err(Exit::NotStarted)?;
     Ok(pipeline.run(timeout(validated, context), || {}))

@@ -40,11 +40,12 @@ impl Pipeline {
         let screen = || Screen::new(options.colour, cap);
         let on_terminal = io::stdout().is_terminal() && !validated.has(Trait::RawOutput);
         // Where no terminal can be had, a pipe loses only the layout.
-        let stdout =
-            on_terminal.then(|| Stream::terminal(screen()).or_else(|_| Stream::pipe(io::stdout(), Some(screen()))));
+        let stdout = on_terminal
+            .then(|| Stream::terminal(screen()).or_else(|_| Stream::pipe(io::stdout(), Some(screen()))));
         let (stdout, mut output) = stdout.transpose().map_err(fault)?.unzip();
         let error_screen = io::stderr().is_terminal().then(screen);
-        let stderr = (error_screen.is_some() || options.keep_stderr).then(|| Stream::pipe(io::stderr(), error_screen));
+        let stderr =
+            (error_screen.is_some() || options.keep_stderr).then(|| Stream::pipe(io::stderr(), error_screen));
         let (stderr, errors) = stderr.transpose().map_err(fault)?.unzip();
 
         // Most programs need no temporary folder, and one that does says so itself.
@@ -63,8 +64,13 @@ impl Pipeline {
             }
             #[cfg(target_os = "linux")]
             if let crate::validate::Confinement::Enforced(grants) = &validated.confinement {
-                super::sandbox::confine(&mut command, grants, scratch.as_ref().map(TempDir::path), output.as_ref())
-                    .map_err(|why| format!("The sandbox cannot be set up, so nothing ran: {why}."))?;
+                super::sandbox::confine(
+                    &mut command,
+                    grants,
+                    scratch.as_ref().map(TempDir::path),
+                    output.as_ref(),
+                )
+                .map_err(|why| format!("The sandbox cannot be set up, so nothing ran: {why}."))?;
             }
             commands.push(command);
         }

@@ -49,8 +49,14 @@ const METADATA: &[c_long] = &[
 ];
 
 #[cfg(target_arch = "x86_64")]
-const OLD_METADATA: &[c_long] =
-    &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
+const OLD_METADATA: &[c_long] = &[
+    libc::SYS_chmod,
+    libc::SYS_chown,
+    libc::SYS_lchown,
+    libc::SYS_utime,
+    libc::SYS_utimes,
+    libc::SYS_futimesat,
+];
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_METADATA: &[c_long] = &[];
 
@@ -82,7 +88,8 @@ pub fn confine(
 
 fn ruleset(grants: &Grants, scratch: Option<&Path>, output: Option<&OwnedFd>) -> Result<OwnedFd> {
     let writes = AccessFs::from_write(ABI::V3);
-    let mut ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(writes)?;
+    let mut ruleset =
+        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(writes)?;
     if !grants.network {
         // An older kernel leaves this to the filter alone.
         ruleset =
@@ -122,7 +129,8 @@ fn filter(grants: &Grants) -> Result<BpfProgram> {
         denied.entry(libc::SYS_ioctl).or_default().push(rule);
     }
     if !grants.network {
-        let [unix, netlink] = [libc::AF_UNIX, libc::AF_NETLINK].map(|it| argument(0, SeccompCmpOp::Ne, it as u64));
+        let [unix, netlink] =
+            [libc::AF_UNIX, libc::AF_NETLINK].map(|it| argument(0, SeccompCmpOp::Ne, it as u64));
         denied.insert(libc::SYS_socket, vec![SeccompRule::new(vec![unix?, netlink?])?]);
     }
     let refuse = SeccompAction::Errno(libc::EPERM as u32);

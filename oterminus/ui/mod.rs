@@ -4,6 +4,7 @@ mod exit;
 mod json;
 mod preview;
 mod print;
+mod undo;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
