@@ -15,19 +15,26 @@ use signal_hook::{flag, low_level::pipe};
 struct Signals {
     cancel: Arc<AtomicBool>,
     quit: Arc<AtomicBool>,
+    idle: Arc<AtomicBool>,
     wake: UnixStream,
 }
 
 static SIGNALS: OnceLock<Signals> = OnceLock::new();
 
 pub fn install() -> io::Result<()> {
+    if SIGNALS.get().is_some() {
+        return Ok(());
+    }
     let (wake, writer) = UnixStream::pair()?;
     wake.set_nonblocking(true)?;
-    let signals = Signals { cancel: Arc::default(), quit: Arc::default(), wake };
+    let signals = Signals { cancel: Arc::default(), quit: Arc::default(), idle: Arc::default(), wake };
     for signal in [SIGINT, SIGQUIT, SIGTERM, SIGHUP] {
         let target = if matches!(signal, SIGINT | SIGQUIT) { &signals.cancel } else { &signals.quit };
         flag::register(signal, Arc::clone(target))?;
         pipe::register(signal, writer.try_clone()?)?;
+    }
+    for signal in [SIGTERM, SIGHUP] {
+        flag::register_conditional_default(signal, Arc::clone(&signals.idle))?;
     }
     // Caught, a file size limit is an error to report and not the end of the process.
     pipe::register(SIGXFSZ, writer.try_clone()?)?;
@@ -51,10 +58,27 @@ pub fn check() -> io::Result<()> {
     if pending() { Err(io::Error::other("interrupted")) } else { Ok(()) }
 }
 
+/// For a Ctrl-C that came as a key, while the terminal was raw.
+pub fn cancel() {
+    if let Some(signals) = SIGNALS.get() {
+        signals.cancel.store(true, Relaxed);
+    }
+}
+
 pub fn reset() {
     if let Some(signals) = SIGNALS.get() {
         signals.cancel.store(false, Relaxed);
     }
+}
+
+/// Runs a wait that cannot look at the flags and has nothing to record, so that a signal to quit
+/// ends the process at once.
+pub fn while_idle<T>(wait: impl FnOnce() -> T) -> T {
+    let set = |idle: bool| SIGNALS.get().inspect(|signals| signals.idle.store(idle, Relaxed));
+    set(true);
+    let result = wait();
+    set(false);
+    result
 }
 
 /// Sleeps until a source can be read, a signal comes, a child ends or the time is up. Returns

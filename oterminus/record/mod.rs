@@ -1,1 +1,211 @@
-//! The audit log and the history.
+//! The audit log and the history: JSON Lines, with the Python release's field names.
+
+mod history;
+pub mod log;
+mod redact;
+
+use std::ffi::OsString;
+use std::time::{Duration, Instant};
+
+pub use history::{Entry, History};
+use jiff::Timestamp;
+pub use redact::{REDACTED, redact};
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::assess::Verdict;
+use crate::plan::{Context, Decision, Origin};
+use crate::registry::{Risk, Site};
+use crate::validate::{self, Confinement, Validated};
+
+/// A record with no `schema_version` is the Python release's.
+const VERSION: u32 = 1;
+
+pub type Fields = serde_json::Map<String, Json>;
+
+/// What became of a request before anything ran.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Confirmed,
+    Cancelled,
+    Edited,
+    Interrupted,
+    NotPromptedRejected,
+    SkippedDryRun,
+    SkippedExplain,
+    SkippedAutoExecuteSafe,
+    PlannerError,
+    BlockedAmbiguous,
+    Clarified,
+    ClarificationCancelled,
+    ClarificationUnresolved,
+}
+
+/// One request. What is `None` or empty is left out of the log.
+#[derive(Clone, Default, Serialize)]
+pub struct Record {
+    #[serde(skip)]
+    started: Option<Instant>,
+    schema_version: u32,
+    timestamp: String,
+    pub user_input: String,
+    /// Where the request was made. The log's writer fills it in if it is empty.
+    pub cwd: Option<String>,
+
+    pub direct_command_detected: bool,
+    pub planner_invoked: bool,
+    pub proposal_origin: Option<&'static str>,
+    pub proposal_mode: Option<&'static str>,
+    pub command_family: Option<&'static str>,
+    pub rendered_command: Option<String>,
+    /// The first stage as it runs, with its hardening options.
+    pub argv: Vec<String>,
+    /// Every stage of a pipeline, likewise.
+    pub stages: Vec<Vec<String>>,
+    pub risk_level: Option<&'static str>,
+    pub validation_accepted: Option<bool>,
+    pub warnings: Vec<String>,
+    pub rejection_reasons: Vec<String>,
+    pub sandboxed: Option<bool>,
+
+    pub ambiguity_detected: bool,
+    pub ambiguity_reason: Option<String>,
+    pub ambiguity_safe_options: Vec<String>,
+    pub clarification_requested: Option<bool>,
+    pub clarification_prompt: Option<String>,
+    pub clarification_answer: Option<String>,
+    pub clarification_outcome: Option<&'static str>,
+    pub clarified_request_text: Option<String>,
+    pub is_clarified_request: Option<bool>,
+    pub clarification_source_history_id: Option<usize>,
+    pub rerun_source_history_id: Option<usize>,
+    pub recovery_request: Option<bool>,
+    pub recovery_source_history_id: Option<usize>,
+
+    pub confirmation_result: Option<Status>,
+    pub auto_execute_safe_enabled: Option<bool>,
+    pub auto_execute_safe_eligible: Option<bool>,
+    pub auto_execute_safe_reason: Option<&'static str>,
+
+    pub execution_status: Option<&'static str>,
+    pub execution_exit_code: Option<i32>,
+    pub stdout_truncated: Option<bool>,
+    pub stdout_original_chars: Option<usize>,
+    pub stdout_visible_chars: Option<usize>,
+    pub stderr_truncated: Option<bool>,
+    pub stderr_original_chars: Option<usize>,
+    pub stderr_visible_chars: Option<usize>,
+    pub undo_id: Option<u64>,
+
+    pub failure_explanation_requested: Option<bool>,
+    pub failure_explanation_generated: Option<bool>,
+    pub failure_explanation_error: Option<String>,
+    pub failure_stderr_summary: Option<String>,
+    pub failure_suggested_next_action: Option<String>,
+}
+
+impl Record {
+    pub fn new(user_input: impl Into<String>) -> Self {
+        Self {
+            started: Some(Instant::now()),
+            schema_version: VERSION,
+            timestamp: format!("{:.6}", Timestamp::now()).replace('Z', "+00:00"),
+            user_input: user_input.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.map_or(Duration::ZERO, |started| started.elapsed())
+    }
+
+    pub fn set_verdict(&mut self, verdict: &Verdict, site: &Site) {
+        let origin = verdict.origin();
+        self.cwd = Some(site.cwd.to_string_lossy().into());
+        self.direct_command_detected = origin == Origin::Direct;
+        self.planner_invoked = origin == Origin::Model;
+        self.proposal_origin = Some(match origin {
+            Origin::Direct => "direct_command",
+            Origin::Builtin => "deterministic_shortcut",
+            Origin::Model => "llm_planner",
+        });
+        match verdict {
+            Verdict::Accepted(plan) => self.set_plan(plan),
+            Verdict::Refused(_, refusal) => {
+                self.set_command(refusal.family, refusal.risk, refusal.experimental, &refusal.stages);
+                self.set_stages(refusal.stages.iter());
+            }
+            Verdict::Declined(declined) => {
+                self.ambiguity_safe_options = declined.suggestions.iter().map(|plan| plan.line()).collect();
+            }
+        }
+        let reasons = verdict.reasons();
+        self.confirmation_result = match verdict.decision() {
+            Decision::Accepted => None,
+            Decision::Rejected => {
+                (self.validation_accepted, self.rejection_reasons) = (Some(false), reasons.into());
+                Some(Status::NotPromptedRejected)
+            }
+            Decision::Ambiguous => {
+                (self.ambiguity_detected, self.ambiguity_reason) = (true, Some(reasons.join(" ")));
+                Some(Status::BlockedAmbiguous)
+            }
+            Decision::Unplanned => {
+                self.rejection_reasons = reasons.into();
+                Some(Status::PlannerError)
+            }
+        };
+    }
+
+    fn set_plan(&mut self, plan: &Validated) {
+        self.set_command(plan.family(), plan.risk, plan.is_experimental(), &plan.stages());
+        self.set_stages(plan.steps.iter().map(|step| &step.argv));
+        self.validation_accepted = Some(true);
+        self.warnings = plan.warnings.clone();
+        self.sandboxed = Some(matches!(plan.confinement, Confinement::Enforced(_)));
+    }
+
+    fn set_command(
+        &mut self,
+        family: Option<&'static str>,
+        risk: Risk,
+        experimental: bool,
+        shown: &[Vec<OsString>],
+    ) {
+        self.command_family = family;
+        self.risk_level = Some(risk.as_str());
+        self.proposal_mode = Some(if experimental { "experimental" } else { "structured" });
+        self.rendered_command = (!shown.is_empty()).then(|| validate::line(shown));
+    }
+
+    fn set_stages<'a>(&mut self, stages: impl Iterator<Item = &'a Vec<OsString>>) {
+        self.stages =
+            stages.map(|argv| argv.iter().map(|word| word.to_string_lossy().into()).collect()).collect();
+        self.argv = match self.stages.len() {
+            0 | 1 => self.stages.pop().unwrap_or_default(),
+            _ => self.stages[0].clone(),
+        };
+    }
+
+    fn fields(&self) -> Fields {
+        let Ok(Json::Object(mut fields)) = serde_json::to_value(self) else { return Fields::new() };
+        fields.retain(|_, value| !value.is_null() && !value.as_array().is_some_and(Vec::is_empty));
+        fields
+    }
+
+    /// Appends it to the audit log, if that is on.
+    pub fn audit(&self, context: &Context) -> Result<(), String> {
+        let Context { site, settings } = context;
+        if !settings.audit_enabled {
+            return Ok(());
+        }
+        let mut fields = self.fields();
+        fields.entry("cwd").or_insert_with(|| site.cwd.to_string_lossy().into());
+        fields.insert("duration_ms".into(), (self.elapsed().as_millis() as u64).into());
+        if settings.audit_redact {
+            redact::fields(&mut fields);
+        }
+        log::append(&settings.audit_path(site), &fields, site)
+    }
+}

@@ -123,6 +123,10 @@ impl Settings {
         }
     }
 
+    pub fn redacts_history(&self) -> bool {
+        self.history_redact.unwrap_or(self.audit_redact)
+    }
+
     pub fn audit_path(&self, site: &Site) -> PathBuf {
         self.audit_log_path
             .as_ref()

@@ -1,9 +1,12 @@
 //! Printing and prompting.
 
+mod audit;
 mod exit;
 mod json;
 mod preview;
 mod print;
+mod prompt;
+mod spinner;
 mod undo;
 
 use std::ffi::OsString;
