@@ -13,10 +13,6 @@ impl Errors {
         self.0.push(syn::Error::new(span, format!("{problem}\nhelp: {hint}")));
     }
 
-    pub fn syntax(&mut self, error: syn::Error) {
-        self.0.push(error);
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -32,6 +28,7 @@ pub fn choose<S: AsRef<str>>(word: &str, known: &[S]) -> String {
     let distance = |other: &str| strsim::damerau_levenshtein(word, other);
     match known.iter().min_by_key(|other| distance(other)) {
         Some(near) if distance(near) <= word.len() / 3 => format!("did you mean `{near}`?"),
+        Some(only) if known.len() == 1 => format!("use `{only}`, or remove it"),
         Some(_) => format!("use one of `{}`", known.join("`, `")),
         None => "remove it".into(),
     }

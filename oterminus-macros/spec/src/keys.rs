@@ -52,6 +52,8 @@ pub struct Keys<'a> {
     texts: Vec<LitStr>,
     keys: Vec<(Ident, Value)>,
     known: Vec<&'static str>,
+    /// An attribute did not parse, so what seems to be missing may well be in it.
+    garbled: bool,
 }
 
 impl<'a> Keys<'a> {
@@ -63,11 +65,15 @@ impl<'a> Keys<'a> {
         reader: impl FnOnce(&mut Keys<'a>) -> T,
     ) -> T {
         let span = attributes.first().map_or(fallback, |attribute| attribute.path().span());
-        let mut keys = Keys { span, errors, texts: vec![], keys: vec![], known: vec![] };
+        let mut keys = Keys { span, errors, texts: vec![], keys: vec![], known: vec![], garbled: false };
         for attribute in attributes.iter().filter(|each| !matches!(each.meta, Meta::Path(_))) {
             match attribute.parse_args_with(Punctuated::<Entry, Token![,]>::parse_terminated) {
                 Ok(entries) => entries.into_iter().for_each(|entry| keys.insert(entry)),
-                Err(error) => keys.errors.syntax(error),
+                Err(error) => {
+                    let hint = "write `\"text\"`, `key`, `key = value` or `key(a, b)`, with commas between";
+                    keys.errors.add(error.span(), error, hint);
+                    keys.garbled = true;
+                }
             }
         }
         let value = reader(&mut keys);
@@ -101,8 +107,11 @@ impl<'a> Keys<'a> {
 
     pub fn first_text(&mut self, usage: &str) -> LitStr {
         self.next_text().unwrap_or_else(|| {
-            self.errors.add(self.span, "a string is missing", format!("write `{usage}`"));
-            LitStr::new("", self.span)
+            if !self.garbled {
+                self.errors.add(self.span, "a string is missing", format!("write `{usage}`"));
+            }
+            // A stand-in that no later check finds fault with.
+            LitStr::new("missing", self.span)
         })
     }
 
@@ -130,7 +139,7 @@ impl<'a> Keys<'a> {
 
     /// Reports `name` as missing, unless it is there. Call it before taking the key.
     pub fn require(&mut self, name: &str, example: &str) {
-        if !self.keys.iter().any(|(key, _)| key == name) {
+        if !self.garbled && !self.keys.iter().any(|(key, _)| key == name) {
             let hint = format!("add `{name} = {example}`; it has no default");
             self.errors.add(self.span, format!("`{name}` is missing"), hint);
         }

@@ -1,0 +1,12 @@
+//! Each mistake in a declaration, with the compiler's exact words. After changing a message, run
+//! this with `TRYBUILD=overwrite` and read the difference.
+
+#[test]
+fn mistakes_are_compile_errors() {
+    trybuild::TestCases::new().compile_fail("tests/ui/*/*.rs");
+}
+
+#[test]
+fn a_sound_declaration_compiles() {
+    trybuild::TestCases::new().pass("tests/ui/sound.rs");
+}

@@ -1,0 +1,13 @@
+include!("../../support/pack.rs");
+
+/// Show files.
+#[derive(Command)]
+#[command(name = "show", capability = Tools, risk = safe, maturity = structured)]
+#[example("show")]
+pub struct Show {}
+
+/// Show files.
+#[derive(Command)]
+#[command(name = "show", capability = Tools, risk = safe, maturity = structured)]
+#[example("show")]
+pub struct Display {}

@@ -1,0 +1,6 @@
+include!("../../support/pack.rs");
+
+/// More commands.
+#[derive(Capability)]
+#[capability(id = "more")]
+pub struct More;

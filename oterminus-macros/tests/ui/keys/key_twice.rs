@@ -1,0 +1,8 @@
+include!("../../support/pack.rs");
+
+/// Show files.
+#[derive(Command)]
+#[command(name = "show", capability = Tools, risk = safe, maturity = structured)]
+#[command(risk = write)]
+#[example("show")]
+pub struct Show {}

@@ -1,0 +1,5 @@
+include!("../../support/pack.rs");
+
+#[derive(Pack)]
+#[pack(id = "extra", disabled_in(beginer))]
+pub struct Extra;

@@ -1,0 +1,7 @@
+include!("../../support/pack.rs");
+
+/// Show files.
+#[derive(Command)]
+#[command(name = "show", capability = Tools, risk = safe, maturity = structured, sets_metadata)]
+#[example("show")]
+pub struct Show {}

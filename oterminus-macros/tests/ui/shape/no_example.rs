@@ -1,0 +1,6 @@
+include!("../../support/pack.rs");
+
+/// Show files.
+#[derive(Command)]
+#[command(name = "show", capability = Tools, risk = safe, maturity = structured)]
+pub struct Show {}

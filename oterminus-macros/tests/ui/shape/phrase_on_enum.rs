@@ -1,0 +1,12 @@
+include!("../../support/pack.rs");
+
+/// Read a store.
+#[derive(Command)]
+#[command(name = "store", capability = Tools, risk = safe, maturity = structured)]
+#[phrase("list store")]
+pub enum Store {
+    /// List its entries.
+    #[form(subcommand = "list")]
+    #[example("store list")]
+    List {},
+}
