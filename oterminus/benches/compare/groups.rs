@@ -1,0 +1,210 @@
+//! What is measured. Each group gets a new home and a new project folder.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+
+use tempfile::TempDir;
+
+use crate::Target::{AtLeast, AtMost};
+use crate::builds::{self, CHECKOUT, cargo, static_binary};
+use crate::timing::{finish, peak, race, race_after};
+use crate::{Result, Row};
+
+type Group = fn(&Bench) -> Result<Vec<Row>>;
+
+pub const GROUPS: [(&str, Group); 11] = [
+    ("size", size),
+    ("start", start),
+    ("peer", peer),
+    ("english", english),
+    ("run", run),
+    ("stream", stream),
+    ("journal", journal),
+    ("log", log),
+    ("rebuild", rebuild),
+    ("tenfold-build", tenfold_build),
+    ("tenfold-start", tenfold_start),
+];
+
+/// Rounds for work that takes about a millisecond.
+const MANY: usize = 1000;
+const DIRECT: &[&str] = &["--dry-run", "ls -la"];
+const ENGLISH: &[&str] = &["--dry-run", "show the last 20 lines of notes.txt"];
+
+pub struct Bench {
+    scratch: TempDir,
+    home: PathBuf,
+    project: PathBuf,
+    binary: PathBuf,
+}
+
+impl Bench {
+    pub fn new() -> Result<Self> {
+        let scratch = TempDir::new()?;
+        let (home, project) = (scratch.path().join("home"), scratch.path().join("project"));
+        fs::create_dir(&home)?;
+        fs::create_dir(&project)?;
+        fs::write(project.join("notes.txt"), "a note\n")?;
+        Ok(Self { scratch, home, project, binary: static_binary(Path::new(CHECKOUT))? })
+    }
+
+    fn program(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(args).current_dir(&self.project).env_clear();
+        command.env("HOME", &self.home).env("PATH", "/usr/bin:/bin").env("LANG", "C.UTF-8");
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+    }
+
+    fn ours(&self, args: &[&str]) -> Command {
+        self.program(&self.binary, args)
+    }
+
+    fn empty(&self) -> Result<Command> {
+        Ok(self.program(builds::empty(self.scratch.path())?, &[]))
+    }
+}
+
+fn with(mut command: Command, name: &str, value: impl AsRef<OsStr>) -> Command {
+    command.env(name, value);
+    command
+}
+
+fn fill(folder: &Path, files: usize) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    Ok((0..files).try_for_each(|number| fs::write(folder.join(format!("file-{number}")), ""))?)
+}
+
+fn repeat(path: &Path, text: &str, bytes: usize) -> Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
+    (0..bytes / text.len()).try_for_each(|_| file.write_all(text.as_bytes()))?;
+    // Otherwise the kernel would write it out during the measurement.
+    Ok(file.into_inner()?.sync_all()?)
+}
+
+fn size(bench: &Bench) -> Result<Vec<Row>> {
+    let megabytes = bench.binary.metadata()?.len() as f64 / 1e6;
+    Ok(vec![Row::new("the static binary, stripped", megabytes, " MB", AtMost(8.0))])
+}
+
+fn start(bench: &Bench) -> Result<Vec<Row>> {
+    let times = race(MANY, [bench.ours(DIRECT), bench.empty()?])?;
+    Ok(vec![
+        Row::ratio("dry run of `ls -la`, to the empty program", times, AtMost(2.0)),
+        Row::new("its peak memory", peak(&bench.ours(DIRECT))?, " MiB", AtMost(8.0)),
+    ])
+}
+
+fn peer(bench: &Bench) -> Result<Vec<Row>> {
+    let times = race(21, [bench.program(builds::peer()?, DIRECT), bench.ours(DIRECT)])?;
+    Ok(vec![Row::ratio("the Python release's dry run of `ls -la`, to ours", times, AtLeast(200.0))])
+}
+
+fn english(bench: &Bench) -> Result<Vec<Row>> {
+    let rows = [(100, 1.5), (100_000, 2.0)].into_iter().map(|(entries, most)| {
+        fill(&bench.project, entries - 1)?;
+        let times = race(MANY, [bench.ours(ENGLISH), bench.ours(DIRECT)])?;
+        Ok(Row::ratio(
+            format!("English dry run, to the direct one, among {entries} files"),
+            times,
+            AtMost(most),
+        ))
+    });
+    rows.collect()
+}
+
+fn run(bench: &Bench) -> Result<Vec<Row>> {
+    let ours = |sandbox| with(bench.ours(&["--yes", "ls"]), "OTERMINUS_SANDBOX", sandbox);
+    let [on, off, bare, empty] =
+        race(MANY, [ours("require"), ours("off"), bench.program("/bin/ls", &[]), bench.empty()?])?;
+    Ok(vec![
+        Row::ratio("`--yes ls`, to bare `ls` plus 3 empty programs", [on, bare + 3.0 * empty], AtMost(1.0)),
+        Row::new("what the sandbox adds to that", on - off, " ms", AtMost(1.0)).between([on, off]),
+    ])
+}
+
+fn stream(bench: &Bench) -> Result<Vec<Row>> {
+    let lines = "INFO a request was served in good time\nWARN a request was slow\n";
+    repeat(&bench.project.join("big.log"), lines, 300_000_000)?;
+    let mut rows = Vec::new();
+    for (work, line) in
+        [("`cat` of 300 MB into a pipe", "cat big.log"), ("three stages", "cat big.log | grep WARN | wc -l")]
+    {
+        let commands = [bench.ours(&["--yes", line]), bench.program("/bin/sh", &["-c", line])];
+        let times = race_after(21, commands, |_, command| {
+            command.stdout(Stdio::piped());
+            Ok(())
+        })?;
+        rows.push(Row::ratio(format!("{work}, to the shell"), times, AtMost(1.05)));
+        rows.push(Row::new("its peak memory", peak(&bench.ours(&["--yes", line]))?, " MiB", AtMost(8.0)));
+    }
+    Ok(rows)
+}
+
+fn journal(bench: &Bench) -> Result<Vec<Row>> {
+    let answer = bench.scratch.path().join("answer");
+    fs::write(&answer, "EXECUTE EXPERIMENTAL\n")?;
+    let rows = [10_000, 100_000].into_iter().map(|files| {
+        let mut ours = bench.ours(&["rm -r tree"]);
+        ours.env("OTERMINUS_POLICY_MODE", "dangerous").env("OTERMINUS_ALLOW_DANGEROUS", "true");
+        let times = race_after(5, [ours, bench.program("/bin/rm", &["-r", "tree"])], |_, command| {
+            // The last round's journal goes first, so that no run pays for pruning it.
+            fs::remove_dir_all(&bench.home)?;
+            fs::create_dir(&bench.home)?;
+            (0..files / 100).try_for_each(|at| fill(&bench.project.join(format!("tree/{at}")), 100))?;
+            command.stdin(File::open(&answer)?);
+            rustix::fs::sync();
+            Ok(())
+        })?;
+        Ok(Row::ratio(format!("`rm -r` of {files} files with its journal, to bare"), times, AtMost(3.0)))
+    });
+    rows.collect()
+}
+
+fn log(bench: &Bench) -> Result<Vec<Row>> {
+    finish(&mut bench.ours(DIRECT))?;
+    let record = fs::read_to_string(bench.home.join(".oterminus/audit.jsonl"))?;
+    let logs = [bench.home.join("large.jsonl"), bench.home.join("small.jsonl")];
+    repeat(&logs[0], &record, 100_000_000)?;
+    repeat(&logs[1], &record, 1_000_000)?;
+    let rows =
+        [("`audit tail`", &["audit", "tail"][..]), ("a dry run", DIRECT)].into_iter().map(|(work, args)| {
+            let commands = logs.each_ref().map(|log| with(bench.ours(args), "OTERMINUS_AUDIT_LOG_PATH", log));
+            Ok(Row::ratio(format!("{work} with a 100 MB log, to 1 MB"), race(MANY, commands)?, AtMost(1.1)))
+        });
+    rows.collect()
+}
+
+fn touch(path: &Path) -> Result<()> {
+    Ok(File::open(path)?.set_modified(SystemTime::now())?)
+}
+
+fn rebuild(bench: &Bench) -> Result<Vec<Row>> {
+    let source = builds::source(bench.scratch.path(), 1)?;
+    let pack = source.join("packs/system.rs");
+    let times = race_after(3, [cargo(&source, "build"), cargo(&source, "build")], |at, _| match at {
+        // A description reaches the tables and the pages.
+        0 => Ok(fs::write(&pack, fs::read_to_string(&pack)?.replacen("/// ", "/// More. ", 1))?),
+        _ => touch(&source.join("oterminus/main.rs")),
+    })?;
+    Ok(vec![Row::ratio("debug rebuild after editing a pack, to touching `main.rs`", times, AtMost(2.0))])
+}
+
+fn tenfold_build(bench: &Bench) -> Result<Vec<Row>> {
+    let sources = [builds::source(bench.scratch.path(), 10)?, builds::source(bench.scratch.path(), 1)?];
+    let commands = sources.each_ref().map(|source| with(cargo(source, "build"), "CARGO_INCREMENTAL", "0"));
+    // Touching a pack reruns the build script too.
+    let times = race_after(1, commands, |at, _| touch(&sources[at].join("packs/system.rs")))?;
+    Ok(vec![Row::ratio("debug build with 10 times the commands, to ours", times, AtMost(10.0))])
+}
+
+fn tenfold_start(bench: &Bench) -> Result<Vec<Row>> {
+    let larger = static_binary(&builds::source(bench.scratch.path(), 10)?)?;
+    finish(&mut bench.program(&larger, &["--dry-run", "twin9_ls -la"]))?;
+    let times = race(MANY, [bench.program(larger, DIRECT), bench.ours(DIRECT)])?;
+    Ok(vec![Row::ratio("direct dry run with 10 times the commands, to ours", times, AtMost(1.1))])
+}
