@@ -1,0 +1,19 @@
+import type { SidebarsConfig } from '@docusaurus/plugin-content-docs';
+
+const group = (label: string, items: string[]) => ({ type: 'category' as const, label, collapsible: false, items });
+
+export default {
+  manual: [
+    group('Start', ['index', 'install', 'getting-started', 'what-you-can-ask', 'switching']),
+    group('Use', ['repl', 'shell-integration', 'safety', 'settings', 'models', 'scripting']),
+    group('Reference', [
+      'reference/commands',
+      'reference/capability-map',
+      'reference/command-families',
+      'reference/settings',
+      'limits',
+      'benchmarks',
+    ]),
+    group('Develop', ['architecture', 'adding-a-command', 'declarations', 'evals', 'network-boundary']),
+  ],
+} satisfies SidebarsConfig;
