@@ -16,6 +16,7 @@ use serde_json::Value as Json;
 use crate::assess::Verdict;
 use crate::plan::{Context, Decision, Origin};
 use crate::registry::{Risk, Site};
+use crate::run::Counts;
 use crate::validate::{self, Confinement, Validated};
 
 /// A record with no `schema_version` is the Python release's.
@@ -186,6 +187,31 @@ impl Record {
             0 | 1 => self.stages.pop().unwrap_or_default(),
             _ => self.stages[0].clone(),
         };
+    }
+
+    pub fn set_clarification(&mut self, status: Status) {
+        self.confirmation_result = Some(status);
+        self.clarification_outcome = Some(match status {
+            Status::Clarified => "clarified",
+            Status::ClarificationCancelled => "cancelled",
+            _ => "unresolved",
+        });
+    }
+
+    pub fn set_run(
+        &mut self,
+        status: &'static str,
+        code: i32,
+        streams: [Option<Counts>; 2],
+        undo_id: Option<u64>,
+    ) {
+        let [stdout, stderr] = streams.map(|counts| match counts {
+            Some(it) => (Some(it.truncated), Some(it.original_chars), Some(it.visible_chars)),
+            None => (None, None, None),
+        });
+        (self.stdout_truncated, self.stdout_original_chars, self.stdout_visible_chars) = stdout;
+        (self.stderr_truncated, self.stderr_original_chars, self.stderr_visible_chars) = stderr;
+        (self.execution_status, self.execution_exit_code, self.undo_id) = (Some(status), Some(code), undo_id);
     }
 
     fn fields(&self) -> Fields {

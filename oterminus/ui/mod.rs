@@ -1,43 +1,73 @@
-//! Printing and prompting.
+//! Printing and prompting: the command line, the REPL and the subcommands.
 
-mod audit;
 mod exit;
-mod json;
-mod preview;
 mod print;
 mod prompt;
 mod spinner;
+
+mod json;
+mod preview;
+mod shell;
+
+mod audit;
 mod undo;
 
-use std::ffi::OsString;
+mod cli;
+mod session;
+
 use std::process::ExitCode;
 
-use crate::plan::{Context, Request};
+use self::cli::{Action, Invocation, Options};
+use self::session::Session;
+use crate::plan::Context;
 use crate::registry::{Platform, Site};
 use crate::settings::Settings;
+use crate::{interrupt, text};
 
 pub fn main() -> ExitCode {
-    ExitCode::from(start().unwrap_or_else(|why| print::fail(exit::USAGE, why)))
+    let code = match cli::parse(std::env::args_os().skip(1).collect()) {
+        Ok((options, invocation)) => {
+            start(options, invocation).unwrap_or_else(|why| print::fail(exit::USAGE, why))
+        }
+        Err(usage) => cli::report(&usage),
+    };
+    ExitCode::from(if code == exit::OK && print::output_was_lost() { exit::FAILED } else { code })
 }
 
-fn start() -> Result<u8, String> {
-    let mut words: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let end = words.iter().position(|word| word == "--").ok_or("Put `--` before the request.")?;
-    let options: Vec<OsString> = words.drain(..=end).collect();
-    let cwd = std::env::current_dir().map_err(|error| error.to_string())?;
-    let home = std::env::home_dir().ok_or("Set HOME.")?;
-    let site = Site { cwd, home, previous: None, platform: Platform::HOST };
-    let context = Context { settings: Settings::load(&site)?.anchor(&site), site };
-    let request = match &words[..] {
-        [line] => Request::Line(line.to_string_lossy().into()),
-        _ => Request::Words(words),
-    };
-    let verdict = crate::assess::assess(&request, &context, None);
-    let has = |option: &str| options.iter().any(|word| word == option);
-    if has("--json") {
-        json::print(&verdict);
-    } else {
-        preview::show(&verdict, &context.site, print::Stream::Out, has("--explain"));
-    }
-    Ok(exit::of(verdict.decision()))
+fn start(options: Options, invocation: Invocation) -> Result<u8, String> {
+    interrupt::install().map_err(|error| format!("Cannot watch for Ctrl-C: {}.", text::cause(&error)))?;
+    Ok(match invocation {
+        Invocation::Action(action) => act(action, options.yes)?,
+        Invocation::Request(request) => {
+            Session::new(load(site()?)?, options).request(request, options.mode())
+        }
+        Invocation::Repl => return Err("Give a request.".into()),
+    })
+}
+
+fn act(action: Action, yes: bool) -> Result<u8, String> {
+    let context = || load(site()?);
+    Ok(match action {
+        Action::Version => {
+            print::out(concat!("oterminus ", env!("CARGO_PKG_VERSION")));
+            exit::OK
+        }
+        Action::Audit { action } => audit::run(action, &context()?),
+        Action::Undo { words } => undo::run(&words, yes, &context()?),
+    })
+}
+
+fn site() -> Result<Site, String> {
+    let cwd = std::env::current_dir()
+        .map_err(|error| format!("The current folder cannot be used: {}.", text::cause(&error)))?;
+    let home = std::env::home_dir().filter(|home| home.is_absolute());
+    let home = home.ok_or("There is no home folder. Set HOME to an absolute path.")?;
+    Ok(Site { cwd, home, previous: None, platform: Platform::HOST })
+}
+
+fn load(site: Site) -> Result<Context, String> {
+    let settings = Settings::load(&site)?.anchor(&site);
+    print::set_colour(settings.color_mode);
+    settings.warnings.iter().for_each(print::warn);
+    Ok(Context { site, settings })
 }

@@ -38,6 +38,33 @@ pub fn show(verdict: &Verdict, site: &Site, stream: Stream, explain: bool) {
     sheet.print();
 }
 
+/// What a person reads before the confirmation.
+pub fn plan(plan: &Validated, site: &Site) {
+    on_stderr(plan, site, |preview| preview.write());
+}
+
+/// For what runs without asking: the command, and any doubt about its sandbox.
+pub fn brief(plan: &Validated, site: &Site) {
+    on_stderr(plan, site, |preview| {
+        preview.sheet.verbatim(DIM, format_args!("$ {}", line(&plan.stages())));
+        preview.unconfined();
+    });
+}
+
+/// For a command that the person's own shell will run, where no sandbox or undo holds.
+pub fn cautions(plan: &Validated, site: &Site) {
+    on_stderr(plan, site, |preview| {
+        preview.effects();
+        preview.warnings();
+    });
+}
+
+fn on_stderr(plan: &Validated, site: &Site, write: impl FnOnce(&mut Preview)) {
+    let mut sheet = Sheet::new(Stream::Err);
+    write(&mut Preview { sheet: &mut sheet, plan, site, explain: false });
+    sheet.print();
+}
+
 fn reasons(sheet: &mut Sheet, verdict: &Verdict) {
     let (style, tag) = match verdict.decision() {
         Decision::Ambiguous => (WARN, "Unclear:"),
@@ -77,9 +104,6 @@ impl Preview<'_> {
         plan.steps.iter().for_each(|step| self.step(step));
         self.effects();
         self.warnings();
-        if plan.origin == Origin::Model {
-            self.sheet.row(WARN, "Model", "A model made this plan. Check that it is what you meant.");
-        }
         self.safety();
         if self.explain {
             self.explanation();
@@ -134,6 +158,9 @@ impl Preview<'_> {
         if !rest.is_empty() {
             self.sheet.row(WARN, "", format_args!("and {} more, which `--explain` lists", rest.len()));
         }
+        if self.plan.origin == Origin::Model {
+            self.sheet.row(WARN, "Model", "A model made this plan. Check that it is what you meant.");
+        }
     }
 
     fn safety(&mut self) {
@@ -161,9 +188,7 @@ impl Preview<'_> {
             Risk::Dangerous => BAD,
         };
         self.sheet.row(style, "Risk", facts.join(", "));
-        if let Confinement::NotEnforced(why) = &plan.confinement {
-            self.sheet.row(WARN, "Sandbox", format_args!("not enforced: {why}"));
-        }
+        self.unconfined();
         let changes = &plan.effects.changes;
         let loses = |kind: Kind| changes.iter().any(|change| change.kind == kind);
         let copy = match (loses(Kind::Remove), loses(Kind::Overwrite)) {
@@ -175,6 +200,12 @@ impl Preview<'_> {
             self.sheet.row(BAD, "Undo", format_args!("cannot be undone: {why}"));
         } else if !changes.is_empty() {
             self.sheet.row(GOOD, "Undo", format_args!("can be undone with `oterminus undo`{copy}"));
+        }
+    }
+
+    fn unconfined(&mut self) {
+        if let Confinement::NotEnforced(why) = &self.plan.confinement {
+            self.sheet.row(WARN, "Sandbox", format_args!("not enforced: {why}"));
         }
     }
 

@@ -1,0 +1,178 @@
+//! The command line. A request pays only for the small parser of options; the one of subcommands
+//! is built when the first word names one.
+
+use std::ffi::OsString;
+
+use clap::error::ErrorKind;
+use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
+
+use super::print::Stream;
+use super::shell::Shell;
+use super::{audit, exit, undo};
+use crate::plan::Request;
+use crate::text;
+
+#[derive(Clone, Copy, Default, Parser)]
+#[command(name = "oterminus", disable_help_flag = true, override_usage = USAGE)]
+#[command(group = ArgGroup::new("preview").args(["dry_run", "explain", "quote_for"]))]
+pub struct Options {
+    /// Preview and validate the request, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Like --dry-run, with the reasoning
+    #[arg(long)]
+    explain: bool,
+    /// Print a dry run or an explanation as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Answer the standard confirmation, never a stronger one
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Add [trace] lines on stderr
+    #[arg(long)]
+    pub verbose: bool,
+    /// For the key binding: print only the planned command.
+    #[arg(long, hide = true, require_equals = true)]
+    quote_for: Option<Shell>,
+    /// Print the version
+    #[arg(short = 'V', long)]
+    version: bool,
+    /// Print this help
+    #[arg(short, long)]
+    help: bool,
+}
+
+/// How far a request goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Run,
+    DryRun,
+    Explain,
+    Quote(Shell),
+}
+
+impl Options {
+    pub fn mode(self) -> Mode {
+        match self.quote_for {
+            Some(shell) => Mode::Quote(shell),
+            None if self.explain => Mode::Explain,
+            None if self.dry_run => Mode::DryRun,
+            None => Mode::Run,
+        }
+    }
+}
+
+const USAGE: &str = "oterminus [OPTIONS] [--] [REQUEST]...\n       oterminus <SUBCOMMAND>";
+const EXAMPLES: &str = "\
+A request is plain English or a command. With none, the REPL starts.
+
+  oterminus show the last 20 lines of README.md
+  oterminus ls -la
+  oterminus --dry-run 'grep -rn TODO . | head -5'
+
+Exit codes: the command's own if it ran; 1 could not start; 2 usage, settings or no plan; \
+3 refused; 4 declined; 124 timed out; 130 interrupted.";
+
+#[derive(Parser)]
+#[command(name = "oterminus", disable_help_subcommand = true)]
+pub enum Action {
+    /// Preview and reverse the last change
+    #[command(override_usage = "oterminus undo [ID] [--yes | --dry-run]\n       \
+        oterminus undo list\n       oterminus undo forget [ID]")]
+    Undo {
+        #[arg(hide = true, allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
+    /// Read or empty the audit log
+    Audit {
+        #[command(subcommand)]
+        action: audit::Action,
+    },
+    /// Print the version
+    Version,
+}
+
+pub enum Invocation {
+    Repl,
+    Request(Request),
+    Action(Action),
+}
+
+/// Options and subcommands together, for help, completions and the manual page.
+pub fn command() -> clap::Command {
+    let command = Options::augment_args(Action::command());
+    command
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .after_help(EXAMPLES)
+        .subcommand_required(false)
+        .arg_required_else_help(false)
+        .subcommand_help_heading("Subcommands")
+        .max_term_width(100)
+}
+
+pub fn parse(mut words: Vec<OsString>) -> Result<(Options, Invocation), clap::Error> {
+    let is_option = |word: &&OsString| word.as_encoded_bytes().starts_with(b"-") && *word != "--";
+    let given = words.drain(..words.iter().take_while(is_option).count());
+    let options = match given.len() {
+        0 => Options::default(),
+        _ => Options::try_parse_from(["oterminus".into()].into_iter().chain(given.as_slice().to_vec()))?,
+    };
+    drop(given);
+    if options.help {
+        return Err(clap::Error::raw(ErrorKind::DisplayHelp, command().render_help()));
+    }
+    if options.version {
+        return Ok((options, Invocation::Action(Action::Version)));
+    }
+    if options.json && !options.dry_run && !options.explain {
+        let message = "`--json` goes with `--dry-run` or `--explain`. A run prints the command's own output.";
+        return Err(Options::command().error(ErrorKind::MissingRequiredArgument, message));
+    }
+    if words.first().is_some_and(|word| word == "--") {
+        words.remove(0);
+    } else if let Some(action) = action(&words, options.mode()).filter(|_| !options.json) {
+        return Ok((options, Invocation::Action(action?)));
+    }
+    let invocation = match &words[..] {
+        [] => Invocation::Repl,
+        [line] if let Some(line) = line.to_str() => Invocation::Request(Request::Line(line.trim().into())),
+        _ => Invocation::Request(Request::Words(words)),
+    };
+    Ok((options, invocation))
+}
+
+/// `None` for a request, which may well start with a subcommand's name: "undo my last commit".
+pub fn action(words: &[OsString], mode: Mode) -> Option<Result<Action, clap::Error>> {
+    let name = words.first()?.to_str().filter(|name| Action::has_subcommand(name))?;
+    let parse = |words: &[OsString]| Action::try_parse_from(["oterminus".into()].iter().chain(words));
+    match parse(words) {
+        Ok(Action::Undo { words }) if !undo::takes(&words) => None,
+        Ok(Action::Undo { mut words }) if matches!(mode, Mode::DryRun | Mode::Explain) => {
+            words.push("--dry-run".into());
+            Some(Ok(Action::Undo { words }))
+        }
+        // No other subcommand can promise to change nothing.
+        _ if mode != Mode::Run => None,
+        Ok(action) => Some(Ok(action)),
+        Err(usage) => {
+            let command = Action::command();
+            let is_mistake = words.get(1).is_none_or(|second| {
+                second.as_encoded_bytes().starts_with(b"-")
+                    || command.find_subcommand(name).is_some_and(|it| it.find_subcommand(second).is_some())
+                    || words.len() == 2 && parse(&words[..1]).is_err()
+            });
+            is_mistake.then_some(Err(usage))
+        }
+    }
+}
+
+/// Prints help or a usage error, and gives the exit code.
+pub fn report(usage: &clap::Error) -> u8 {
+    let text = usage.render().to_string();
+    let (stream, code, text) = match usage.use_stderr() {
+        true => (Stream::Err, exit::USAGE, text.as_str()),
+        false => (Stream::Out, exit::OK, text.trim_start_matches("error: ")),
+    };
+    stream.write(text.lines().map(|line| format!("{}\n", text::visible(line))).collect::<String>());
+    code
+}
