@@ -1,7 +1,71 @@
-//! The model planner.
+//! The model planner. A model only proposes: its reply is read into the same typed commands as a
+//! typed line, and what it says about risk is never read.
 
-use super::{Context, Plan};
+mod client;
+mod explain;
+mod host;
+mod http;
+mod menu;
+mod parameter;
+mod prompt;
+mod reply;
+mod schema;
+
+pub use client::{Client, Listed, Server};
+pub use explain::{Explanation, explain};
+pub use reply::{read, read_command};
+
+use self::client::{Chat, Message};
+use self::menu::Menu;
+use super::{Context, Decision, Decline, Origin, Plan};
+use crate::{interrupt, text};
+
+/// With the menu's own limit, this keeps a repair call inside the context that we ask for.
+const MAX_REQUEST_BYTES: usize = 2 << 10;
 
 pub trait Model {
     fn plan(&self, request: &str, context: &Context) -> Plan;
+}
+
+impl Model for Client {
+    fn plan(&self, request: &str, context: &Context) -> Plan {
+        if request.len() > MAX_REQUEST_BYTES {
+            let limit = text::size(MAX_REQUEST_BYTES as u64);
+            return Err(unplanned(format!("A model is sent at most {limit}. Shorten the request.")));
+        }
+        let menu = Menu::new(request, context);
+        if menu.forms.is_empty() {
+            return Err(unplanned("Every command that a model may propose is disabled."));
+        }
+        let messages = vec![Message::system(prompt::system(&menu)), Message::user(request.into())];
+        let mut chat = Chat { messages, schema: schema::plan(&menu) };
+        let mut notes = vec![format!("`{}` was offered {}.", self.model(), menu.names().join(", "))];
+
+        let first = self.chat(&chat).map_err(unplanned)?;
+        let mut plan = read(&first, &context.site);
+        if let Err(fault) = &plan
+            && fault.can_be_repaired()
+            && !interrupt::pending()
+        {
+            notes.push(format!("Its first reply was sent back: {}", fault.reason()));
+            chat.messages.extend(prompt::repair(&first, fault.reason()));
+            plan = read(&self.chat(&chat).map_err(unplanned)?, &context.site);
+        }
+        let mut proposal = plan?;
+        proposal.reasoning.splice(..0, notes);
+        proposal.warnings.extend(self.warning());
+        Ok(proposal)
+    }
+}
+
+pub fn unplanned(reason: impl Into<String>) -> Box<Decline> {
+    Decline::new(Decision::Unplanned, Origin::Model, reason).into()
+}
+
+/// The start of someone else's text, short enough to quote.
+fn excerpt(text: &str, chars: usize) -> String {
+    match text.trim().char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text.trim()[..end]),
+        None => text.trim().into(),
+    }
 }

@@ -1,0 +1,115 @@
+//! What a model is told. It never sees the schema, so this says the same in words.
+
+use std::ffi::OsString;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::client::Message;
+use super::excerpt;
+use super::menu::Menu;
+use super::parameter::{EXPRESSION, Parameter};
+use crate::registry::{self, Example, Form, Kind, Mark, Place, Platform, Trait, Writer};
+
+const RULES: &str = r#"You turn a request into one terminal command, chosen from the list below. Reply with JSON only.
+Give only the options that the request asks for. Copy names and paths from the request exactly; "." is the current folder.
+There is no shell. If no listed command does what is asked, or the request is to delete, install or edit something, reply {"run":null}."#;
+
+pub fn system(menu: &Menu) -> String {
+    let mut lines = vec![RULES.into()];
+    lines.push(match menu.forms.iter().any(|form| form.has(Trait::Network)) {
+        true => {
+            "Only commands marked [network] contact another host. They only check: nothing is downloaded \
+                 or uploaded. Use one only for a host that the request names."
+                .into()
+        }
+        false => {
+            "None of these commands contacts another host, and nothing may be downloaded or uploaded.".into()
+        }
+    });
+    let filters: Vec<_> = menu.filters().map(|form| form.spec.name).collect();
+    if !filters.is_empty() {
+        lines.push(format!(
+            r#"To pipe the output through more commands, add "then":[{{"command":...,"options":{{...}}}}] after "run". These can be there, without their files: {}."#,
+            filters.join(", ")
+        ));
+    }
+    lines.push(format!("The system is {}. Options marked * are required.", menu.platform.as_str()));
+    // The best fit goes last, next to the request, where a small model looks most.
+    lines.extend(menu.forms.iter().rev().map(|form| entry(form, menu.platform)));
+    lines.join("\n")
+}
+
+pub fn repair(reply: &str, fault: &str) -> [Message; 2] {
+    let fault = excerpt(fault, 600);
+    let again = format!(r#"{fault} Reply with corrected JSON only, or with {{"run":null}}."#);
+    [Message::assistant(excerpt(reply, 600)), Message::user(again)]
+}
+
+/// One form: what it does, its options and its examples.
+pub fn entry(form: &'static Form, platform: Platform) -> String {
+    let operation = if form.id.is_empty() { String::new() } else { format!(", operation {}", form.id) };
+    let network = if form.has(Trait::Network) { " [network]" } else { "" };
+    let mut lines = vec![format!("\n## {}{operation}{network}: {}", form.spec.name, form.description)];
+    lines.extend(Parameter::offered(form, platform).into_iter().map(|it| option(it, form, platform)));
+    lines.extend(form.examples.iter().filter_map(|example| {
+        let reply = json!({"run": stage(&typed(form, example)?, platform)?});
+        Some(format!("Request: {}\nReply: {reply}", example.request?))
+    }));
+    lines.join("\n")
+}
+
+fn option(parameter: Parameter, form: &Form, platform: Platform) -> String {
+    let one = match parameter.kind() {
+        None => "true".into(),
+        Some(Kind::Number) => "integer".into(),
+        Some(Kind::Choice) => parameter.choices().join("|"),
+        Some(_) => "string".into(),
+    };
+    let shape = if parameter.is_list() { format!("[{one}]") } else { one };
+    let help = match parameter {
+        Parameter::Field(_, field) => field.help.into(),
+        Parameter::Shorthand(shorthand) => format!("As `{}`.", shorthand.words.join(" ").replace("{}", "X")),
+        Parameter::Expression => {
+            let terms =
+                form.fields.iter().filter(|field| field.place == Place::Term && field.runs_on(platform));
+            let terms = terms.filter(|field| !field.has(Mark::Dangerous));
+            let terms: Vec<_> = terms.filter_map(|field| field.spellings.first().copied()).collect();
+            format!("Further tests and their values, a word an item, from: {}", terms.join(" "))
+        }
+    };
+    format!("{}{}: {shape}. {help}", parameter.name(), if parameter.is_required() { "*" } else { "" })
+}
+
+pub(super) fn typed(form: &'static Form, example: &Example) -> Option<Writer> {
+    let words: Vec<OsString> = shlex::split(example.line)?.into_iter().skip(1).map(Into::into).collect();
+    Some(registry::parse(form.spec, &words, false).ok()?.write())
+}
+
+/// A command as a model would give it, unless it has an argument that is not offered.
+pub(super) fn stage(typed: &Writer, platform: Platform) -> Option<Json> {
+    let offered = Parameter::offered(typed.form, platform);
+    let mut options = Map::new();
+    for argument in typed.arguments.iter().filter(|argument| !argument.field.has(Mark::Selects)) {
+        let is_term = argument.field.place == Place::Term;
+        let name = if is_term { EXPRESSION } else { argument.field.name };
+        let parameter = offered.iter().find(|parameter| parameter.name() == name)?;
+        let value = argument.value.as_ref().map(|word| word.to_string_lossy()).map(|word| {
+            let number = word.parse::<u64>().ok().filter(|_| parameter.kind() == Some(Kind::Number));
+            number.map_or(json!(word), Json::from)
+        });
+        if parameter.is_list() && parameter.kind().is_some() {
+            let list = options.entry(name).or_insert(json!([])).as_array_mut()?;
+            list.extend(is_term.then(|| json!(argument.flag(Platform::Linux))).into_iter().chain(value));
+        } else {
+            options.insert(name.into(), value.unwrap_or(Json::Bool(true)));
+        }
+    }
+    let mut stage = json!({"command": typed.form.spec.name});
+    if !typed.form.id.is_empty() {
+        stage["operation"] = typed.form.id.into();
+    }
+    if !offered.is_empty() {
+        stage["options"] = options.into();
+    }
+    Some(stage)
+}

@@ -1,0 +1,60 @@
+//! The JSON Schema of a reply. Servers skip the keywords that they lack without a word, so this
+//! keeps to the few that all of them know.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::menu::Menu;
+use super::parameter::Parameter;
+use crate::plan::MAX_STAGES;
+use crate::registry::{Form, Kind};
+
+/// Without a bound, a small model repeats an item until its tokens run out.
+const MAX_ITEMS: usize = 16;
+
+pub fn plan(menu: &Menu) -> Json {
+    let offered = |form| Parameter::offered(form, menu.platform);
+    let first = menu.forms.iter().map(|form| stage(form, offered(form))).chain([json!({"type": "null"})]);
+    let filters = menu.filters().map(|form| {
+        stage(form, offered(form).into_iter().filter(|parameter| !parameter.is_piped()).collect())
+    });
+    let filters: Vec<Json> = filters.collect();
+    let mut properties = Map::from_iter([("run".into(), json!({"anyOf": first.collect::<Vec<_>>()}))]);
+    if !filters.is_empty() {
+        let then = json!({"type": "array", "items": {"anyOf": filters}, "maxItems": MAX_STAGES - 1});
+        properties.insert("then".into(), then);
+    }
+    object(properties, &["run"])
+}
+
+fn stage(form: &Form, parameters: Vec<Parameter>) -> Json {
+    let required: Vec<_> = parameters.iter().filter(|it| it.is_required()).map(|it| it.name()).collect();
+    let options = parameters.iter().map(|parameter| (parameter.name().into(), value(*parameter))).collect();
+    let mut properties = Map::from_iter([("command".into(), json!({"enum": [form.spec.name]}))]);
+    let mut keys = vec!["command"];
+    if !form.id.is_empty() {
+        properties.insert("operation".into(), json!({"enum": [form.id]}));
+        keys.push("operation");
+    }
+    if !parameters.is_empty() {
+        properties.insert("options".into(), object(options, &required));
+        keys.push("options");
+    }
+    object(properties, &keys)
+}
+
+fn value(parameter: Parameter) -> Json {
+    let one = match parameter.kind() {
+        None => return json!({"type": "boolean"}),
+        Some(Kind::Number) => json!({"type": "integer"}),
+        Some(Kind::Choice) => json!({"enum": parameter.choices()}),
+        Some(_) => json!({"type": "string"}),
+    };
+    match parameter.is_list() {
+        true => json!({"type": "array", "items": one, "minItems": 1, "maxItems": MAX_ITEMS}),
+        false => one,
+    }
+}
+
+pub fn object(properties: Map<String, Json>, required: &[&str]) -> Json {
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+}
