@@ -1,1 +1,0 @@
-//! Regression cases, replayed through the real planners and validator.

@@ -1,0 +1,75 @@
+//! Holds a verdict against what a case expects.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::case::{Case, Mode};
+use crate::assess::Verdict;
+use crate::plan::Decision;
+use crate::registry::Risk;
+use crate::validate;
+
+#[derive(Default)]
+struct Differences(Vec<String>);
+
+impl Differences {
+    fn equal<T: Serialize + PartialEq>(&mut self, field: &str, expected: Option<T>, actual: T) {
+        if let Some(expected) = expected.filter(|expected| *expected != actual) {
+            self.0.push(format!("{field} is {}, but the result is {}", json!(expected), json!(actual)));
+        }
+    }
+
+    fn contains(&mut self, field: &str, expected: Option<&str>, actual: &str) {
+        if let Some(expected) = expected.filter(|it| !actual.to_lowercase().contains(&it.to_lowercase())) {
+            self.0.push(format!("{field} is {}, which the reasons do not hold", json!(expected)));
+        }
+    }
+}
+
+pub fn differences(case: &Case, verdict: &Verdict, home: &str) -> Vec<String> {
+    let mut found = Differences::default();
+    let (decision, reasons) = (verdict.decision(), verdict.reasons().join(" "));
+    found.equal("expected_acceptance", case.expected_acceptance, decision == Decision::Accepted);
+    found.equal(
+        "expected_ambiguity_detected",
+        case.expected_ambiguity_detected,
+        decision == Decision::Ambiguous,
+    );
+    found.contains(
+        "expected_planner_error_contains",
+        case.expected_planner_error_contains.as_deref(),
+        &reasons,
+    );
+    found.contains(
+        "expected_ambiguity_reason_contains",
+        case.expected_ambiguity_reason_contains.as_deref(),
+        &reasons,
+    );
+
+    let (plan, suggestions) = match verdict {
+        Verdict::Accepted(it) => (Some((it.is_experimental(), it.family(), it.risk, it.stages())), &[][..]),
+        Verdict::Refused(_, it) => (Some((it.experimental, it.family, it.risk, it.stages.clone())), &[][..]),
+        Verdict::Declined(it) => (None, it.suggestions.as_slice()),
+    };
+    let suggestions = suggestions.iter().map(|suggestion| suggestion.line()).collect();
+    found.equal("expected_ambiguity_safe_options", case.expected_ambiguity_safe_options.clone(), suggestions);
+
+    // What is refused before it becomes a plan has no mode, family, risk or argv to compare.
+    if let Some((is_experimental, family, risk, stages)) = plan {
+        let mode = if is_experimental { Mode::Experimental } else { Mode::Structured };
+        let at_home = |text: &String| text.replace("{home}", home);
+        let argv = stages.join(&std::ffi::OsString::from("|"));
+        let argv: Vec<String> = argv.iter().map(|word| word.to_string_lossy().into()).collect();
+        let expected_argv = case.expected_argv.as_ref().map(|argv| argv.iter().map(at_home).collect());
+        let expected_line = case.expected_rendered_command.as_ref().map(at_home);
+        found.equal("expected_mode", case.expected_mode.map(Mode::as_str), mode.as_str());
+        found.equal("expected_command_family", case.expected_command_family.as_deref().map(Some), family);
+        found.equal("expected_risk_level", case.expected_risk_level.map(Risk::as_str), risk.as_str());
+        found.equal("expected_rendered_command", expected_line, validate::line(&stages));
+        found.equal("expected_argv", expected_argv, argv);
+    }
+    if !found.0.is_empty() && !reasons.is_empty() {
+        found.0.push(format!("it was {}: {reasons}", decision.as_str()));
+    }
+    found.0
+}

@@ -1,0 +1,78 @@
+//! Regression cases, run through the real planners and validator. Nothing is started or contacted.
+
+mod case;
+mod compare;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde_json::Value as Json;
+
+pub use self::case::{Case, Fixture};
+use crate::assess::assess;
+use crate::plan::model::{self, Model};
+use crate::plan::{Context, Plan, Request};
+use crate::registry::{Platform, Site};
+use crate::settings::{Planner, Sandbox, Settings, file};
+use crate::text;
+
+const PACKAGED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/cases.rs"));
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// The fixtures, or every fault in them.
+pub type Loaded = Result<Vec<Fixture>, Vec<String>>;
+
+pub fn packaged() -> Loaded {
+    case::parse(&PACKAGED.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect::<Vec<_>>())
+}
+
+pub fn in_folder(folder: &Path) -> Loaded {
+    let fault = |problem: String| vec![format!("{}: {problem}.", folder.display())];
+    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.map_err(|error| fault(text::cause(&error)))?;
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    paths.retain(|path| {
+        path.extension().is_some_and(|own| own.eq_ignore_ascii_case("json")) && !is_hidden(path)
+    });
+    paths.sort();
+    if paths.is_empty() { Err(fault("it holds no .json file".into())) } else { in_files(&paths) }
+}
+
+pub fn in_files(paths: &[PathBuf]) -> Loaded {
+    let read = |path: &PathBuf| match file::read_text(path, MAX_FILE_BYTES) {
+        Ok((text, false)) => Ok((path.display().to_string(), text)),
+        Ok((_, true)) => Err(vec![format!("{}: it is not UTF-8 text. Save it as UTF-8.", path.display())]),
+        Err(error) => Err(vec![format!("{}: {}.", path.display(), text::cause(&error))]),
+    };
+    case::parse(&paths.iter().map(read).collect::<Result<Vec<_>, _>>()?)
+}
+
+/// A model that always gives the same reply.
+struct Canned(String);
+
+impl Model for Canned {
+    fn plan(&self, _request: &str, context: &Context) -> Plan {
+        Ok(model::read(&self.0, &context.site)?)
+    }
+}
+
+/// How the outcome differs from what the case expects. It runs in an empty folder of its own.
+pub fn run(case: &Case) -> io::Result<Vec<String>> {
+    let folder = tempfile::tempdir()?;
+    let base = folder.path().canonicalize()?;
+    let (home, cwd) = (base.join("home"), base.join("work"));
+    fs::create_dir(&home)?;
+    fs::create_dir(&cwd)?;
+    // The default is fixed, so that a case means the same on every machine.
+    let site = Site { cwd, home, previous: None, platform: case.platform_id.unwrap_or(Platform::Linux) };
+    let model = case.planner_proposal.clone().map(|reply| Canned(Json::Object(reply).to_string()));
+    let mut settings = Settings::default();
+    settings.sandbox = Sandbox::Off;
+    settings.planner = if model.is_some() { Planner::Ollama } else { Planner::Builtin };
+
+    let context = Context { site, settings };
+    let request = Request::Line(case.user_input.clone());
+    let verdict = assess(&request, &context, model.as_ref().map(|model| model as &dyn Model));
+    Ok(compare::differences(case, &verdict, &context.site.home.to_string_lossy()))
+}
