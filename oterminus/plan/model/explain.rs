@@ -20,9 +20,6 @@ pub struct Explanation {
     #[serde(default)]
     pub stderr_summary: String,
     pub suggested_next_action: Option<String>,
-    /// Ours to say, whatever the model does: `dry-run`, `copy-only` or `none`.
-    #[serde(skip)]
-    pub suggested_next_action_mode: &'static str,
 }
 
 impl Explanation {
@@ -54,6 +51,5 @@ pub fn explain(client: &Client, command: &str, exit_code: i32, stderr: &str) -> 
         likely_cause: excerpt(&said.likely_cause, MAX_CHARS),
         stderr_summary: excerpt(&said.stderr_summary, MAX_CHARS),
         suggested_next_action: action.filter(|action| !action.is_empty()),
-        suggested_next_action_mode: "none",
     })
 }

@@ -8,6 +8,7 @@ use crate::plan::Context;
 use crate::registry::{Form, Item, Mark, Maturity, Platform, Risk, Role};
 
 const MAX_CAPABILITIES: usize = 3;
+const PROBES: usize = 3;
 const MAX_FORMS: usize = 10;
 /// About 2,000 tokens. A form that does not fit is left out whole.
 const MAX_BYTES: usize = 7000;
@@ -59,6 +60,27 @@ impl Menu {
         let mut seen = BTreeSet::new();
         self.forms.iter().map(|form| form.title()).filter(|title| seen.insert(title.clone())).collect()
     }
+}
+
+/// A request that a working model can plan, and the command that it should choose.
+pub struct Probe {
+    pub request: &'static str,
+    pub family: &'static str,
+}
+
+/// One example each from a few capabilities: read-only, local, and true of any folder.
+pub fn probes(context: &Context) -> Vec<Probe> {
+    let mut capabilities = BTreeSet::new();
+    let forms = offered(context).filter(|form| form.risk == Risk::Safe && !form.spec.is_network());
+    let probes = forms.filter_map(|form| {
+        let request = form.examples.iter().find_map(|example| {
+            let typed = prompt::typed(form, example)?;
+            let names_a_path = typed.arguments.iter().any(|argument| argument.field.path_use().is_some());
+            example.request.filter(|_| !names_a_path)
+        })?;
+        capabilities.insert(form.spec.capability.id).then_some(Probe { request, family: form.spec.name })
+    });
+    probes.take(PROBES).collect()
 }
 
 fn is_same(a: &Form, b: &Form) -> bool {

@@ -13,6 +13,7 @@ mod schema;
 
 pub use client::{Client, Listed, Server};
 pub use explain::{Explanation, explain};
+pub use menu::probes;
 pub use reply::{read, read_command};
 
 use self::client::{Chat, Message};
