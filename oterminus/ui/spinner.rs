@@ -1,7 +1,7 @@
 //! Signs of life during long work, on a terminal only.
 
-use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -16,12 +16,20 @@ fn can_draw() -> bool {
     Stream::Err.is_terminal() && !print::is_dumb()
 }
 
+/// One for each spinner that is alive. The first draws, under the label of the last.
+static LABELS: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+
+fn labels() -> MutexGuard<'static, Vec<&'static str>> {
+    LABELS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Spins until it is dropped. Nothing else may print meanwhile.
 pub struct Spinner(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl Spinner {
     pub fn start(label: &'static str) -> Self {
-        if !can_draw() {
+        labels().push(label);
+        if labels().len() > 1 || !can_draw() {
             return Self(None);
         }
         let (stop, stopped) = mpsc::channel();
@@ -31,6 +39,7 @@ impl Spinner {
                 return;
             }
             for frame in "|/-\\".chars().cycle() {
+                let label = labels().last().copied().unwrap_or(label);
                 Stream::Err.write(format!("{ERASE}{frame} {label}"));
                 if !carries_on(FRAME) {
                     break;
@@ -48,6 +57,7 @@ impl Drop for Spinner {
             drop(stop);
             let _ = thread.join();
         }
+        labels().pop();
     }
 }
 
