@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
 
 use super::print::Stream;
 use super::shell::Shell;
-use super::{audit, exit, undo};
+use super::{audit, evals, exit, models, undo};
 use crate::plan::Request;
 use crate::text;
 
@@ -88,6 +88,13 @@ pub enum Action {
         #[command(subcommand)]
         action: audit::Action,
     },
+    /// List the local models, or test one
+    Models {
+        #[command(subcommand)]
+        action: Option<models::Action>,
+    },
+    /// Replay the regression cases, or your own
+    Evals(evals::Options),
     /// Print the version
     Version,
 }

@@ -10,6 +10,8 @@ mod preview;
 mod shell;
 
 mod audit;
+mod evals;
+mod models;
 mod undo;
 
 mod cli;
@@ -52,6 +54,8 @@ fn act(action: Action, yes: bool) -> Result<u8, String> {
             print::out(concat!("oterminus ", env!("CARGO_PKG_VERSION")));
             exit::OK
         }
+        Action::Models { action } => models::run(action, &context()?),
+        Action::Evals(options) => evals::run(options),
         Action::Audit { action } => audit::run(action, &context()?),
         Action::Undo { words } => undo::run(&words, yes, &context()?),
     })

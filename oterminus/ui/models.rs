@@ -3,7 +3,7 @@
 
 use super::print::{self, Sheet, Stream};
 use super::spinner::Spinner;
-use super::{exit, prompt};
+use super::{exit, preview, prompt};
 use crate::assess::{Verdict, judge};
 use crate::plan::model::{self, Client, Explanation, Listed, Model, Server};
 use crate::plan::{Context, Plan};
@@ -54,8 +54,25 @@ fn details(model: &Listed, settings: &Settings) -> String {
     place.into_iter().chain(is_chosen.then(|| "selected".into())).collect::<Vec<_>>().join(", ")
 }
 
-/// `oterminus models`.
-pub fn list(settings: &Settings) -> u8 {
+#[derive(clap::Subcommand)]
+pub enum Action {
+    /// List the server's models
+    List,
+    /// Ask a model for three read-only plans, and run none of them
+    Test {
+        /// The model, if not the selected one
+        model: Option<String>,
+    },
+}
+
+pub fn run(action: Option<Action>, context: &Context) -> u8 {
+    match action {
+        None | Some(Action::List) => list(&context.settings),
+        Some(Action::Test { model }) => test(model, context),
+    }
+}
+
+fn list(settings: &Settings) -> u8 {
     let (server, models) = match listed(settings) {
         Ok(found) => found,
         Err(reason) => return fail(reason),
@@ -81,8 +98,7 @@ pub fn list(settings: &Settings) -> u8 {
     exit::OK
 }
 
-/// `oterminus models test`: asks for read-only plans, and runs none of them.
-pub fn test(name: Option<String>, context: &Context) -> u8 {
+fn test(name: Option<String>, context: &Context) -> u8 {
     let mut context = context.clone();
     context.settings.model = name.or(context.settings.model);
     let client = match Client::connect(&context.settings) {
@@ -203,4 +219,15 @@ pub fn explain_failure(
     warning.into_iter().for_each(print::warn);
     explanation.lines().into_iter().for_each(print::note);
     Ok(explanation)
+}
+
+/// Validates and previews the command that the model suggested after a failure. It is never run.
+pub fn suggest_fix(explanation: &Explanation, context: &Context) -> u8 {
+    let Some(line) = &explanation.suggested_next_action else {
+        print::note("The model has no command to suggest.");
+        return exit::OK;
+    };
+    let verdict = judge(model::read_command(line, &context.site), context);
+    preview::show(&verdict, &context.site, Stream::Out, false);
+    exit::of(verdict.decision())
 }

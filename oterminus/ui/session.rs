@@ -6,7 +6,7 @@ use super::cli::{Mode, Options};
 use super::print::{self, DIM, Sheet, Stream};
 use super::prompt::{self, Answer};
 use super::spinner::{self, Spinner};
-use super::{audit, exit, json, preview};
+use super::{audit, exit, json, models, preview};
 use crate::assess::{self, Declined, Verdict};
 use crate::interrupt;
 use crate::plan::{Context, Decision, Origin, Request};
@@ -71,7 +71,7 @@ impl Session {
 
     fn assess(&self, request: &Request) -> Verdict {
         let _spinner = Spinner::start("Planning");
-        assess::assess(request, &self.context, None)
+        assess::assess(request, &self.context, models::planner(&self.context.settings))
     }
 
     fn take(&mut self, Turn { mut record, verdict, must_ask }: Turn, mode: Mode) -> Next {
