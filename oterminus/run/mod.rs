@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use crate::plan::Context;
 use crate::registry::{Mark, Risk, Site, Trait, Writer};
+use crate::undo::{Journal, Store};
 use crate::validate::{self, Validated, disk};
 use crate::{interrupt, text};
 use pipeline::Pipeline;
@@ -82,7 +83,27 @@ fn attempt(validated: &Validated, context: &mut Context, options: &Options) -> R
             .map_err(Exit::NotStarted);
     }
     let pipeline = Pipeline::new(validated, context, options).map_err(Exit::NotStarted)?;
-    Ok(pipeline.run(timeout(validated, context), || {}))
+    let is_journalled = validated.no_undo.is_none() && !validated.effects.changes.is_empty();
+    let journal = is_journalled.then(|| Journal::begin(validated, context, options.progress));
+    let journal = journal.transpose().map_err(|error| {
+        Exit::NotStarted(format!(
+            "The undo journal in {} cannot be written, so nothing ran: {}. If it is full, \
+             `oterminus undo forget` frees its space.",
+            disk::name(Store::new(&context.site.home).path(), &context.site),
+            text::cause(&error)
+        ))
+    })?;
+    let mut outcome = pipeline.run(timeout(validated, context));
+    if let Some(journal) = journal {
+        let id = journal.id();
+        let changed = journal.seal(context).unwrap_or_else(|error| {
+            let cause = text::cause(&error);
+            outcome.notices.push(format!("The undo journal is incomplete: {cause}. The run can still be undone."));
+            true
+        });
+        outcome.undo_id = changed.then_some(id);
+    }
+    Ok(outcome)
 }
 
 fn enter(typed: &Writer, site: &mut Site) -> Result<(), String> {

@@ -22,8 +22,8 @@ use crate::{interrupt, text};
 
 /// How long a program has to tidy up before it is killed.
 const GRACE: Duration = Duration::from_secs(1);
-/// The longest sleep between two calls of `tick`.
-const TICK: Duration = Duration::from_millis(100);
+/// The longest sleep, in case the signal that a child has ended is blocked.
+const TICK: Duration = Duration::from_millis(250);
 
 pub struct Pipeline {
     commands: Vec<Command>,
@@ -80,16 +80,15 @@ impl Pipeline {
         Ok(Self { commands, stdout, stderr, _scratch: scratch })
     }
 
-    /// Calls `tick` several times a second for as long as it runs.
-    pub fn run(mut self, timeout: Option<Duration>, tick: impl Fn()) -> Outcome {
+    pub fn run(mut self, timeout: Option<Duration>) -> Outcome {
         let mut children = Vec::new();
         let stopped = match self.start(&mut children) {
             Err(why) => Some(Exit::NotStarted(why)),
-            Ok(()) => self.watch(&children, timeout, true, &tick),
+            Ok(()) => self.watch(&children, timeout, true),
         };
         if let Some(exit) = &stopped {
             signal(&children, if *exit == Exit::Interrupted { Signal::INT } else { Signal::TERM });
-            self.watch(&children, Some(GRACE), false, &tick);
+            self.watch(&children, Some(GRACE), false);
             signal(&children, Signal::KILL);
         }
         // As with `pipefail`, the last failure counts. Losing one's reader is not a failure.
@@ -137,7 +136,6 @@ impl Pipeline {
         children: &[Child],
         timeout: Option<Duration>,
         interruptible: bool,
-        tick: &impl Fn(),
     ) -> Option<Exit> {
         let started = Instant::now();
         loop {
@@ -152,7 +150,6 @@ impl Pipeline {
                 return None;
             }
             open.into_iter().zip(ready).filter(|(_, ready)| *ready).for_each(|(stream, _)| stream.pump());
-            tick();
             if interruptible && interrupt::pending() {
                 return Some(Exit::Interrupted);
             }

@@ -2,6 +2,8 @@
 
 use std::ffi::OsString;
 
+use anstyle::Style;
+
 use super::print::{BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use crate::assess::Verdict;
 use crate::plan::{Decision, Origin};
@@ -10,7 +12,7 @@ use crate::text::{count, size};
 use crate::validate::{Confinement, Effect, Grants, Kind, Step, Validated, disk};
 
 /// How many of each kind of effect, and of warnings, are listed before the rest are counted.
-const FEW: usize = 4;
+pub const FEW: usize = 4;
 /// A stage with more words than this has the middle of its operands left out.
 const MANY_WORDS: usize = 24;
 
@@ -125,28 +127,17 @@ impl Preview<'_> {
     }
 
     fn effects(&mut self) {
-        let (summary, limit) = (self.plan.effects.summary(), self.limit());
-        for group in summary.chunk_by(|one, other| one.kind == other.kind) {
-            let (style, mut label) = match group[0].kind {
-                Kind::Overwrite => (BAD, "OVERWRITES"),
-                Kind::Remove => (BAD, "REMOVES"),
-                Kind::Move => (WARN, "Moves"),
-                Kind::Create => (GOOD, "Creates"),
-                Kind::Mode => (WARN, "Sets mode"),
-                Kind::Owner => (WARN, "Sets owner"),
-                Kind::Touch => (PLAIN, "Sets times"),
-            };
-            // "and 1 more" would take the line that the effect itself needs.
-            let (listed, rest) = group.split_at(if group.len() - 1 > limit { limit } else { group.len() });
-            for effect in listed {
-                self.sheet.row(style, std::mem::take(&mut label), describe(effect, self.site));
-            }
-            if !rest.is_empty() {
-                let bytes: u64 = rest.iter().map(|effect| effect.bytes).sum();
-                let weight = if bytes == 0 { String::new() } else { format!(" ({})", size(bytes)) };
-                self.sheet.row(style, "", format_args!("and {} more{weight}", rest.len()));
-            }
-        }
+        let label = |kind| match kind {
+            Kind::Overwrite => (BAD, "OVERWRITES"),
+            Kind::Remove => (BAD, "REMOVES"),
+            Kind::Move => (WARN, "Moves"),
+            Kind::Create => (GOOD, "Creates"),
+            Kind::Mode => (WARN, "Sets mode"),
+            Kind::Owner => (WARN, "Sets owner"),
+            Kind::Touch => (PLAIN, "Sets times"),
+        };
+        let limit = self.limit();
+        effects(self.sheet, &self.plan.effects.summary(), self.site, limit, label);
     }
 
     fn warnings(&mut self) {
@@ -254,6 +245,29 @@ impl Preview<'_> {
         lines.push(format!("It may {}open internet sockets.", if grants.network { "" } else { "not " }));
         for (at, line) in lines.iter().enumerate() {
             self.sheet.row(DIM, if at == 0 { "Sandbox" } else { "" }, line);
+        }
+    }
+}
+
+/// Up to `limit` rows for each kind of effect, under the label that `label` gives it.
+pub fn effects(
+    sheet: &mut Sheet,
+    summary: &[Effect],
+    site: &Site,
+    limit: usize,
+    label: fn(Kind) -> (Style, &'static str),
+) {
+    for group in summary.chunk_by(|one, other| one.kind == other.kind) {
+        let (style, mut label) = label(group[0].kind);
+        // "and 1 more" would take the line that the effect itself needs.
+        let (listed, rest) = group.split_at(if group.len() - 1 > limit { limit } else { group.len() });
+        for effect in listed {
+            sheet.row(style, std::mem::take(&mut label), describe(effect, site));
+        }
+        if !rest.is_empty() {
+            let bytes = rest.iter().map(|effect| effect.bytes).fold(0, u64::saturating_add);
+            let weight = if bytes == 0 { String::new() } else { format!(" ({})", size(bytes)) };
+            sheet.row(style, "", format_args!("and {} more{weight}", rest.len()));
         }
     }
 }

@@ -1,7 +1,16 @@
 //! `undo`, `undo ID`, `undo list` and `undo forget [ID]`.
 
-use super::{exit, print};
+use std::io;
+
+use super::print::{self, BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
+use super::prompt::{self, Answer};
+use super::{audit, exit, preview, spinner};
 use crate::plan::Context;
+use crate::record::{Record, Status};
+use crate::registry::{Risk, Site};
+use crate::undo::{self, Entry, Header, Restored, Reversal, Store};
+use crate::validate::{Confirmation, Kind, disk};
+use crate::{interrupt, text};
 
 enum Action {
     Undo(Option<u64>),
@@ -10,7 +19,7 @@ enum Action {
 }
 
 fn parse(words: &[String]) -> Option<Action> {
-    let is_option = |word: &&str| matches!(*word, "--yes" | "--dry-run");
+    let is_option = |word: &&str| matches!(*word, "--yes" | "-y" | "--dry-run");
     let words: Vec<&str> = words.iter().map(String::as_str).filter(|word| !is_option(word)).collect();
     Some(match words[..] {
         [] => Action::Undo(None),
@@ -28,6 +37,226 @@ pub fn takes(words: &[String]) -> bool {
 }
 
 /// `words` are those after `undo`.
-pub fn run(_words: &[String], _yes: bool, _context: &Context) -> u8 {
-    print::fail(exit::FAILED, "There is nothing to undo.")
+pub fn run(words: &[String], yes: bool, context: &Context) -> u8 {
+    let Some(action) = parse(words) else {
+        return print::fail(exit::USAGE, "`undo` takes a number, `list` or `forget`.");
+    };
+    let has = |option: &str| words.iter().any(|word| word == option);
+    let mut request = Undo {
+        context,
+        store: Store::new(&context.site.home),
+        record: Record::new(format!("undo {}", words.join(" ")).trim_end()),
+        yes: yes || has("--yes") || has("-y"),
+        is_dry: has("--dry-run"),
+    };
+    if !request.is_dry {
+        // What cannot be dropped now is only kept longer.
+        let _ = request.store.prune(&context.settings, false);
+    }
+    let done = match action {
+        Action::List => return request.list().unwrap_or_else(|why| print::fail(exit::FAILED, why)),
+        Action::Undo(id) => request.undo(id),
+        Action::Forget(id) => request.forget(id),
+    };
+    let code = done.unwrap_or_else(|why| {
+        request.record.warnings.push(why.clone());
+        print::fail(if interrupt::pending() { exit::INTERRUPTED } else { exit::FAILED }, why)
+    });
+    let mut record = request.record;
+    (record.command_family, record.risk_level) = (Some("undo"), Some(Risk::Write.as_str()));
+    if record.confirmation_result == Some(Status::Confirmed) {
+        record.execution_exit_code = Some(code.into());
+        record.execution_status = Some(match code {
+            exit::OK => "executed",
+            exit::INTERRUPTED => "interrupted",
+            _ => "execution_failed",
+        });
+    }
+    audit::write(&record, context);
+    code
+}
+
+/// Each action gives an exit code, or says why it failed.
+struct Undo<'a> {
+    context: &'a Context,
+    store: Store,
+    record: Record,
+    yes: bool,
+    is_dry: bool,
+}
+
+impl Undo<'_> {
+    fn list(&self) -> Result<u8, String> {
+        let ids = self.ids()?;
+        if ids.is_empty() {
+            print::note("There is nothing to undo.");
+        }
+        self.table(&ids, Stream::Out);
+        Ok(exit::OK)
+    }
+
+    fn undo(&mut self, id: Option<u64>) -> Result<u8, String> {
+        let site = &self.context.site;
+        let id = id.or(self.store.last().map_err(|error| self.fault(&error))?);
+        let entry = self.open(id.ok_or("There is nothing to undo.")?)?;
+        let id = entry.id;
+        self.record.undo_id = Some(id);
+        let reversal = match Reversal::new(&entry, site).and_then(|it| it.check(self.context).map(|()| it)) {
+            Ok(reversal) => reversal,
+            Err(why) => return Ok(self.refuse(why)),
+        };
+        self.record.validation_accepted = Some(true);
+        self.record.rendered_command = Some(format!("undo {id}"));
+        show(id, &reversal, site, self.stream());
+        if let Some(code) = self.confirm("Undo") {
+            return Ok(code);
+        }
+        if let Err(why) = reversal.still_holds(&entry, site) {
+            return Ok(self.refuse(why));
+        }
+        let Restored { aside, shortfalls } =
+            undo::restore(entry, &reversal, spinner::progress).map_err(|error| {
+                format!(
+                    "The undo stopped part way: {}. `oterminus undo {id}` finishes it.",
+                    text::cause(&error)
+                )
+            })?;
+        shortfalls.iter().for_each(print::warn);
+        print::note(match aside {
+            Some(folder) => {
+                format!("Undone. What may have been later work is in {}.", disk::name(&folder, site))
+            }
+            None => "Undone.".into(),
+        });
+        Ok(exit::OK)
+    }
+
+    fn forget(&mut self, id: Option<u64>) -> Result<u8, String> {
+        let ids = match id {
+            Some(id) => vec![self.open(id)?.id],
+            None => self.ids()?,
+        };
+        if ids.is_empty() {
+            print::note("The undo journal is empty.");
+            return Ok(exit::OK);
+        }
+        self.record.undo_id = id;
+        self.table(&ids, self.stream());
+        let count = text::count(ids.len(), "change");
+        let loss = format_args!("The copies are dropped, and {count} can no longer be undone.");
+        Sheet::new(self.stream()).line(BAD, loss).print();
+        if let Some(code) = self.confirm("Forget") {
+            return Ok(code);
+        }
+        let total = ids.len();
+        let forgotten = ids.into_iter().enumerate().try_for_each(|(done, id)| {
+            spinner::progress(done, total);
+            interrupt::check().map_err(|_| "Interrupted.")?;
+            self.open(id)?.forget().map_err(|error| self.fault(&error))
+        });
+        spinner::progress(total, total);
+        forgotten.map(|()| exit::OK)
+    }
+
+    /// The exit code, unless the work may go ahead.
+    fn confirm(&mut self, verb: &str) -> Option<u8> {
+        let answer = (!self.is_dry).then(|| prompt::confirm(Confirmation::Standard, verb, self.yes));
+        let (status, code) = match answer {
+            None => (Status::SkippedDryRun, Some(exit::OK)),
+            Some(Answer::Yes) => (Status::Confirmed, None),
+            Some(Answer::No) => (Status::Cancelled, Some(exit::DECLINED)),
+            Some(Answer::Interrupted) => (Status::Interrupted, Some(exit::INTERRUPTED)),
+        };
+        if answer.is_some_and(|answer| answer != Answer::Yes) {
+            print::note("Nothing changed.");
+        }
+        self.record.confirmation_result = Some(status);
+        code
+    }
+
+    fn refuse(&mut self, why: String) -> u8 {
+        Sheet::new(self.stream()).tagged(BAD, "Refused:", &why).print();
+        self.record.confirmation_result.get_or_insert(Status::NotPromptedRejected);
+        (self.record.validation_accepted, self.record.rejection_reasons) = (Some(false), vec![why]);
+        exit::REJECTED
+    }
+
+    /// Oldest first, so that what a plain `undo` means is next to the prompt.
+    fn table(&self, ids: &[u64], stream: Stream) {
+        let mut sheet = Sheet::new(stream);
+        sheet.fit(ids.iter().map(u64::to_string));
+        for &id in ids {
+            let line = match self.store.header(id) {
+                Ok(header) => {
+                    let kept = (header.bytes > 0).then(|| format!(", {} kept", text::size(header.bytes)));
+                    let half = if self.store.is_half_undone(id) { ", half undone" } else { "" };
+                    let origin = origin(&header, &self.context.site);
+                    format!("{}  ({origin}{}{half})", header.title(), kept.unwrap_or_default())
+                }
+                Err(error) => format!("(cannot be used: {})", text::cause(&error)),
+            };
+            sheet.row(BOLD, &id.to_string(), line);
+        }
+        sheet.print();
+    }
+
+    fn ids(&self) -> Result<Vec<u64>, String> {
+        self.store.ids().map_err(|error| self.fault(&error))
+    }
+
+    fn open(&self, id: u64) -> Result<Entry, String> {
+        self.store.open(id).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                format!("There is no change {id}. `oterminus undo list` shows those that are kept.")
+            }
+            _ => format!("Change {id} cannot be used: {}.", text::cause(&error)),
+        })
+    }
+
+    fn fault(&self, error: &io::Error) -> String {
+        format!("{}: {}.", disk::name(self.store.path(), &self.context.site), text::cause(error))
+    }
+
+    fn stream(&self) -> Stream {
+        if self.is_dry { Stream::Out } else { Stream::Err }
+    }
+}
+
+fn show(id: u64, reversal: &Reversal, site: &Site, stream: Stream) {
+    let mut sheet = Sheet::new(stream);
+    sheet.verbatim(BOLD, format_args!("Undo {id}: {}", reversal.header.title()));
+    sheet.row(DIM, "Ran", origin(&reversal.header, site));
+    preview::effects(&mut sheet, &reversal.summary(), site, preview::FEW, |kind| match kind {
+        Kind::Overwrite => (WARN, "Reverts"),
+        Kind::Remove => (BAD, "REMOVES"),
+        Kind::Move => (WARN, "Moves back"),
+        Kind::Create => (GOOD, "Restores"),
+        Kind::Mode => (WARN, "Old mode"),
+        Kind::Owner => (WARN, "Old owner"),
+        Kind::Touch => (PLAIN, "Old time"),
+    });
+    if reversal.is_resumed {
+        sheet.row(WARN, "Note", "This finishes an undo that was cut off.");
+    } else if reversal.was_killed {
+        sheet.row(
+            WARN,
+            "Note",
+            "That run was cut off. Whatever may be later work is set aside, not deleted.",
+        );
+    }
+    sheet.print();
+}
+
+/// When and where it ran.
+fn origin(header: &Header, site: &Site) -> String {
+    let seconds = usize::try_from(header.age()).unwrap_or(0);
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    let when = match units.into_iter().find(|(length, _)| seconds >= *length) {
+        Some((length, unit)) => format!("{} ago", text::count(seconds / length, unit)),
+        None => "just now".into(),
+    };
+    match &header.folder.0 {
+        folder if *folder == site.cwd => format!("{when}, here"),
+        folder => format!("{when}, in {}", disk::name(folder, site)),
+    }
 }

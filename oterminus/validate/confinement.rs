@@ -5,13 +5,11 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::disk::Type;
+use super::kernel::{self, NOT_LINUX};
 use super::{Effects, Kind, Step};
 use crate::plan::Context;
 use crate::registry::{Platform, Trait, Use};
 use crate::settings::Sandbox;
-
-/// The first version of Landlock that stops truncation, from Linux 6.2.
-const WHOLE_LANDLOCK: u32 = 3;
 
 pub enum Confinement {
     Enforced(Grants),
@@ -48,10 +46,8 @@ impl Confinement {
             _ if has(Trait::ChangesFolder) => return Ok(Self::NoProgram),
             Sandbox::Off => "the sandbox setting is off",
             _ if has(Trait::ProjectCode) => "it runs the project's own code",
-            _ if context.site.platform != Platform::Linux => "this system has no Landlock",
-            _ if landlock_version() < WHOLE_LANDLOCK => {
-                "this kernel lacks Landlock, or has it from before Linux 6.2"
-            }
+            _ if context.site.platform != Platform::Linux => NOT_LINUX,
+            _ if let Err(obstacle) = kernel::support() => obstacle,
             _ if has(Trait::Privileged) && steps.iter().any(needs_its_privilege) => {
                 "the program needs its file capability, which the sandbox would strip"
             }
@@ -130,21 +126,4 @@ fn needs_its_privilege(step: &Step) -> bool {
     !uid.is_root()
         && !matches!(range[..], [low, high] if (low..=high).contains(&gid))
         && (is_setuid || has_capability)
-}
-
-/// 0 where there is no Landlock. The `landlock` crate tells this only after it has restricted a
-/// thread, which is too late for a preview.
-#[cfg(target_os = "linux")]
-pub fn landlock_version() -> u32 {
-    const ASK_VERSION: libc::c_uint = 1;
-    // SAFETY: with this flag and a null attribute, the call reads no memory and creates nothing.
-    let version = unsafe {
-        libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0usize, ASK_VERSION)
-    };
-    u32::try_from(version).unwrap_or(0)
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn landlock_version() -> u32 {
-    0
 }

@@ -6,13 +6,15 @@ mod bounds;
 mod confinement;
 pub mod disk;
 mod effects;
+mod kernel;
 mod policy;
 mod summary;
 
 use std::ffi::OsString;
 
 pub use bounds::Bounds;
-pub use confinement::{Confinement, Grants, Rights, landlock_version};
+pub use confinement::{Confinement, Grants, Rights};
+pub use kernel::enforcement;
 pub use effects::{Change, Effects, Kind, entered_folder};
 pub use policy::allows;
 pub use summary::Effect;

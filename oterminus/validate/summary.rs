@@ -15,32 +15,47 @@ pub struct Effect<'a> {
     pub bytes: u64,
 }
 
-impl Effects {
-    /// What destroys comes first.
-    pub fn summary(&self) -> Vec<Effect<'_>> {
-        let mut summary: Vec<Effect> = Vec::new();
-        for change in self.changes.iter().filter(|change| !change.implied) {
-            let lost = change.before.as_ref().filter(|_| change.kind == Kind::Overwrite);
-            let (files, folders) = (usize::from(!change.is_folder), usize::from(change.is_folder));
-            let bytes = lost.map_or(change.bytes, |before| before.size);
-            match summary.last_mut() {
+impl<'a> Effect<'a> {
+    pub fn new(kind: Kind, path: &'a Path, is_folder: bool, bytes: u64) -> Self {
+        Self {
+            kind,
+            path,
+            from: None,
+            files: usize::from(!is_folder),
+            folders: usize::from(is_folder),
+            bytes,
+        }
+    }
+
+    /// Each folder takes in what follows it and lies below it. What destroys comes first.
+    pub fn fold(effects: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut folded: Vec<Self> = Vec::new();
+        for effect in effects {
+            match folded.last_mut() {
                 Some(top)
-                    if top.kind == change.kind && top.from.is_none() && change.path.starts_with(top.path) =>
+                    if top.kind == effect.kind && top.from.is_none() && effect.path.starts_with(top.path) =>
                 {
-                    (top.files, top.folders, top.bytes) =
-                        (top.files + files, top.folders + folders, top.bytes + bytes);
+                    top.files += effect.files;
+                    top.folders += effect.folders;
+                    top.bytes = top.bytes.saturating_add(effect.bytes);
                 }
-                _ => summary.push(Effect {
-                    kind: change.kind,
-                    path: &change.path,
-                    from: change.from.as_deref(),
-                    files,
-                    folders,
-                    bytes,
-                }),
+                _ => folded.push(effect),
             }
         }
-        summary.sort_by_key(|effect| effect.kind);
-        summary
+        folded.sort_by_key(|effect| effect.kind);
+        folded
+    }
+}
+
+impl Effects {
+    pub fn summary(&self) -> Vec<Effect<'_>> {
+        Effect::fold(self.changes.iter().filter(|change| !change.implied).map(|change| {
+            let lost = change.before.as_ref().filter(|_| change.kind == Kind::Overwrite);
+            let bytes = lost.map_or(change.bytes, |before| before.size);
+            Effect {
+                from: change.from.as_deref(),
+                ..Effect::new(change.kind, &change.path, change.is_folder, bytes)
+            }
+        }))
     }
 }

@@ -1,0 +1,137 @@
+//! Takes the steps of a reversal.
+
+use std::collections::HashMap;
+use std::fs::{self, DirBuilder};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, symlink};
+use std::path::{Path, PathBuf};
+
+use super::files::{self, at};
+use super::journal::choose_copy;
+use super::reversal::Reversal;
+use super::step::Step;
+use super::store::Entry;
+use crate::registry::quote;
+use crate::validate::disk::{State, Type};
+use crate::{interrupt, text};
+
+#[derive(Default)]
+pub struct Restored {
+    /// The folder that holds what was set aside.
+    pub aside: Option<PathBuf>,
+    /// Sentences about what did not come back as it was.
+    pub shortfalls: Vec<String>,
+}
+
+/// Drops the entry if all went well. After an error it is still there, and can be undone again.
+pub fn restore(entry: Entry, reversal: &Reversal, progress: fn(usize, usize)) -> io::Result<Restored> {
+    entry.mark_half_undone()?;
+    let heartbeat = entry.heartbeat()?;
+    for (node, now) in &reversal.undecided {
+        choose_copy(&entry, node, now.as_ref())?;
+    }
+    let mut restorer = Restorer { entry: &entry, copies: HashMap::new(), restored: Restored::default() };
+    let total = reversal.steps.len();
+    let taken = reversal.steps.iter().enumerate().try_for_each(|(done, step)| {
+        interrupt::check()?;
+        progress(done, total);
+        restorer.take(step).map_err(at(step.paths().first().unwrap_or(&Path::new(""))))
+    });
+    progress(total, total);
+    taken?;
+    let restored = restorer.restored;
+    drop(heartbeat);
+    entry.forget()?;
+    Ok(restored)
+}
+
+struct Restorer<'a> {
+    entry: &'a Entry,
+    /// Where each inode was first copied back to, so that its other names become links again.
+    copies: HashMap<(u64, u64), &'a Path>,
+    restored: Restored,
+}
+
+impl<'a> Restorer<'a> {
+    fn take(&mut self, step: &'a Step) -> io::Result<()> {
+        match step {
+            Step::Open(path, mode) => files::set_mode(path, *mode),
+            Step::MoveBack { from, to } => fs::rename(from, to),
+            Step::SetAside { path, kind, stays } => self.set_aside(path, *kind, *stays),
+            Step::Delete { path, state } if state.is_folder() => fs::remove_dir(path),
+            Step::Delete { path, .. } => fs::remove_file(path),
+            Step::Restore { path, before, .. } if before.is_folder() => {
+                DirBuilder::new().recursive(true).mode(0o700).create(path)
+            }
+            Step::Restore { path, number, before, in_place: true, .. } => {
+                if let Some(now) = State::of(path)?.filter(|now| files::shuts_us_out(now, 0o200)) {
+                    files::set_mode(path, now.mode | 0o200)?;
+                }
+                files::copy(&self.entry.kept(*number), path)?.sync_all()?;
+                self.set_metadata(path, before)
+            }
+            Step::Restore { path, number, before, .. } => {
+                self.bring_back(path, &self.entry.kept(*number), before)
+            }
+            Step::Reset(path, state, _) | Step::Finish(path, state) => self.set_metadata(path, state),
+            Step::Retime(path, time) => {
+                // Only its owner may set a folder's time, and `/tmp` is not ours.
+                let _ = files::set_modified(path, *time);
+                Ok(())
+            }
+        }
+    }
+
+    fn bring_back(&mut self, path: &'a Path, kept: &Path, before: &State) -> io::Result<()> {
+        let twin = self.copies.get(&before.identity);
+        let linked =
+            fs::hard_link(kept, path).is_ok() || twin.is_some_and(|it| fs::hard_link(it, path).is_ok());
+        match (before.kind, &before.target) {
+            // The file itself is back. If it has changed, that was through another of its names.
+            _ if linked && State::of(kept)?.is_some_and(|it| it.identity == before.identity) => return Ok(()),
+            _ if linked => {}
+            _ if path.symlink_metadata().is_ok() => return Err(io::ErrorKind::AlreadyExists.into()),
+            (Type::File, _) => {
+                files::copy(kept, path)?.sync_all()?;
+                self.copies.insert(before.identity, path);
+            }
+            (_, Some(target)) => symlink(&target.0, path)?,
+            _ => {
+                let lost =
+                    format!("{} was a pipe, a socket or a device, and is not made again.", quote(path));
+                self.restored.shortfalls.push(lost);
+                return Ok(());
+            }
+        }
+        self.set_metadata(path, before)
+    }
+
+    fn set_metadata(&mut self, path: &Path, state: &State) -> io::Result<()> {
+        match files::set_metadata(path, state) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                let (name, cause) = (quote(path), text::cause(&error));
+                self.restored.shortfalls.push(format!("{name} lacks its old owner, mode or time: {cause}."));
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    fn set_aside(&mut self, path: &Path, kind: Type, stays: bool) -> io::Result<()> {
+        let folder = self.entry.aside();
+        let mut target = folder.join(path.strip_prefix("/").unwrap_or(path));
+        // An undo that was cut off may have put another version there.
+        while target.symlink_metadata().is_ok() {
+            target.as_mut_os_string().push("~");
+        }
+        DirBuilder::new().recursive(true).mode(0o700).create(target.parent().unwrap_or(&folder))?;
+        match kind {
+            Type::File if !stays && fs::hard_link(path, &target).is_ok() => {}
+            Type::File => files::copy(path, &target)?.sync_all()?,
+            Type::Link => symlink(fs::read_link(path)?, target)?,
+            Type::Folder | Type::Special => return Ok(()),
+        }
+        self.restored.aside = Some(folder);
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! What became of the nodes.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, at};
+use super::node::{Node, Role, find, same};
+use super::store::Entry;
+use crate::validate::disk::{Bytes, State, Type};
+
+/// A larger file is known by its size and time alone.
+const MAX_SUMMED_BYTES: u64 = 64 << 20;
+
+/// What is at each node now, and what else is inside the folders that the run made.
+pub struct Observation {
+    pub states: Vec<Option<State>>,
+    pub strangers: Vec<(Bytes, State)>,
+}
+
+/// Folders whose modes were widened so that we could look inside. Dropping it narrows them again.
+#[derive(Default)]
+struct Opened(Vec<(PathBuf, u32)>);
+
+impl Opened {
+    fn look(&mut self, path: &Path, may_open: bool) -> io::Result<Option<State>> {
+        let state = State::of(path).map_err(at(path))?;
+        if let Some(shut) =
+            state.as_ref().filter(|it| may_open && it.is_folder() && files::shuts_us_out(it, 0o500))
+        {
+            files::set_mode(path, shut.mode | 0o700).map_err(at(path))?;
+            self.0.push((path.into(), shut.mode));
+        }
+        Ok(state)
+    }
+}
+
+impl Drop for Opened {
+    fn drop(&mut self) {
+        for (path, mode) in self.0.iter().rev() {
+            // We could set this mode a moment ago.
+            let _ = files::set_mode(path, *mode);
+        }
+    }
+}
+
+fn landings(nodes: &[Node]) -> HashSet<&Path> {
+    nodes.iter().filter_map(|node| Some(node.to.as_ref()?.0.as_path())).collect()
+}
+
+pub fn observe(nodes: &[Node]) -> io::Result<Observation> {
+    let moved = landings(nodes);
+    let mut opened = Opened::default();
+    let (mut states, mut made) = (Vec::with_capacity(nodes.len()), Vec::new());
+    // Nothing is below what is gone, and what is below a link is not the node.
+    let mut dead_end = Vec::new();
+    for node in nodes {
+        let key = node.key().as_encoded_bytes();
+        if !dead_end.is_empty() && key.starts_with(&dead_end) {
+            states.push(None);
+            continue;
+        }
+        let state = opened.look(node.path(), node.role != Role::Parent)?;
+        match (
+            node.before.as_ref().is_some_and(State::is_folder),
+            state.as_ref().is_some_and(State::is_folder),
+        ) {
+            (true, false) => dead_end = [key, b"/"].concat(),
+            (false, true) if node.role != Role::Parent && !moved.contains(node.path()) => {
+                made.push(node.path().to_owned());
+            }
+            _ => {}
+        }
+        states.push(state);
+    }
+    let mut strangers = Vec::new();
+    while let Some(folder) = made.pop() {
+        for child in folder.read_dir().map_err(at(&folder))? {
+            let path = child?.path();
+            if find(nodes, &path).is_none()
+                && let Some(state) = opened.look(&path, true)?
+            {
+                made.extend(state.is_folder().then(|| path.clone()));
+                strangers.push((Bytes(path), state));
+            }
+        }
+    }
+    Ok(Observation { states, strangers })
+}
+
+/// What a run left behind.
+#[derive(Serialize, Deserialize)]
+pub struct Seal {
+    /// One for each node.
+    pub after: Vec<Option<State>>,
+    /// The numbers, in order, of the nodes that the run left as they were.
+    pub untouched: Vec<usize>,
+    /// What it made, beyond the preview, inside its new folders.
+    pub adopted: Vec<(Bytes, State)>,
+    /// The checksum of each node that it wrote, since an edit can keep a file's size and time.
+    pub sums: BTreeMap<usize, u32>,
+}
+
+impl Seal {
+    pub fn new(nodes: &[Node], entry: &Entry) -> io::Result<Self> {
+        let Observation { states: after, strangers: adopted } = observe(nodes)?;
+        let identity = |state: &Option<State>| state.as_ref().map(|state| state.identity);
+        let is_untouched = |node: &&Node| {
+            let (before, now) = (&node.before, &after[node.number]);
+            let kind = |state: &Option<State>| state.as_ref().map(|state| state.kind);
+            match node.role {
+                Role::Move => {
+                    let landing = node.to.as_ref().and_then(|to| find(nodes, &to.0));
+                    let arrived = |at: usize| {
+                        after[at].is_some() && identity(&after[at]) != identity(&nodes[at].before)
+                    };
+                    now.is_some() || !landing.is_some_and(arrived)
+                }
+                Role::Parent => true,
+                Role::Metadata if kind(before) != kind(now) => true,
+                Role::Create if before.is_some() => true,
+                _ if !same(before.as_ref(), now.as_ref()) || identity(before) != identity(now) => false,
+                // A copy that keeps times can change a file and nothing about it.
+                Role::Overwrite if kind(now) == Some(Type::File) => {
+                    files::same_contents(node.path(), &entry.kept(node.number)).unwrap_or(false)
+                }
+                _ => true,
+            }
+        };
+        let untouched = nodes.iter().filter(is_untouched).map(|node| node.number).collect();
+        let mut seal = Self { after, untouched, adopted, sums: BTreeMap::new() };
+        let moved = landings(nodes);
+        let is_written = |node: &&Node| {
+            let is_small = |it: &State| it.kind == Type::File && (1..=MAX_SUMMED_BYTES).contains(&it.size);
+            seal.after[node.number].as_ref().is_some_and(is_small)
+                && node.role != Role::Metadata
+                && seal.touched(node)
+                && !moved.contains(node.path())
+        };
+        let sum = |node: &Node| Some((node.number, files::checksum(node.path()).ok()?));
+        seal.sums = nodes.iter().filter(is_written).filter_map(sum).collect();
+        Ok(seal)
+    }
+
+    /// Whether the node's contents are other than the run left them, as far as is known.
+    pub fn was_rewritten(&self, node: &Node) -> bool {
+        let sum = self.sums.get(&node.number);
+        sum.is_some_and(|sum| files::checksum(node.path()).is_ok_and(|now| now != *sum))
+    }
+
+    pub fn touched(&self, node: &Node) -> bool {
+        self.untouched.binary_search(&node.number).is_err()
+    }
+}

@@ -1,0 +1,220 @@
+//! The journal on disk: a numbered folder for each run, which holds these files and the copies.
+
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::{Duration, SystemTime};
+
+use super::files;
+use super::format::{Header, Stored, write_line};
+use super::node::Node;
+use super::seal::Seal;
+use crate::settings::{self, Settings};
+
+/// A line for the header and one for the nodes. Until it is there, no command has started.
+const BEFORE: &str = "before.jsonl";
+const SEAL: &str = "after.jsonl";
+/// Its time says when we were last at work. An undo renames it, which needs no free space.
+const RUNNING: &str = "running";
+const UNDOING: &str = "undoing";
+/// Beside the folders. It keeps a number from being used twice.
+const LAST_ID: &str = "last";
+
+const BEAT: Duration = Duration::from_millis(200);
+const SECONDS_A_DAY: i64 = 24 * 60 * 60;
+
+pub struct Store(PathBuf);
+
+impl Store {
+    pub fn new(home: &Path) -> Self {
+        Self(settings::folder(home).join("undo"))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn folder(&self, id: u64) -> PathBuf {
+        self.0.join(id.to_string())
+    }
+
+    fn numbers(&self) -> io::Result<Vec<u64>> {
+        let Some(entries) = files::if_there(self.0.read_dir())? else { return Ok(Vec::new()) };
+        let mut ids: Vec<u64> =
+            entries.filter_map(|it| it.ok()?.file_name().to_str()?.parse().ok()).collect();
+        ids.sort_unstable();
+        Ok(ids)
+    }
+
+    /// The runs that started, oldest first.
+    pub fn ids(&self) -> io::Result<Vec<u64>> {
+        Ok(self.numbers()?.into_iter().filter(|id| self.folder(*id).join(BEFORE).exists()).collect())
+    }
+
+    /// What a plain `undo` means: one that was cut off, or else the newest.
+    pub fn last(&self) -> io::Result<Option<u64>> {
+        Ok(self.ids()?.into_iter().max_by_key(|id| (self.is_half_undone(*id), *id)))
+    }
+
+    pub fn header(&self, id: u64) -> io::Result<Header> {
+        let mut line = Vec::new();
+        BufReader::new(File::open(self.folder(id).join(BEFORE))?).read_until(b'\n', &mut line)?;
+        Header::parse(&line)
+    }
+
+    pub fn is_half_undone(&self, id: u64) -> bool {
+        self.folder(id).join(UNDOING).exists()
+    }
+
+    pub fn open(&self, id: u64) -> io::Result<Entry> {
+        let path = self.folder(id);
+        let folder = File::open(&path)?;
+        match folder.try_lock() {
+            Ok(()) => Ok(Entry { id, path, folder }),
+            Err(TryLockError::WouldBlock) => {
+                Err(io::Error::other("another OTerminus is still at work on it"))
+            }
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    pub(super) fn create(&self) -> io::Result<Entry> {
+        DirBuilder::new().recursive(true).mode(0o700).create(&self.0)?;
+        // Held until the new folder is locked, so that `prune` cannot take it for abandoned.
+        let store = File::open(&self.0)?;
+        store.lock()?;
+        let last = fs::read_to_string(self.0.join(LAST_ID)).ok().and_then(|text| text.parse().ok());
+        let id = last.max(self.numbers()?.pop()).unwrap_or(0).saturating_add(1);
+        files::create(&self.0.join(LAST_ID))?.write_all(id.to_string().as_bytes())?;
+        DirBuilder::new().mode(0o700).create(self.folder(id))?;
+        self.open(id)
+    }
+
+    /// Drops what was abandoned before its command started, and then the oldest entries until the
+    /// limits hold. One that is in use, or that we cannot read, stays.
+    pub fn prune(&self, settings: &Settings, has_grown: bool) -> io::Result<()> {
+        let Some(store) = files::if_there(File::open(&self.0))? else { return Ok(()) };
+        store.lock()?;
+        let ids = self.numbers()?;
+        let size = |id: &u64| self.header(*id).map_or(0, |header| header.bytes);
+        let mut total: u64 = ids.iter().filter(|_| has_grown).map(size).fold(0, u64::saturating_add);
+        let limit = u64::from(settings.undo_max_megabytes) << 20;
+        let max_age = i64::from(settings.undo_max_days) * SECONDS_A_DAY;
+        let mut within_limits = false;
+        for id in ids {
+            if self.folder(id).join(BEFORE).exists() {
+                let Some(Ok(header)) = (!within_limits).then(|| self.header(id)) else { continue };
+                within_limits = total <= limit && header.age() <= max_age;
+                if within_limits || self.is_half_undone(id) {
+                    continue;
+                }
+                total = total.saturating_sub(header.bytes);
+            }
+            self.open(id).ok().map(Entry::forget).transpose()?;
+        }
+        Ok(())
+    }
+}
+
+/// One run's folder, locked for as long as this lives.
+pub struct Entry {
+    pub id: u64,
+    path: PathBuf,
+    pub(super) folder: File,
+}
+
+impl Entry {
+    /// A node's file as it was.
+    pub(super) fn kept(&self, number: usize) -> PathBuf {
+        self.path.join(number.to_string())
+    }
+
+    /// A link to the file itself, while it is not known if the run replaces it or writes into it.
+    pub(super) fn original(&self, number: usize) -> PathBuf {
+        self.kept(number).with_extension("link")
+    }
+
+    /// Where an undo puts what it is not sure that it may delete. Nothing prunes it.
+    pub(super) fn aside(&self) -> PathBuf {
+        self.path.parent().unwrap_or(&self.path).with_file_name("set-aside").join(self.id.to_string())
+    }
+
+    /// Writes the nodes while `keep` makes the copies. The entry counts once both are on disk.
+    pub(super) fn write_before(
+        &self,
+        header: &Header,
+        nodes: &[Node],
+        keep: impl FnOnce() -> io::Result<()>,
+    ) -> io::Result<()> {
+        files::create(&self.path.join(RUNNING))?;
+        let draft = std::thread::scope(|scope| {
+            let lines = |file: &mut _| write_line(file, header).and_then(|()| write_line(file, nodes));
+            let writer = std::thread::Builder::new().spawn_scoped(scope, move || self.draft(lines))?;
+            keep()?;
+            writer.join().map_err(|_| io::Error::other("its writer stopped"))?
+        })?;
+        fs::rename(draft, self.path.join(BEFORE))?;
+        self.folder.sync_all()?;
+        File::open(self.path.join(".."))?.sync_all()
+    }
+
+    pub(super) fn write_seal(&self, seal: &Seal) -> io::Result<()> {
+        fs::rename(self.draft(|file| write_line(file, seal))?, self.path.join(SEAL))
+    }
+
+    fn draft(&self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<PathBuf> {
+        let path = self.path.join("draft");
+        let mut file = BufWriter::with_capacity(64 << 10, files::create(&path)?);
+        write(&mut file)?;
+        file.into_inner()?.sync_all()?;
+        Ok(path)
+    }
+
+    pub(super) fn read(&self) -> io::Result<Stored> {
+        let seal = files::if_there(fs::read(self.path.join(SEAL)))?;
+        Stored::parse(&fs::read(self.path.join(BEFORE))?, seal.as_deref())
+    }
+
+    pub(super) fn is_half_undone(&self) -> bool {
+        self.path.join(UNDOING).exists()
+    }
+
+    pub(super) fn mark_half_undone(&self) -> io::Result<()> {
+        files::if_there(fs::rename(self.path.join(RUNNING), self.path.join(UNDOING)))?;
+        self.folder.sync_all()
+    }
+
+    fn pulse(&self) -> io::Result<File> {
+        File::options().write(true).open(self.path.join(if self.is_half_undone() {
+            UNDOING
+        } else {
+            RUNNING
+        }))
+    }
+
+    /// Notes the time over and over, until the value is dropped or the process dies.
+    pub(super) fn heartbeat(&self) -> io::Result<Sender<()>> {
+        let pulse = self.pulse()?;
+        pulse.set_modified(SystemTime::now())?;
+        let (alive, ended) = mpsc::channel();
+        std::thread::Builder::new().spawn(move || {
+            while ended.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout) {
+                // A missed beat only makes a later undo more wary.
+                let _ = pulse.set_modified(SystemTime::now());
+            }
+        })?;
+        Ok(alive)
+    }
+
+    /// A change after this time cannot be the work of the run, or of an undo.
+    pub(super) fn last_alive(&self) -> io::Result<SystemTime> {
+        Ok(self.pulse()?.metadata()?.modified()? + 5 * BEAT)
+    }
+
+    pub fn forget(self) -> io::Result<()> {
+        files::if_there(fs::remove_file(self.path.join(BEFORE)))?;
+        fs::remove_dir_all(&self.path)
+    }
+}
