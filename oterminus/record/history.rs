@@ -17,6 +17,7 @@ const KEPT: &[&str] = &[
     "is_clarified",
     "proposal_",
     "recovery_",
+    "rejection_",
     "rendered_",
     "rerun_",
     "risk_",

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 pub use history::{Entry, History};
 use jiff::Timestamp;
-pub use redact::{REDACTED, redact};
+pub use redact::redact;
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -102,6 +102,7 @@ pub struct Record {
     pub failure_explanation_requested: Option<bool>,
     pub failure_explanation_generated: Option<bool>,
     pub failure_explanation_error: Option<String>,
+    pub failure_likely_cause: Option<String>,
     pub failure_stderr_summary: Option<String>,
     pub failure_suggested_next_action: Option<String>,
 }

@@ -98,7 +98,9 @@ fn attempt(validated: &Validated, context: &mut Context, options: &Options) -> R
         let id = journal.id();
         let changed = journal.seal(context).unwrap_or_else(|error| {
             let cause = text::cause(&error);
-            outcome.notices.push(format!("The undo journal is incomplete: {cause}. The run can still be undone."));
+            outcome
+                .notices
+                .push(format!("The undo journal is incomplete: {cause}. The run can still be undone."));
             true
         });
         outcome.undo_id = changed.then_some(id);

@@ -131,12 +131,7 @@ impl Pipeline {
     }
 
     /// Passes output on until every stage has ended, or returns why it stopped before that.
-    fn watch(
-        &mut self,
-        children: &[Child],
-        timeout: Option<Duration>,
-        interruptible: bool,
-    ) -> Option<Exit> {
+    fn watch(&mut self, children: &[Child], timeout: Option<Duration>, interruptible: bool) -> Option<Exit> {
         let started = Instant::now();
         loop {
             let ended = children.iter().all(has_ended);

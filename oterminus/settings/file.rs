@@ -74,6 +74,16 @@ impl<'de> Visitor<'de> for UniqueKeys {
     }
 }
 
+/// Held from a read to its write, so that two changes at once both last. The lock is on the folder,
+/// as the file is replaced. Where there can be none, the write is still atomic.
+pub fn lock(path: &Path) -> Option<File> {
+    let folder = path.parent()?;
+    create_private_folder(folder)
+        .and_then(|()| File::open(folder))
+        .ok()
+        .filter(|folder| folder.lock().is_ok())
+}
+
 pub fn write(path: &Path, mut fields: Fields) -> Result<(), String> {
     fields.entry("schema_version".into()).or_insert(VERSION.into());
     let replace = || -> io::Result<()> {

@@ -92,7 +92,7 @@ impl<T: Kind> Kind for Option<T> {
     }
 
     fn from_text(text: &str) -> Option<Self> {
-        if text.is_empty() { Some(None) } else { T::from_text(text).map(Some) }
+        if matches!(text, "" | "null") { Some(None) } else { T::from_text(text).map(Some) }
     }
 
     fn from_json(json: &Json) -> Option<Self> {

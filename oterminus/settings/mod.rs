@@ -14,7 +14,8 @@ pub use kinds::{Colour, Planner, Sandbox, Shortcuts};
 pub use page::reference_page;
 pub use table::{Entry, Settings, TABLE};
 
-use crate::registry::{Pack, Site, Spec};
+use crate::packs::PACKS;
+use crate::registry::{Pack, Profile, Site, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
@@ -34,6 +35,11 @@ pub fn entry(key: &str) -> Option<&'static Entry> {
     TABLE.iter().find(|entry| entry.key == key)
 }
 
+pub fn packs_disabled_in(profile: Profile) -> String {
+    let packs = PACKS.iter().filter(|pack| pack.disabled_in.contains(&profile));
+    packs.map(|pack| pack.id).collect::<Vec<_>>().join(", ")
+}
+
 /// Our own folder.
 pub fn folder(home: &Path) -> PathBuf {
     home.join(".oterminus")
@@ -45,11 +51,8 @@ pub fn expand(path: &str, site: &Site) -> PathBuf {
 
 impl Settings {
     pub fn load(site: &Site) -> Result<Self, String> {
-        let mut settings = Self::default();
         let path = file::path(site);
-        if let Some(fields) = file::read(&path)? {
-            settings.apply_file(&path, &fields)?;
-        }
+        let mut settings = Self::from_file(&path)?.unwrap_or_default();
         settings.config_path = path;
         dotenv::apply(&mut settings, site)?;
         for entry in TABLE {
@@ -62,6 +65,14 @@ impl Settings {
                 .map_err(|why| format!("{name}: {why}"))?;
         }
         Ok(settings)
+    }
+
+    /// The defaults and the config file alone. `None` if there is no file.
+    pub fn from_file(path: &Path) -> Result<Option<Self>, String> {
+        let Some(fields) = file::read(path)? else { return Ok(None) };
+        let mut settings = Self::default();
+        settings.apply_file(path, &fields)?;
+        Ok(Some(settings))
     }
 
     pub fn apply_file(&mut self, path: &Path, fields: &file::Fields) -> Result<(), String> {

@@ -1,8 +1,7 @@
 //! The generated reference page of settings.
 
 use super::table::Dotenv;
-use super::{Settings, TABLE};
-use crate::packs::PACKS;
+use super::{Settings, TABLE, packs_disabled_in};
 use crate::registry::{Profile, Value};
 
 pub fn reference_page() -> String {
@@ -28,9 +27,7 @@ pub fn reference_page() -> String {
     }
     page += "\n## Profiles\n\n| Profile | Disabled packs |\n| --- | --- |\n";
     for profile in Profile::CHOICES.iter().filter_map(|name| Profile::parse(name.as_ref())) {
-        let packs: Vec<&str> =
-            PACKS.iter().filter(|pack| pack.disabled_in.contains(&profile)).map(|pack| pack.id).collect();
-        page += &format!("| `{}` | {} |\n", profile.as_str(), packs.join(", "));
+        page += &format!("| `{}` | {} |\n", profile.as_str(), packs_disabled_in(profile));
     }
     page
 }

@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
 
 use super::print::Stream;
 use super::shell::Shell;
-use super::{audit, evals, exit, models, undo};
+use super::{audit, config, evals, exit, history, models, undo};
 use crate::plan::Request;
 use crate::text;
 
@@ -63,7 +63,8 @@ impl Options {
 }
 
 const USAGE: &str = "oterminus [OPTIONS] [--] [REQUEST]...\n       oterminus <SUBCOMMAND>";
-const EXAMPLES: &str = "\
+pub const VERSION: &str = concat!("oterminus ", env!("CARGO_PKG_VERSION"));
+pub const EXAMPLES: &str = "\
 A request is plain English or a command. With none, the REPL starts.
 
   oterminus show the last 20 lines of README.md
@@ -83,6 +84,26 @@ pub enum Action {
         #[arg(hide = true, allow_hyphen_values = true)]
         words: Vec<String>,
     },
+    /// List the REPL's requests: the last N, `session` or `persisted`
+    History {
+        #[arg(value_name = "N")]
+        part: Option<history::Part>,
+    },
+    /// Describe a command or a capability
+    Help { topic: Option<String> },
+    /// List what kinds of work can be done
+    Capabilities,
+    /// List the commands that can be run
+    Commands,
+    /// Show requests to try, for a command or a capability
+    Examples { topic: Option<String> },
+    /// Show or change the settings
+    Config {
+        #[command(subcommand)]
+        action: config::Action,
+    },
+    /// Check the settings, the logs, the sandbox and the programs
+    Doctor,
     /// Read or empty the audit log
     Audit {
         #[command(subcommand)]
@@ -95,8 +116,30 @@ pub enum Action {
     },
     /// Replay the regression cases, or your own
     Evals(evals::Options),
+    /// Print a key binding: Ctrl-G turns English into its command
+    Init { shell: Shell },
+    /// Print a completion script
+    Completion { shell: Shell },
+    /// Check or write the generated pages, in a checkout of the source
+    #[command(group = ArgGroup::new("how").args(["write", "check"]).required(true))]
+    Reference {
+        /// Write the pages that are stale
+        #[arg(long)]
+        write: bool,
+        /// Fail if a page is stale
+        #[arg(long)]
+        check: bool,
+    },
+    /// Print the manual page
+    #[command(hide = true)]
+    Manpage,
     /// Print the version
     Version,
+}
+
+/// Whether a subcommand is also a built-in of the REPL.
+pub fn serves_the_repl(name: &str) -> bool {
+    Action::has_subcommand(name) && !matches!(name, "evals" | "init" | "completion" | "reference" | "manpage")
 }
 
 pub enum Invocation {
@@ -126,7 +169,7 @@ pub fn parse(mut words: Vec<OsString>) -> Result<(Options, Invocation), clap::Er
     };
     drop(given);
     if options.help {
-        return Err(clap::Error::raw(ErrorKind::DisplayHelp, command().render_help()));
+        return Ok((options, Invocation::Action(Action::Help { topic: None })));
     }
     if options.version {
         return Ok((options, Invocation::Action(Action::Version)));
@@ -163,9 +206,11 @@ pub fn action(words: &[OsString], mode: Mode) -> Option<Result<Action, clap::Err
         Ok(action) => Some(Ok(action)),
         Err(usage) => {
             let command = Action::command();
+            let own: Vec<_> =
+                command.find_subcommand(name)?.get_subcommands().map(|it| it.get_name()).collect();
             let is_mistake = words.get(1).is_none_or(|second| {
                 second.as_encoded_bytes().starts_with(b"-")
-                    || command.find_subcommand(name).is_some_and(|it| it.find_subcommand(second).is_some())
+                    || own.iter().any(|own| strsim::damerau_levenshtein(own, &second.to_string_lossy()) <= 1)
                     || words.len() == 2 && parse(&words[..1]).is_err()
             });
             is_mistake.then_some(Err(usage))
@@ -176,10 +221,8 @@ pub fn action(words: &[OsString], mode: Mode) -> Option<Result<Action, clap::Err
 /// Prints help or a usage error, and gives the exit code.
 pub fn report(usage: &clap::Error) -> u8 {
     let text = usage.render().to_string();
-    let (stream, code, text) = match usage.use_stderr() {
-        true => (Stream::Err, exit::USAGE, text.as_str()),
-        false => (Stream::Out, exit::OK, text.trim_start_matches("error: ")),
-    };
+    let (stream, code) =
+        if usage.use_stderr() { (Stream::Err, exit::USAGE) } else { (Stream::Out, exit::OK) };
     stream.write(text.lines().map(|line| format!("{}\n", text::visible(line))).collect::<String>());
     code
 }

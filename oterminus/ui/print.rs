@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
-use std::sync::OnceLock;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
@@ -21,11 +21,11 @@ const LABEL_WIDTH: usize = 10;
 /// Below this, a row's text goes under its label and not beside it.
 const NARROW: usize = 40;
 
-static COLOUR: OnceLock<Colour> = OnceLock::new();
+static COLOUR: Mutex<Colour> = Mutex::new(Colour::Auto);
 static LOST: AtomicBool = AtomicBool::new(false);
 
 pub fn set_colour(mode: Colour) {
-    COLOUR.get_or_init(|| mode);
+    COLOUR.lock().into_iter().for_each(|mut colour| *colour = mode);
 }
 
 /// Whether stdout refused something, as a full disk does.
@@ -48,10 +48,10 @@ impl Stream {
     }
 
     pub fn has_colour(self) -> bool {
-        match COLOUR.get().unwrap_or(&Colour::Auto) {
+        match COLOUR.lock().map_or(Colour::Auto, |colour| *colour) {
             _ if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => false,
             Colour::Auto => self.is_terminal() && !is_dumb(),
-            mode => *mode == Colour::Always,
+            mode => mode == Colour::Always,
         }
     }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use rustix::io::Errno;
+use rustyline::config::Builder;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, CompletionType, Config, DefaultEditor};
 
@@ -34,9 +35,12 @@ pub fn has_editor() -> bool {
     is_interactive() && !print::is_dumb()
 }
 
-pub fn editor_config() -> Config {
+pub fn editor_config() -> Builder {
     // With `PreferTerm` the editor draws on the terminal even when stdout goes elsewhere.
-    Config::builder().behavior(Behavior::PreferTerm).completion_type(CompletionType::List).build()
+    Config::builder()
+        .behavior(Behavior::PreferTerm)
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
 }
 
 /// One trimmed line. `None` at the end of input, or on Ctrl-C.
@@ -81,7 +85,7 @@ pub fn input_was_abandoned() -> bool {
 
 /// Offers a line to change. Without an editor, it asks for the whole line again.
 pub fn edit(prompt: &str, line: &str) -> Option<String> {
-    let editor = has_editor().then(|| DefaultEditor::with_config(editor_config()).ok()).flatten();
+    let editor = has_editor().then(|| DefaultEditor::with_config(editor_config().build()).ok()).flatten();
     let Some(mut editor) = editor else { return ask(prompt) };
     match editor.readline_with_initial(prompt, (&text::visible(line), "")) {
         Ok(line) => Some(line.trim().into()),

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::cli::{Mode, Options};
+use super::failure::Failure;
 use super::print::{self, DIM, Sheet, Stream};
 use super::prompt::{self, Answer};
 use super::spinner::{self, Spinner};
@@ -21,17 +22,6 @@ pub struct Session {
     /// Only the REPL has one.
     pub history: Option<History>,
     pub last_failure: Option<Failure>,
-}
-
-/// A command that ran and did not succeed.
-#[derive(Clone)]
-pub struct Failure {
-    /// Its place in the history.
-    pub id: Option<usize>,
-    pub command: String,
-    pub exit_code: i32,
-    /// The end of its error output, not redacted.
-    pub stderr: String,
 }
 
 /// One request and what was made of it. An edit or an answer starts another.
@@ -54,13 +44,13 @@ impl Session {
 
     /// Takes a request as far as `mode` says, and gives the exit code.
     pub fn request(&mut self, request: Request, mode: Mode) -> u8 {
-        self.request_with(Record::new(request.text()), &request, mode)
+        self.settle(Record::new(request.text()), self.assess(&request), mode)
     }
 
-    /// For a request that comes of an earlier one, as `record` says.
-    pub fn request_with(&mut self, record: Record, request: &Request, mode: Mode) -> u8 {
+    /// The same, from the request's verdict on.
+    pub fn settle(&mut self, record: Record, verdict: Verdict, mode: Mode) -> u8 {
         let must_ask = record.rerun_source_history_id.map(|_| "rerun");
-        let mut turn = Turn { verdict: self.assess(request), record, must_ask };
+        let mut turn = Turn { record, verdict, must_ask };
         loop {
             match self.take(turn, mode) {
                 Next::Done(code) => return code,
@@ -69,7 +59,7 @@ impl Session {
         }
     }
 
-    fn assess(&self, request: &Request) -> Verdict {
+    pub fn assess(&self, request: &Request) -> Verdict {
         let _spinner = Spinner::start("Planning");
         assess::assess(request, &self.context, models::planner(&self.context.settings))
     }
@@ -195,7 +185,13 @@ impl Session {
             }
             let (id, stderr) =
                 (self.history.as_ref().map(History::next_id), stderr_tail + &why.unwrap_or_default());
-            self.last_failure = Some(Failure { id, command: plan.line(), exit_code: code, stderr });
+            let mut failure =
+                Failure { id, command: plan.line(), exit_code: code, stderr, explanation: None };
+            // With no error output, as when `grep` finds nothing, a model could only guess.
+            if self.context.settings.explain_failures && !failure.stderr.is_empty() {
+                failure.explain(record, &self.context);
+            }
+            self.last_failure = Some(failure);
         }
         u8::try_from(code).unwrap_or(exit::FAILED)
     }

@@ -1,4 +1,4 @@
-//! What we hand to the person's own shell: a key binding, and the command that it asks for.
+//! What we hand to the person's own shell: completions, a key binding and the command that it asks for.
 
 use std::ffi::OsString;
 
@@ -15,6 +15,32 @@ pub enum Shell {
 }
 
 impl Shell {
+    pub fn key_binding(self) -> &'static str {
+        match self {
+            Self::Bash => include_str!("bindings/init.bash"),
+            Self::Zsh => include_str!("bindings/init.zsh"),
+            Self::Fish => include_str!("bindings/init.fish"),
+        }
+    }
+
+    /// A script that completes the options and subcommands of `command`.
+    pub fn completion(self, command: &clap::Command) -> Vec<u8> {
+        let generator = match self {
+            Self::Bash => clap_complete::Shell::Bash,
+            Self::Zsh => clap_complete::Shell::Zsh,
+            Self::Fish => clap_complete::Shell::Fish,
+        };
+        // The generators would offer what is hidden.
+        let mut visible = clap::Command::new("oterminus")
+            .disable_help_flag(true)
+            .disable_help_subcommand(true)
+            .args(command.get_arguments().filter(|it| !it.is_hide_set()))
+            .subcommands(command.get_subcommands().filter(|it| !it.is_hide_set()));
+        let mut script = Vec::new();
+        clap_complete::generate(generator, &mut visible, "oterminus", &mut script);
+        script
+    }
+
     /// Stages as a line that this shell reads back as the same words.
     pub fn line(self, stages: &[Vec<OsString>]) -> Result<String, String> {
         let stage = |words: &Vec<OsString>| {

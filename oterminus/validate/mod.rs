@@ -14,8 +14,8 @@ use std::ffi::OsString;
 
 pub use bounds::Bounds;
 pub use confinement::{Confinement, Grants, Rights};
-pub use kernel::enforcement;
 pub use effects::{Change, Effects, Kind, entered_folder};
+pub use kernel::enforcement;
 pub use policy::allows;
 pub use summary::Effect;
 

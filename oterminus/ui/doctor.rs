@@ -1,0 +1,163 @@
+//! `oterminus doctor`. It changes nothing, and each finding says how to mend it.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use rustix::fs::Access;
+
+use super::print::{self, BAD, GOOD, Sheet, Stream, WARN};
+use super::{exit, models};
+use crate::packs::{COMMANDS, PACKS};
+use crate::plan::Context;
+use crate::record::log;
+use crate::registry::{Form, Pack, Platform, Site, Trait, quote};
+use crate::settings::{Sandbox, Settings, file};
+use crate::text;
+use crate::validate::{disk, enforcement};
+
+/// How many of a log's last records are read.
+const SAMPLE: usize = 100;
+
+enum Finding {
+    Pass(String),
+    Warn(String),
+    Fail(String),
+}
+
+use Finding::{Fail, Pass, Warn};
+
+pub fn run(site: Site) -> u8 {
+    let mut failed = false;
+    let mut report = |subject: &str, finding: Finding| {
+        failed |= matches!(finding, Fail(_));
+        let (style, tag, sentence) = match finding {
+            Pass(sentence) => (GOOD, "PASS", sentence),
+            Warn(sentence) => (WARN, "WARN", sentence),
+            Fail(sentence) => (BAD, "FAIL", sentence),
+        };
+        Sheet::new(Stream::Out).tagged(style, tag, format_args!("{subject}: {sentence}")).print();
+    };
+
+    let path = file::path(&site);
+    let (in_file, loaded) = (Settings::from_file(&path), Settings::load(&site));
+    loaded.iter().for_each(|settings| print::set_colour(settings.color_mode));
+    report(
+        "config",
+        match &in_file {
+            Ok(Some(_)) => Pass(format!("{} is valid.", path.display())),
+            Ok(None) => {
+                Pass("There is no file, so the defaults hold. `oterminus config init` makes one.".into())
+            }
+            Err(why) => {
+                Fail(format!("{why} `oterminus config edit` opens it. The checks below use the defaults."))
+            }
+        },
+    );
+    if let (Ok(_), Err(why)) = (&in_file, &loaded) {
+        report("variables", Fail(format!("{why} Mend it or remove it. The checks below use no variable.")));
+    }
+    let settings = loaded.ok().or(in_file.ok().flatten()).unwrap_or_default().anchor(&site);
+    for warning in &settings.warnings {
+        report(".env", Warn(format!("{warning} Set it in your shell or your config, or remove the line.")));
+    }
+    for root in settings.allowed_roots.0.iter().filter(|root| !Path::new(root).is_dir()) {
+        report(
+            "allowed_roots",
+            Warn(format!("{} is not a folder. Create it, or take it off the list.", quote(root))),
+        );
+    }
+    report(
+        "audit log",
+        match settings.audit_enabled {
+            true => log(&settings.audit_path(&site), "audit_log_path"),
+            false => Warn("It is off. `oterminus config set audit_enabled true` turns it on.".into()),
+        },
+    );
+    report(
+        "history",
+        match settings.history_enabled {
+            true => log(&settings.history_file(&site), "history_path"),
+            false => Pass("It is not saved. `oterminus config set history_enabled true` keeps it.".into()),
+        },
+    );
+    let context = Context { site, settings };
+    report("sandbox", sandbox(&context));
+    for pack in PACKS {
+        programs(pack, &context)
+            .into_iter()
+            .for_each(|finding| report(&format!("{} pack", pack.id), finding));
+    }
+    report("model", models::check(&context.settings).map_or_else(Warn, Pass));
+    if failed { exit::USAGE } else { exit::OK }
+}
+
+fn log(path: &Path, key: &str) -> Finding {
+    let name = quote(path);
+    let nearest = path.ancestors().find(|it| it.exists()).unwrap_or(path);
+    let obstacle = match (nearest == path, nearest.is_dir()) {
+        (true, true) => Some("it is a folder".into()),
+        (false, false) => Some(format!("{} is not a folder", quote(nearest))),
+        _ => rustix::fs::access(nearest, Access::READ_OK | Access::WRITE_OK)
+            .err()
+            .map(|error| format!("{}: {}", quote(nearest), text::cause(&error.into()))),
+    };
+    if let Some(why) = obstacle {
+        return Fail(format!("{name} cannot be written: {why}. Mend that, or set `{key}`."));
+    }
+    if path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o077 != 0) {
+        return Warn(format!("Other users can open it. Run: chmod 600 {name}"));
+    }
+    match log::tail(path, SAMPLE) {
+        Ok(tail) if tail.damaged == 0 => Pass(format!("{name} can be written.")),
+        Ok(tail) => Warn(format!(
+            "{name} has {} near its end. No other record is harmed; an editor can remove the damage.",
+            text::count(tail.damaged, "damaged line")
+        )),
+        Err(why) => Fail(format!("{why} Mend that, or set `{key}`.")),
+    }
+}
+
+fn sandbox(context: &Context) -> Finding {
+    let mend = "It needs Linux 6.2 or later, with `landlock` in the kernel's `lsm=` list.";
+    match (context.settings.sandbox, enforcement()) {
+        (Sandbox::Off, _) => Warn("It is off. Set `sandbox` to `auto` to confine commands.".into()),
+        (_, Ok(what)) => Pass(format!("{what}.")),
+        (Sandbox::Auto, Err(why)) => Warn(format!("Commands run unconfined, since {why}. {mend}")),
+        (Sandbox::Require, Err(why)) => {
+            Fail(format!("It is required, but {why}. {mend} Or set `sandbox` to `auto`."))
+        }
+    }
+}
+
+/// `None` for a pack that is not for this platform.
+fn programs(pack: &Pack, Context { site, settings }: &Context) -> Option<Finding> {
+    let specs = COMMANDS.iter().filter(|spec| spec.capability.pack.id == pack.id);
+    let specs: Vec<_> = specs.filter(|spec| spec.is_executable() && spec.runs_on(site.platform)).collect();
+    if specs.is_empty() {
+        return None;
+    }
+    if settings.disables(pack) {
+        return Some(Pass("It is disabled.".into()));
+    }
+    let has_own_program = |form: &Form| !form.has(Trait::ChangesFolder) && !form.has(Trait::ProjectCode);
+    let mut programs: Vec<&str> = specs
+        .iter()
+        .filter(|spec| spec.forms.iter().any(has_own_program))
+        .filter_map(|spec| {
+            spec.darwin.first().filter(|_| site.platform == Platform::Darwin).or(spec.program.first())
+        })
+        .copied()
+        .collect();
+    programs.dedup();
+    let missing: Vec<&str> =
+        programs.iter().copied().filter(|name| disk::find_program(name.as_ref()).is_none()).collect();
+    Some(match (programs.len(), missing.is_empty()) {
+        (0, _) => Pass("It needs no program of its own.".into()),
+        (count, true) => Pass(format!("Found its {}.", text::count(count, "program"))),
+        _ => Warn(format!(
+            "Not on PATH: {}. Install what you need of that, or add `{}` to `disabled_command_packs`.",
+            missing.join(", "),
+            pack.id
+        )),
+    })
+}

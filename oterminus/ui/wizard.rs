@@ -1,0 +1,103 @@
+//! The few questions of a first run, and of `config init`.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::print::{self, BOLD, Sheet, Stream};
+use super::{exit, models, prompt};
+use crate::interrupt;
+use crate::registry::{Profile, Site, Value};
+use crate::settings::file::{self, Fields};
+use crate::settings::{Settings, packs_disabled_in};
+
+const FIRST_PROFILE: Profile = Profile::Safe;
+const NO_PROFILE: &str = "none";
+
+/// Every other key is left out, so that it follows its default.
+fn defaults() -> Fields {
+    let fields = [
+        ("onboarding_completed", json!(true)),
+        ("command_profile", json!(FIRST_PROFILE.as_str())),
+        ("history_redact", json!(true)),
+    ];
+    fields.into_iter().map(|(key, value)| (key.into(), value)).collect()
+}
+
+pub fn save_defaults(path: &Path) -> u8 {
+    let code = save(path, defaults());
+    if code == exit::OK {
+        let (name, packs) = (FIRST_PROFILE.as_str(), packs_disabled_in(FIRST_PROFILE));
+        print::note(format_args!(
+            "The `{name}` profile turns off these packs: {packs}. `oterminus config init` changes that."
+        ));
+    }
+    code
+}
+
+fn save(path: &Path, fields: Fields) -> u8 {
+    match file::write(path, fields) {
+        Ok(()) => print::out(format_args!("Saved {}", path.display())),
+        Err(why) => return print::fail(exit::FAILED, why),
+    }
+    exit::OK
+}
+
+/// Offers the wizard to a person who has no config. Ctrl-C leaves it for next time.
+pub fn offer(site: &Site) -> Result<(), String> {
+    let path = file::path(site);
+    if prompt::is_interactive() && path.symlink_metadata().is_err() {
+        match prompt::yes_or_no("Welcome to OTerminus. Set it up now, in four questions?", true) {
+            Some(true) => run(site)?,
+            Some(false) => save_defaults(&path),
+            None => exit::OK,
+        };
+    }
+    Ok(())
+}
+
+/// What the config file says now is each question's default.
+pub fn run(site: &Site) -> Result<u8, String> {
+    let path = file::path(site);
+    let mut fields = file::read(&path)?.unwrap_or_else(defaults);
+    let mut saved = Settings::default();
+    saved.apply_file(&path, &fields)?;
+    // The variables say where a model's server is.
+    let mut active = Settings::load(site)?;
+    active.model.clone_from(&saved.model);
+    let ask = || {
+        let at_once = "Run safe, local commands such as `ls` without asking first?";
+        let history = "Keep your history between runs, with secrets hidden?";
+        Some([
+            ("auto_execute_safe", json!(prompt::yes_or_no(at_once, saved.auto_execute_safe)?)),
+            ("history_enabled", json!(prompt::yes_or_no(history, saved.history_enabled)?)),
+            ("command_profile", json!(profile(saved.command_profile)?.map(Profile::as_str))),
+            ("model", json!(models::choose(&active)?)),
+            ("onboarding_completed", json!(true)),
+        ])
+    };
+    let Some(answers) = ask() else {
+        print::note("Nothing was saved.");
+        return Ok(if interrupt::pending() { exit::INTERRUPTED } else { exit::DECLINED });
+    };
+    fields.extend(answers.map(|(key, value)| (key.into(), value)));
+    Ok(save(&path, fields))
+}
+
+fn profile(present: Option<Profile>) -> Option<Option<Profile>> {
+    let mut sheet = Sheet::new(Stream::Err);
+    for profile in Profile::CHOICES.iter().filter_map(|name| Profile::parse(name.as_ref())) {
+        sheet.row(BOLD, profile.as_str(), format_args!("turns off {}", packs_disabled_in(profile)));
+    }
+    sheet.row(BOLD, NO_PROFILE, "turns off no pack").print();
+    loop {
+        let answer =
+            prompt::ask(&format!("Which profile? [{}] ", present.map_or(NO_PROFILE, Profile::as_str)))?;
+        match answer.to_lowercase().as_str() {
+            "" => return Some(present),
+            NO_PROFILE => return Some(None),
+            name if let Some(profile) = Profile::parse(name.as_ref()) => return Some(Some(profile)),
+            _ => print::note("Answer with a name from the list."),
+        }
+    }
+}
