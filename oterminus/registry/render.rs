@@ -39,12 +39,14 @@ impl Writer {
         let mut words: Vec<OsString> = Vec::new();
         // Whether the last word is a cluster of switches. Subcommands do not all read clusters.
         let mut open = false;
+        // Whether it is a flag that was given no value, and would take an operand as one.
+        let mut hungry = false;
         let mut dashes = false;
         for argument in &self.arguments {
             let field = argument.field;
             let value = argument.value.clone();
             if self.is_operand(argument) {
-                if field.has(Mark::AfterDashes) && !std::mem::replace(&mut dashes, true) {
+                if (field.has(Mark::AfterDashes) || hungry) && !std::mem::replace(&mut dashes, true) {
                     words.push("--".into());
                 }
                 words.extend(value);
@@ -60,6 +62,7 @@ impl Writer {
                 _ => words.push(flag.into()),
             }
             open = short && value.is_none();
+            hungry = field.has(Mark::OptionalValue) && value.as_ref().is_some_and(|value| value.is_empty());
             match (value, words.last_mut()) {
                 (Some(value), Some(last)) if flag.starts_with("--") => last.extend([OsStr::new("="), &value]),
                 (Some(value), Some(last)) if field.has(Mark::OptionalValue) => last.push(value),
