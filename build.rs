@@ -10,10 +10,12 @@ use walkdir::WalkDir;
 const GRAMMAR: &str = "oterminus/plan/english";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    // The fuzz crate, further down, shares this script.
+    let manifest = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let root = manifest.ancestors().find(|folder| folder.join("packs").is_dir()).ok_or("`packs` is missing")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     for input in ["packs", GRAMMAR, "evals/cases"] {
-        println!("cargo::rerun-if-changed={input}");
+        println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
     println!("cargo::rerun-if-env-changed=OTERMINUS_REFERENCE_DIR");
 
@@ -39,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Cargo refuses a package whose build touches its source, so only a checkout has its pages
     // refreshed, and only from a registry that is whole.
     let checkout = env::var_os("OTERMINUS_REFERENCE_DIR").map(PathBuf::from);
-    let checkout = checkout.filter(|dir| dir.starts_with(&root) && dir.is_dir() && registry.is_clean());
+    let checkout = checkout.filter(|dir| dir.starts_with(root) && dir.is_dir() && registry.is_clean());
     for (name, text) in registry.pages() {
         for folder in checkout.iter().chain([&out]) {
             refresh(&folder.join(name), &text)?;
