@@ -1,6 +1,7 @@
-//! The fixture format, which is the Python release's.
+//! The fixture format, which is the Python release's with `files` added.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Component, PathBuf};
 
 use serde::{Deserialize, Deserializer, de};
 use serde_json::{Map, Value as Json};
@@ -16,6 +17,9 @@ choice! {
 pub struct Case {
     pub id: String,
     pub user_input: String,
+    /// What the folder holds at the start: each file's path and text.
+    #[serde(default)]
+    pub files: BTreeMap<PathBuf, String>,
     /// What a model would reply.
     pub planner_proposal: Option<Map<String, Json>>,
     #[serde(default, deserialize_with = "word")]
@@ -49,7 +53,11 @@ impl Case {
         let has_no_plan =
             self.expected_planner_error_contains.is_some() || self.expected_ambiguity_detected == Some(true);
         let needed = "it is required, unless the case expects a planner error or ambiguity";
+        let is_inside = |path: &PathBuf| {
+            path.file_name().is_some() && path.components().all(|part| matches!(part, Component::Normal(_)))
+        };
         let flaws = [
+            (!self.files.keys().all(is_inside), "files", "each path must be relative, with no `.` or `..`"),
             (self.id.trim().is_empty(), "id", "it is empty"),
             (self.user_input.trim().is_empty(), "user_input", "it is empty"),
             (self.expected_mode.is_none() && !has_no_plan, "expected_mode", needed),

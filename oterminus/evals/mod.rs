@@ -53,17 +53,22 @@ struct Canned(String);
 
 impl Model for Canned {
     fn plan(&self, _request: &str, context: &Context) -> Plan {
-        Ok(model::read(&self.0, &context.site)?)
+        Ok(model::read(self.0.as_bytes(), &context.site)?)
     }
 }
 
-/// How the outcome differs from what the case expects. It runs in an empty folder of its own.
+/// How the outcome differs from what the case expects. It runs in a new folder of its own.
 pub fn run(case: &Case) -> io::Result<Vec<String>> {
     let folder = tempfile::tempdir()?;
     let base = folder.path().canonicalize()?;
     let (home, cwd) = (base.join("home"), base.join("work"));
     fs::create_dir(&home)?;
     fs::create_dir(&cwd)?;
+    for (name, text) in &case.files {
+        let path = cwd.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&cwd))?;
+        fs::write(path, text)?;
+    }
     // The default is fixed, so that a case means the same on every machine.
     let site = Site { cwd, home, previous: None, platform: case.platform_id.unwrap_or(Platform::Linux) };
     let model = case.planner_proposal.clone().map(|reply| Canned(Json::Object(reply).to_string()));

@@ -53,7 +53,7 @@ fn replay(fixtures: &[Fixture]) -> u8 {
                     let cause = text::cause(&error);
                     return print::fail(
                         exit::FAILED,
-                        format_args!("Cannot make a temporary folder: {cause}."),
+                        format_args!("{name}: {}: cannot make its temporary folder: {cause}.", case.id),
                     );
                 }
             };

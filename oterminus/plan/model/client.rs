@@ -180,7 +180,8 @@ impl Client {
             let response = server.get("api/tags")?;
             // A compatible server may be Ollama, and then it has this list too.
             let models = server.tags(&response);
-            let models = if server.is_openai { models.unwrap_or_default() } else { models? };
+            let may_lack_it = server.is_openai && response.status < 500;
+            let models = if may_lack_it { models.unwrap_or_default() } else { models? };
             match models.iter().find(|listed| listed.is_named(&model)) {
                 Some(listed) => listed.is_cloud(),
                 None if server.is_openai => false,

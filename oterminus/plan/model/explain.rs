@@ -43,7 +43,7 @@ pub fn explain(client: &Client, command: &str, exit_code: i32, stderr: &str) -> 
     let failure = json!({"command": excerpt(command, 1000), "exit_code": exit_code, "stderr": stderr});
     let messages = vec![Message::system(RULES.into()), Message::user(failure.to_string())];
     let answer = client.chat(&Chat { messages, schema: schema::object(properties, &keys) })?;
-    let said: Explanation = reply::object(&answer)
+    let said: Explanation = reply::object(answer.as_bytes())
         .and_then(reply::decode)
         .map_err(|reason| format!("The model's reply is not an explanation. {reason}"))?;
     let action = said.suggested_next_action.map(|action| excerpt(&action, MAX_CHARS));

@@ -43,14 +43,14 @@ impl Model for Client {
         let mut notes = vec![format!("`{}` was offered {}.", self.model(), menu.names().join(", "))];
 
         let first = self.chat(&chat).map_err(unplanned)?;
-        let mut plan = read(&first, &context.site);
+        let mut plan = read(first.as_bytes(), &context.site);
         if let Err(fault) = &plan
             && fault.can_be_repaired()
             && !interrupt::pending()
         {
             notes.push(format!("Its first reply was sent back: {}", fault.reason()));
             chat.messages.extend(prompt::repair(&first, fault.reason()));
-            plan = read(&self.chat(&chat).map_err(unplanned)?, &context.site);
+            plan = read(self.chat(&chat).map_err(unplanned)?.as_bytes(), &context.site);
         }
         let mut proposal = plan?;
         proposal.reasoning.splice(..0, notes);

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
 use super::parameter::Parameter;
@@ -32,19 +32,16 @@ struct Stage {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "what a model claims about its own plan counts for nothing")]
 struct PythonProposal {
+    mode: Option<String>,
     command_family: Option<String>,
     arguments: Option<Options>,
     command: Option<String>,
-    action_type: Option<IgnoredAny>,
-    mode: Option<String>,
-    summary: Option<IgnoredAny>,
-    explanation: Option<IgnoredAny>,
-    risk_level: Option<IgnoredAny>,
-    needs_confirmation: Option<IgnoredAny>,
-    notes: Option<IgnoredAny>,
 }
+
+/// What such a proposal says about itself, which counts for nothing.
+const CLAIMS: [&str; 6] =
+    ["action_type", "summary", "explanation", "risk_level", "needs_confirmation", "notes"];
 
 pub enum Fault {
     /// The model says that no command fits.
@@ -87,13 +84,15 @@ impl From<Fault> for Box<Decline> {
     }
 }
 
-pub fn read(reply: &str, site: &Site) -> Result<Proposal, Fault> {
-    let json = object(reply)?;
+/// Takes any bytes.
+pub fn read(reply: &[u8], site: &Site) -> Result<Proposal, Fault> {
+    let mut json = object(reply)?;
     let stages = if json.contains_key("run") {
         let Reply { run, then } = decode(json)?;
         [run.ok_or(Fault::NoCommand)?].into_iter().chain(then.into_iter().flatten()).collect()
     } else {
-        let PythonProposal { command_family, arguments, command, mode, .. } = decode(json)?;
+        json.retain(|key, _| !CLAIMS.contains(&key.as_str()));
+        let PythonProposal { mode, command_family, arguments, command } = decode(json)?;
         match (mode.as_deref(), command_family, arguments, command) {
             (None | Some("structured"), Some(command), options @ Some(_), _) => {
                 vec![Stage { command, operation: None, options }]
@@ -117,11 +116,13 @@ fn line_of(line: &str, site: &Site) -> Result<Proposal, Fault> {
 }
 
 /// The JSON object of a reply. A model that the server does not constrain often fences it.
-pub fn object(reply: &str) -> Result<Options, String> {
-    let fenced = reply.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    let json = fenced.map_or(reply, |rest| rest.strip_prefix("json").unwrap_or(rest));
-    serde_json::from_str(json)
-        .map_err(|_| format!("It is not one JSON object: “{}”.", text::visible(&excerpt(reply, 80))))
+pub fn object(reply: &[u8]) -> Result<Options, String> {
+    let fenced = reply.trim_ascii().strip_prefix(b"```").and_then(|rest| rest.strip_suffix(b"```"));
+    let json = fenced.map_or(reply, |rest| rest.strip_prefix(b"json").unwrap_or(rest));
+    serde_json::from_slice(json).map_err(|_| {
+        let start = excerpt(&String::from_utf8_lossy(reply), 80);
+        format!("It is not one JSON object: “{}”.", text::visible(&start))
+    })
 }
 
 pub fn decode<T: DeserializeOwned>(json: Options) -> Result<T, String> {

@@ -1,2 +1,12 @@
+//! The model planner and the evals, through the real binary and servers on loopback.
+
 #[path = "../support/mod.rs"]
 mod support;
+
+mod evals;
+mod failures;
+mod local;
+mod mock;
+mod planning;
+mod real;
+mod subcommands;
