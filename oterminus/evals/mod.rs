@@ -81,3 +81,28 @@ pub fn run(case: &Case) -> io::Result<Vec<String>> {
     let verdict = assess(&request, &context, model.as_ref().map(|model| model as &dyn Model));
     Ok(compare::differences(case, &verdict, &context.site.home.to_string_lossy()))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::packs;
+    use crate::registry::Risk;
+
+    #[test]
+    fn every_capability_has_an_accepted_case_and_a_refused_one() {
+        let cases: Vec<_> = super::packaged().unwrap().into_iter().flat_map(|file| file.cases).collect();
+        let covers = |capability: &str, accepted: bool| {
+            let cases = cases.iter().filter(|case| case.expected_acceptance == Some(accepted));
+            let names = cases.filter_map(|case| {
+                case.expected_command_family.as_deref().or(case.user_input.split(' ').next())
+            });
+            names.filter_map(packs::command).any(|spec| spec.capability.id == capability)
+        };
+        for spec in packs::COMMANDS.iter() {
+            let id = spec.capability.id;
+            assert!(covers(id, false), "evals/cases has no refused case for {id}");
+            // The evals' policy accepts nothing dangerous.
+            let can_be_accepted = spec.forms.iter().any(|form| form.risk != Risk::Dangerous);
+            assert!(!can_be_accepted || covers(id, true), "evals/cases has no accepted case for {id}");
+        }
+    }
+}

@@ -43,7 +43,10 @@ fn each_expectation_can_fail() {
     });
     for (field, value) in wrong.as_object().unwrap() {
         let ran = replay(json!([case(json!({field: value}))]).to_string());
-        assert!(ran.code == 1 && ran.stdout.contains("mine.json: one") && ran.stdout.contains(field), "{ran:?}");
+        assert!(
+            ran.code == 1 && ran.stdout.contains("mine.json: one") && ran.stdout.contains(field),
+            "{ran:?}"
+        );
     }
 }
 
@@ -58,7 +61,10 @@ fn a_bad_fixture_is_named_by_file_case_and_field() {
         second[field] = value.clone();
         let ran = replay(json!([case(json!({})), second]).to_string());
         assert_eq!(ran.code, 2, "{ran:?}");
-        assert!(ran.stderr.contains("mine.json: case 2 (") && ran.stderr.contains(&format!("`{field}`")), "{ran:?}");
+        assert!(
+            ran.stderr.contains("mine.json: case 2 (") && ran.stderr.contains(&format!("`{field}`")),
+            "{ran:?}"
+        );
     }
     for (text, fault) in [("[]", "one case or more"), ("[1]", "must be an object"), ("[{,}]", "line 1")] {
         assert!(replay(text).stderr.contains(fault), "{text}");
@@ -82,5 +88,8 @@ fn a_folder_is_read_whole_and_an_empty_one_fails() {
         world.write(format!("cases/{id}.json"), json!([case(json!({"id": id}))]).to_string());
     }
     assert_eq!(world.run(&["evals", "--fixtures-dir", "cases"]).stdout, "2 of 2 cases passed.\n");
-    assert_eq!(world.run(&["evals", "--validate-file", "cases/a.json"]).stdout, "cases/a.json is valid, with 1 case.\n");
+    assert_eq!(
+        world.run(&["evals", "--validate-file", "cases/a.json"]).stdout,
+        "cases/a.json is valid, with 1 case.\n"
+    );
 }

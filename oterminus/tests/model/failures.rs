@@ -59,7 +59,11 @@ fn another_kind_of_server() {
     let page = "<html>It works</html>";
     assert_stops(&Mock::listing(http(200, page), []).world(), 2, "did not answer as a model server does");
     assert_stops(&Mock::listing(http(404, page), []).world(), 2, "HTTP status 404");
-    assert_stops(&Mock::listing(Answer::Bytes(b"+OK ready\r\n\r\n".into()), []).world(), 2, "Check OLLAMA_HOST");
+    assert_stops(
+        &Mock::listing(Answer::Bytes(b"+OK ready\r\n\r\n".into()), []).world(),
+        2,
+        "Check OLLAMA_HOST",
+    );
     assert_stops(&Mock::new([http(200, "{}")]).world(), 2, "holds no message");
 }
 

@@ -42,7 +42,8 @@ fn a_server_that_is_not_on_loopback_needs_the_setting_and_warns() {
 
 #[test]
 fn a_cloud_model_needs_the_setting_and_warns() {
-    let models = json!([{"name": "big:cloud"}, {"name": "big:9b-cloud"}, {"name": "mine:latest", "remote_host": "x"}]);
+    let models =
+        json!([{"name": "big:cloud"}, {"name": "big:9b-cloud"}, {"name": "mine:latest", "remote_host": "x"}]);
     for name in ["big:cloud", "big:9B-Cloud", "mine", "Mine:latest"] {
         for (planner, answer) in [("ollama", pwd()), ("openai", completes(run("pwd", json!({})), "stop"))] {
             let mock = Mock::listing(tags(models.clone()), [answer]);
@@ -77,7 +78,8 @@ fn no_proxy_is_used_for_loopback() {
 fn no_redirect_is_followed() {
     let target = Mock::new([pwd()]);
     for status in [302, 307] {
-        let head = format!("HTTP/1.1 {status} X\r\nLocation: {}/api/chat\r\nContent-Length: 0", target.address());
+        let head =
+            format!("HTTP/1.1 {status} X\r\nLocation: {}/api/chat\r\nContent-Length: 0", target.address());
         let mock = Mock::new([Answer::Bytes(format!("{head}\r\n\r\n").into())]);
         assert_stops(&mock.world(), 2, "no redirect is followed");
     }

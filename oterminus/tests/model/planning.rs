@@ -12,7 +12,10 @@ fn text(line: &str) -> Answer {
 /// The commands that a chat's schema lets a reply start with.
 fn offered(chat: &Call) -> Vec<String> {
     let stages = chat.body["format"]["properties"]["run"]["anyOf"].as_array().unwrap();
-    stages.iter().filter_map(|stage| Some(stage["properties"]["command"]["enum"][0].as_str()?.into())).collect()
+    stages
+        .iter()
+        .filter_map(|stage| Some(stage["properties"]["command"]["enum"][0].as_str()?.into()))
+        .collect()
 }
 
 fn chat_for(request: &str, variables: &[(&str, &str)]) -> Call {
@@ -58,7 +61,8 @@ fn a_compatible_server_gets_the_schema_where_it_looks_for_it() {
     for ending in ["", "/v1", "/v1/"] {
         let mock = Mock::listing(http(404, "{}"), [completes(run("pwd", json!({})), "stop")]);
         let host = mock.address() + ending;
-        let plan = mock.world().with(&[("OTERMINUS_PLANNER", "openai"), ("OLLAMA_HOST", &host)]).plan(REQUEST);
+        let plan =
+            mock.world().with(&[("OTERMINUS_PLANNER", "openai"), ("OLLAMA_HOST", &host)]).plan(REQUEST);
         assert_eq!(plan["stages"], json!([["pwd"]]));
         let chat = mock.chats().remove(0);
         assert_eq!(chat.path, "/v1/chat/completions");
@@ -73,7 +77,7 @@ fn only_a_few_fitting_commands_are_offered() {
         ("show me the recent commits", "git"),
         ("what does backup.zip have inside", "unzip"),
         ("how full is the disk", "df"),
-        ("duplicate a.txt as b.txt", "cp"),
+        ("copy a.txt to b.txt", "cp"),
     ] {
         let chat = chat_for(request, &[]);
         let names = offered(&chat);

@@ -15,7 +15,8 @@ const REQUESTS: [&str; 6] = [
     "write me a poem about autumn",
 ];
 /// How a refusal starts when the server answered and the model was at fault.
-const MODELS_FAULTS: [&str; 3] = ["The model found no", "The model's reply is not a plan", "The model's reply was cut"];
+const MODELS_FAULTS: [&str; 3] =
+    ["The model found no", "The model's reply is not a plan", "The model's reply was cut"];
 /// Faults that the schema rules out.
 const SCHEMA_FAULTS: [&str; 5] =
     ["not one JSON object", "not a curated command", "has no option", "has no operation", "unknown field"];

@@ -41,7 +41,8 @@ fn the_test_fails_a_model_that_errs_and_passes_one_that_follows_the_prompt() {
 
     // Each probe is an example in its own prompt, so the right reply is there to copy.
     let answer = |chat: &Call| {
-        let (_, rest) = chat.message(0).split_once(&format!("Request: {}\nReply: ", chat.message(1))).unwrap();
+        let (_, rest) =
+            chat.message(0).split_once(&format!("Request: {}\nReply: ", chat.message(1))).unwrap();
         says(rest.lines().next().unwrap())
     };
     let right = Mock::new(wrong.chats().iter().map(answer).collect::<Vec<_>>());
