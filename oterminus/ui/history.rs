@@ -57,7 +57,7 @@ fn outcome(entry: &Entry) -> String {
 pub fn explain(entry: &Entry) {
     let rows = [
         ("Command", "rendered_command"),
-        ("Planned as", "proposal_origin"),
+        ("Origin", "proposal_origin"),
         ("Risk", "risk_level"),
         ("Validation", "validation_status"),
         ("Unclear", "ambiguity_reason"),

@@ -116,10 +116,11 @@ impl Session {
 
     fn offer(&mut self, plan: &Validated, must_ask: Option<&'static str>, record: &mut Record) -> Next {
         let enabled = self.context.settings.auto_execute_safe;
-        let obstacle = must_ask.or_else(|| needs_a_look(plan));
+
         // In the REPL `cd` is a built-in: it starts no program and changes no file.
         let is_builtin =
             self.history.is_some() && plan.origin == Origin::Direct && plan.has(Trait::ChangesFolder);
+        let obstacle = must_ask.or_else(|| needs_a_look(plan).filter(|_| !is_builtin));
         record.auto_execute_safe_enabled = Some(enabled);
         record.auto_execute_safe_eligible = Some(obstacle.is_none() && (enabled || is_builtin));
         record.auto_execute_safe_reason = if enabled || is_builtin { obstacle } else { Some("disabled") };
@@ -176,8 +177,11 @@ impl Session {
         record.set_run(status, code, [stdout, stderr], undo_id);
         self.trace(record, format_args!("status={status} exit={code}"));
 
-        if self.history.is_none() && code == 0 && plan.has(Trait::ChangesFolder) {
-            print::warn("No program can change its shell's folder. `cd` lasts only in the REPL.");
+        if code == 0 && plan.has(Trait::ChangesFolder) {
+            match self.history {
+                Some(_) => Sheet::new(Stream::Err).verbatim(DIM, self.context.site.cwd.display()).print(),
+                None => print::warn("No program can change its shell's folder. `cd` lasts only in the REPL."),
+            }
         }
         if code != 0 && status != "interrupted" {
             if self.history.is_some() && why.is_none() {

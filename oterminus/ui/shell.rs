@@ -24,7 +24,7 @@ impl Shell {
     }
 
     /// A script that completes the options and subcommands of `command`.
-    pub fn completion(self, command: &clap::Command) -> Vec<u8> {
+    pub fn completion(self, command: &clap::Command) -> String {
         let generator = match self {
             Self::Bash => clap_complete::Shell::Bash,
             Self::Zsh => clap_complete::Shell::Zsh,
@@ -38,7 +38,17 @@ impl Shell {
             .subcommands(command.get_subcommands().filter(|it| !it.is_hide_set()));
         let mut script = Vec::new();
         clap_complete::generate(generator, &mut visible, "oterminus", &mut script);
-        script
+        let script = String::from_utf8_lossy(&script).into_owned();
+        // Nor do they know that any other first word starts a request.
+        let names = visible.get_subcommands().map(clap::Command::get_name).collect::<Vec<_>>().join("|");
+        match self {
+            Self::Bash => script + &include_str!("bindings/requests.bash").replace("SUBCOMMANDS", &names),
+            Self::Zsh => {
+                const CASE: &str = "case $line[1] in\n";
+                script.replacen(CASE, &format!("{CASE}(^({names})) _files && ret=0 ;;\n"), 1)
+            }
+            Self::Fish => script + &fish_values(&visible, &[]),
+        }
     }
 
     /// Stages as a line that this shell reads back as the same words.
@@ -62,4 +72,22 @@ impl Shell {
             Self::Bash | Self::Zsh => format!("'{}'", word.replace('\'', r"'\''")),
         })
     }
+}
+
+/// The generator for fish leaves out the values of a positional argument.
+fn fish_values(command: &clap::Command, path: &[&str]) -> String {
+    let values = command.get_positionals().take(1).flat_map(clap::Arg::get_possible_values);
+    let values = values.map(|it| it.get_name().to_owned()).collect::<Vec<_>>().join(" ");
+    let mut script = String::new();
+    if !values.is_empty() {
+        let condition = format!(
+            r#"string match -q -- "{}" (string join " " -- (commandline -opc)[2..])"#,
+            path.join(" ")
+        );
+        script += &format!("complete -c oterminus -n '{condition}' -f -a '{values}'\n");
+    }
+    for subcommand in command.get_subcommands() {
+        script += &fish_values(subcommand, &[path, &[subcommand.get_name()]].concat());
+    }
+    script
 }
