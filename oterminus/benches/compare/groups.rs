@@ -16,11 +16,12 @@ use crate::{Result, Row};
 
 type Group = fn(&Bench) -> Result<Vec<Row>>;
 
-pub const GROUPS: [(&str, Group); 11] = [
+pub const GROUPS: [(&str, Group); 12] = [
     ("size", size),
     ("start", start),
     ("peer", peer),
     ("english", english),
+    ("length", length),
     ("run", run),
     ("stream", stream),
     ("journal", journal),
@@ -33,7 +34,8 @@ pub const GROUPS: [(&str, Group); 11] = [
 /// Rounds for work that takes about a millisecond.
 const MANY: usize = 1000;
 const DIRECT: &[&str] = &["--dry-run", "ls -la"];
-const ENGLISH: &[&str] = &["--dry-run", "show the last 20 lines of notes.txt"];
+const ENGLISH: [&str; 3] =
+    ["show the last 20 lines of notes.txt", "make a folder called photos", "what are the 3 biggest pdf files here"];
 
 pub struct Bench {
     scratch: TempDir,
@@ -105,16 +107,28 @@ fn peer(bench: &Bench) -> Result<Vec<Row>> {
 }
 
 fn english(bench: &Bench) -> Result<Vec<Row>> {
-    let rows = [(100, 1.5), (100_000, 2.0)].into_iter().map(|(entries, most)| {
+    let ask = |request: &str| bench.ours(&["--dry-run", request]);
+    let mut rows = Vec::new();
+    for (entries, most) in [(100, 1.5), (100_000, 2.0)] {
         fill(&bench.project, entries - 1)?;
-        let times = race(MANY, [bench.ours(ENGLISH), bench.ours(DIRECT)])?;
-        Ok(Row::ratio(
-            format!("English dry run, to the direct one, among {entries} files"),
-            times,
-            AtMost(most),
-        ))
-    });
-    rows.collect()
+        let [view, make, rank] = ENGLISH.map(ask);
+        let [direct, english @ ..] = race(MANY, [bench.ours(DIRECT), view, make, rank])?;
+        let work = format!("slowest English dry run, to the direct one, among {entries} files");
+        rows.push(Row::ratio(work, [english.into_iter().fold(0.0, f64::max), direct], AtMost(most)));
+    }
+    Ok(rows)
+}
+
+fn length(bench: &Bench) -> Result<Vec<Row>> {
+    // Nothing so long is understood, so each request ends with exit code 2.
+    let declined = |bytes: usize| {
+        let request: String = ENGLISH.join(" ").chars().chain([' ']).cycle().take(bytes).collect();
+        let mut shell = bench.program("/bin/sh", &["-c", r#""$0" --dry-run "$1"; [ $? = 2 ]"#]);
+        shell.arg(&bench.binary).arg(request);
+        shell
+    };
+    let times = race(MANY / 10, [declined(8 << 10), declined(1 << 10)])?;
+    Ok(vec![Row::ratio("8 KiB of English, to 1 KiB", times, AtMost(8.0))])
 }
 
 fn run(bench: &Bench) -> Result<Vec<Row>> {

@@ -1,14 +1,16 @@
 //! Times OTerminus beside what it is compared with, and prints the ratios as a table.
 //!
-//! `cargo bench --bench compare -- NAME…` runs only those groups. The manual's "Benchmarks" page
-//! gives the method.
+//! `cargo bench --bench compare -- NAME…` runs only those groups, and `--write` puts their rows in
+//! the manual's "Benchmarks" page, which gives the method.
 
 mod builds;
 mod groups;
 mod timing;
 
 use std::error::Error;
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use groups::{Bench, GROUPS};
@@ -54,7 +56,16 @@ impl Row {
     }
 }
 
-fn run(names: &[String]) -> Result<()> {
+/// Puts a group's rows in place of those that the page has.
+fn publish(start: &str, rows: &str) -> Result<()> {
+    let path = Path::new(builds::CHECKOUT).join("website/docs/benchmarks.md");
+    let page = fs::read_to_string(&path)?;
+    let (before, rest) = page.split_at(page.find(start).ok_or("the page has no row for it")?);
+    let after: String = rest.split_inclusive('\n').skip_while(|line| line.starts_with(start)).collect();
+    Ok(fs::write(&path, [before, rows, &after].concat())?)
+}
+
+fn run(names: &[String], write: bool) -> Result<()> {
     let known = GROUPS.map(|(name, _)| name);
     if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(format!("there is no group `{unknown}`; use {}", known.join(", ")).into());
@@ -63,8 +74,12 @@ fn run(names: &[String]) -> Result<()> {
     writeln!(out, "| Group | Work | Target | Measured |\n| --- | --- | --- | --- |")?;
     for (name, group) in GROUPS {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
-            for row in group(&Bench::new()?).map_err(|error| format!("{name}: {error}"))? {
-                writeln!(out, "| `{name}` | {} |", row.cells())?;
+            let start = format!("| `{name}` | ");
+            let rows = group(&Bench::new()?).map_err(|error| format!("{name}: {error}"))?;
+            let rows: String = rows.iter().map(|row| format!("{start}{} |\n", row.cells())).collect();
+            write!(out, "{rows}")?;
+            if write {
+                publish(&start, &rows).map_err(|error| format!("{name}: {error}"))?;
             }
         }
     }
@@ -73,9 +88,10 @@ fn run(names: &[String]) -> Result<()> {
 
 fn main() -> ExitCode {
     let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    let has = |wanted: &str| flags.iter().any(|flag| flag == wanted);
     // `cargo test --all-targets` starts this too, without the flag.
-    if flags.iter().any(|flag| flag == "--bench")
-        && let Err(error) = run(&names)
+    if has("--bench")
+        && let Err(error) = run(&names, has("--write"))
     {
         eprintln!("error: {error}");
         return ExitCode::FAILURE;
