@@ -65,7 +65,7 @@ fn expand(
     reasoning: &mut Vec<String>,
 ) -> Result<Vec<OsString>, String> {
     let fields = || spec.forms.iter().flat_map(|form| form.fields);
-    let mut expanded = Vec::new();
+    let (mut expanded, mut matched) = (Vec::new(), 0);
     for (previous, word) in words.iter().zip(words.iter().skip(1)) {
         if word.tilde && word.text != "~" && !word.text.starts_with("~/") {
             return Err(format!(
@@ -91,6 +91,8 @@ fn expand(
                     Some(rest) => glob::expand(rest, &site.home, &site.cwd)?,
                     None => glob::expand(pattern, Path::new(""), &site.cwd)?,
                 };
+                matched += matches.len();
+                glob::check_total(matched)?;
                 reasoning.push(format!(
                     "`{}` matched {}.",
                     word.text,

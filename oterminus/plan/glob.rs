@@ -10,6 +10,16 @@ use crate::interrupt;
 
 pub const MAX_MATCHES: usize = 10_000;
 
+/// Many globs, each within the limit, must not add up past it.
+pub fn check_total(matches: usize) -> Result<(), String> {
+    if matches > MAX_MATCHES {
+        return Err(format!(
+            "The globs match more than {MAX_MATCHES} names in all. Narrow them, or use `find`."
+        ));
+    }
+    Ok(())
+}
+
 /// The matches in order. They are spelled from `start`, which is itself relative to `cwd`.
 pub fn expand(pattern: &str, start: &Path, cwd: &Path) -> Result<Vec<PathBuf>, String> {
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };

@@ -213,10 +213,14 @@ fn fill(args: &mut Args, parameter: Parameter, words: &[String], site: &Site) ->
         Parameter::Field(at, field) => {
             // What the model gives beats what its operation implies.
             args.clear(at);
+            let mut matched = 0;
             for word in words {
                 match field.path_use() {
                     Some(usage) => {
-                        paths(word, field, usage, site)?.into_iter().for_each(|path| args.push(at, path))
+                        let paths = paths(word, field, usage, site)?;
+                        matched += paths.len();
+                        glob::check_total(matched)?;
+                        paths.into_iter().for_each(|path| args.push(at, path))
                     }
                     None => args.push(at, word),
                 }
