@@ -6,6 +6,7 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
 use std::path::{Component, Path, PathBuf};
 
 use tar::EntryType;
@@ -13,10 +14,13 @@ use tar::EntryType;
 use super::disk::{Type, descends};
 use crate::interrupt;
 use crate::registry::{Format, quote};
+use crate::text::{cause, size};
 
 pub const MAX_MEMBERS: usize = 200_000;
 /// Longer than any name that a file system takes.
 const MAX_NAME_BYTES: u64 = 8 << 10;
+/// A deep name implies each folder above it, so a few bytes of archive can stand for megabytes.
+const MAX_ALL_NAMES_BYTES: u64 = 32 << 20;
 /// What a tar reader may take in on its way to the next member, names and attributes included.
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 
@@ -29,6 +33,7 @@ pub struct Member {
 struct Members {
     found: BTreeMap<PathBuf, Member>,
     count: usize,
+    name_bytes: u64,
 }
 
 /// In order, each folder before what it holds, whether or not the archive lists it.
@@ -46,7 +51,7 @@ pub fn members(path: &Path, format: Format) -> io::Result<BTreeMap<PathBuf, Memb
         Ok(()) => Ok(members.found),
         Err(error) if error.get_ref().is_some_and(|inner| inner.is::<Unsafe>()) => Err(error),
         Err(error) => {
-            let cause: String = crate::text::cause(&error).chars().take(100).collect();
+            let cause: String = cause(&error).chars().take(100).collect();
             let kinds = if format == Format::Tar {
                 "plain and gzip tar archives"
             } else {
@@ -142,10 +147,10 @@ impl Members {
     }
 
     fn read_zip(&mut self, file: BufReader<File>) -> io::Result<()> {
-        let mut archive = zip::ZipArchive::new(file)?;
-        if archive.len() > MAX_MEMBERS {
+        if zip64_count(file.get_ref()).is_some_and(|count| count > MAX_MEMBERS as u64) {
             return Err(too_many());
         }
+        let mut archive = zip::ZipArchive::new(file)?;
         let left = std::cell::Cell::new(u64::MAX);
         for index in 0..archive.len() {
             let mut entry = archive.by_index(index)?;
@@ -184,7 +189,10 @@ impl Members {
         if self.count.max(self.found.len()) > MAX_MEMBERS {
             return Err(too_many());
         }
-        if !descends(name) || name.as_os_str().len() as u64 > MAX_NAME_BYTES {
+        if name.as_os_str().len() as u64 > MAX_NAME_BYTES {
+            return Err(past(format!("a member's name is longer than {}", size(MAX_NAME_BYTES))));
+        }
+        if !descends(name) {
             return refuse(name, "would land outside the destination");
         }
         let path = normal(name);
@@ -197,15 +205,29 @@ impl Members {
                     return refuse(name, "would be written through a link, or over another member");
                 }
                 Some(_) => break,
-                None => {}
+                None => self.name_bytes += part.as_os_str().len() as u64,
             }
+        }
+        if self.name_bytes > MAX_ALL_NAMES_BYTES {
+            return Err(past(format!("its names add up to more than {}", size(MAX_ALL_NAMES_BYTES))));
         }
         Ok(())
     }
 }
 
+fn past(limit: String) -> io::Error {
+    io::Error::other(Unsafe(limit))
+}
+
 fn too_many() -> io::Error {
-    io::Error::other(Unsafe(format!("it has more than {MAX_MEMBERS} members")))
+    past(format!("it has more than {MAX_MEMBERS} members"))
+}
+
+/// The count in a large zip's closing records. `ZipArchive` gives it only once all are in memory.
+fn zip64_count(file: &File) -> Option<u64> {
+    let mut end = [0; 98];
+    file.read_exact_at(&mut end, file.metadata().ok()?.len().checked_sub(98)?).ok()?;
+    end.starts_with(b"PK\x06\x06").then_some(u64::from_le_bytes(*end[32..].first_chunk()?))
 }
 
 fn normal(path: &Path) -> PathBuf {

@@ -55,13 +55,15 @@ fn stages() {
 }
 
 #[test]
-fn matches_of_a_glob() {
-    holds("names that one glob matches", |world, names| {
-        for number in 0..names {
-            File::create(world.cwd.join(number.to_string())).unwrap();
-        }
-        world.run(&["--dry-run", "ls *"])
-    });
+fn matches_of_globs() {
+    for line in ["ls *", "ls *[0-4] *[5-9]"] {
+        holds("names that one command's globs match", |world, names| {
+            for number in 0..names {
+                File::create(world.cwd.join(number.to_string())).unwrap();
+            }
+            world.run(&["--dry-run", line])
+        });
+    }
 }
 
 #[test]
@@ -75,18 +77,29 @@ fn members_of_a_zip() {
     });
 }
 
+fn untar(world: &World, names: impl Iterator<Item = String>) -> Ran {
+    let mut archive = tar::Builder::new(BufWriter::new(File::create(world.cwd.join("many.tar")).unwrap()));
+    let mut header = tar::Header::new_gnu();
+    header.set_size(0);
+    header.set_mode(0o644);
+    names.for_each(|name| archive.append_data(&mut header, name, &[][..]).unwrap());
+    archive.into_inner().unwrap().flush().unwrap();
+    world.run(&["--dry-run", "tar -xf many.tar -C ."])
+}
+
 #[test]
 fn members_of_a_tar() {
     holds("members of an archive that is extracted", |world, members| {
-        let mut archive =
-            tar::Builder::new(BufWriter::new(File::create(world.cwd.join("many.tar")).unwrap()));
-        let mut header = tar::Header::new_gnu();
-        header.set_size(0);
-        header.set_mode(0o644);
-        (0..members)
-            .for_each(|number| archive.append_data(&mut header, number.to_string(), &[][..]).unwrap());
-        archive.into_inner().unwrap().flush().unwrap();
-        world.run(&["--dry-run", "tar -xf many.tar -C ."])
+        untar(world, (0..members).map(|number| number.to_string()))
+    });
+}
+
+#[test]
+fn the_names_of_an_archive() {
+    holds("all of its names, with the folders that they imply", |world, bytes| {
+        // A folder of 255 bytes, and in it a file whose whole name has 257.
+        let names = (0..bytes / 512).map(|number| format!("{number:0255}/f"));
+        untar(world, names.chain((bytes % 512 > 0).then(|| "n".repeat(bytes % 512))))
     });
 }
 
