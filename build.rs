@@ -12,7 +12,8 @@ const GRAMMAR: &str = "oterminus/plan/english";
 fn main() -> Result<(), Box<dyn Error>> {
     // The fuzz crate, further down, shares this script.
     let manifest = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let root = manifest.ancestors().find(|folder| folder.join("packs").is_dir()).ok_or("`packs` is missing")?;
+    let root =
+        manifest.ancestors().find(|folder| folder.join("packs").is_dir()).ok_or("`packs` is missing")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     for input in ["packs", GRAMMAR, "evals/cases"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());

@@ -34,8 +34,11 @@ pub const GROUPS: [(&str, Group); 12] = [
 /// Rounds for work that takes about a millisecond.
 const MANY: usize = 1000;
 const DIRECT: &[&str] = &["--dry-run", "ls -la"];
-const ENGLISH: [&str; 3] =
-    ["show the last 20 lines of notes.txt", "make a folder called photos", "what are the 3 biggest pdf files here"];
+const ENGLISH: [&str; 3] = [
+    "show the last 20 lines of notes.txt",
+    "make a folder called photos",
+    "what are the 3 biggest pdf files here",
+];
 
 pub struct Bench {
     scratch: TempDir,
