@@ -1,0 +1,68 @@
+//! The key binding and the completions, in real shells.
+
+use std::path::Path;
+
+use crate::support::{BIN, World, installed};
+use crate::terminal::Terminal;
+
+const CTRL_G: &str = "\x07";
+/// Each shell would do something with one part of it.
+const AWKWARD: &str = r#"it's "$HOME" `id` !! \ {a,b} ~.md"#;
+
+fn drive(shell: &str, options: &[&str], setup: &str) {
+    if !installed(shell) {
+        return;
+    }
+    let folder = Path::new(BIN).parent().unwrap().display();
+    let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+    let world = World::new().with(&[("PATH", &path)]);
+    world.write(AWKWARD, "awkward content\n");
+    world.write("docs/guide.txt", "");
+    let mut command = world.program(shell);
+    command.args(options);
+    let mut terminal = Terminal::spawn(command);
+    // A sum shows that the line has run, and is not merely echoed.
+    let mut count = 100;
+    let mut run = |terminal: &mut Terminal, keys: &str| {
+        count += 1;
+        terminal.enter(&format!("{keys}; expr {count} + 9000")).sees(&(count + 9000).to_string());
+    };
+    run(&mut terminal, setup);
+
+    terminal.keys("make a folder called photos").keys(CTRL_G).sees("Creates");
+    assert!(!world.cwd.join("photos").exists());
+    run(&mut terminal, "");
+    assert!(world.cwd.join("photos").is_dir());
+    assert_eq!(world.audited("confirmation_result")[0], "skipped_dry_run");
+
+    run(&mut terminal, &format!("cat *.md{CTRL_G} >copy"));
+    assert_eq!(world.read("copy"), "awkward content\n");
+    assert_eq!(world.audit()[1]["argv"].as_array().unwrap().last().unwrap(), AWKWARD);
+
+    terminal.keys("printf -- kept").keys(CTRL_G).sees("curated");
+    run(&mut terminal, " >line");
+    assert_eq!(world.read("line"), "kept");
+
+    run(&mut terminal, "oterminus conf\tge\ttimeo\t>setting");
+    assert_eq!(world.read("setting"), "timeout_seconds=60\n");
+    run(&mut terminal, "oterminus --dry\tcat do\tgu\t>preview");
+    assert!(world.read("preview").starts_with("$ cat docs/guide.txt\n"));
+    terminal.leave();
+}
+
+#[test]
+fn bash() {
+    drive("bash", &["--norc"], r#"eval "$(oterminus init bash)"; source <(oterminus completion bash)"#);
+}
+
+#[test]
+fn zsh() {
+    let setup =
+        r#"autoload compinit; compinit -u; eval "$(oterminus init zsh)"; source <(oterminus completion zsh)"#;
+    drive("zsh", &["-f"], setup);
+}
+
+#[test]
+fn fish() {
+    drive("fish", &["--no-config"], "oterminus init fish | source; oterminus completion fish | source");
+}
