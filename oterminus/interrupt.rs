@@ -28,12 +28,14 @@ pub fn install() -> io::Result<()> {
     let (wake, writer) = UnixStream::pair()?;
     wake.set_nonblocking(true)?;
     let signals = Signals { cancel: Arc::default(), quit: Arc::default(), idle: Arc::default(), wake };
-    for signal in [SIGINT, SIGQUIT, SIGTERM, SIGHUP] {
+    // Under `nohup`, a hang-up stays ignored.
+    let to_quit: &[_] = if is_ignored(SIGHUP) { &[SIGTERM] } else { &[SIGTERM, SIGHUP] };
+    for &signal in [SIGINT, SIGQUIT].iter().chain(to_quit) {
         let target = if matches!(signal, SIGINT | SIGQUIT) { &signals.cancel } else { &signals.quit };
         flag::register(signal, Arc::clone(target))?;
         pipe::register(signal, writer.try_clone()?)?;
     }
-    for signal in [SIGTERM, SIGHUP] {
+    for &signal in to_quit {
         flag::register_conditional_default(signal, Arc::clone(&signals.idle))?;
     }
     // Caught, a file size limit is an error to report and not the end of the process.
@@ -93,4 +95,49 @@ pub fn wait(sources: &[BorrowedFd], timeout: Duration) -> Vec<bool> {
         let _ = wake.read(&mut [0; 64]);
     }
     fds.iter().take(sources.len()).map(|fd| !fd.revents().is_empty()).collect()
+}
+
+/// While this lives, Ctrl-Z waits for us to stop the programs that we started, which it cannot reach.
+pub struct Suspension(libc::sighandler_t);
+
+static SUSPEND: AtomicBool = AtomicBool::new(false);
+
+impl Suspension {
+    pub fn catch() -> Self {
+        extern "C" fn note(_: libc::c_int) {
+            SUSPEND.store(true, Relaxed);
+        }
+        // SAFETY: the handler only stores to an atomic.
+        Self(unsafe { libc::signal(libc::SIGTSTP, note as *const () as libc::sighandler_t) })
+    }
+
+    pub fn is_asked(&self) -> bool {
+        SUSPEND.swap(false, Relaxed)
+    }
+
+    /// Returns once we are continued. The signal's own action is used, as only that knows not to
+    /// stop a process that no shell could continue.
+    pub fn obey(&self) {
+        // SAFETY: both actions are ones that the signal has had.
+        unsafe {
+            let ours = libc::signal(libc::SIGTSTP, self.0);
+            libc::raise(libc::SIGTSTP);
+            libc::signal(libc::SIGTSTP, ours);
+        }
+    }
+}
+
+impl Drop for Suspension {
+    fn drop(&mut self) {
+        // SAFETY: this is the action that the signal had.
+        unsafe { libc::signal(libc::SIGTSTP, self.0) };
+    }
+}
+
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
 }

@@ -127,7 +127,9 @@ pub enum Tar {
 
 /// List or extract zip archives.
 #[derive(Command)]
-#[command(name = "unzip", capability = ArchiveInspection, maturity = structured, custom, unset = "UNZIP UNZIPOPT")]
+#[command(name = "unzip", capability = ArchiveInspection, maturity = structured, custom)]
+// In another locale it would spell names otherwise than the preview does.
+#[command(unset = "UNZIP UNZIPOPT", env = "LC_ALL=C.UTF-8")]
 #[refuses("unzip old.zip", "unzip -P secret old.zip -d out", "unzip old.zip -d /", "unzip '*.zip' -d out")]
 #[note("Extraction needs `-d`, and every member is checked first. Passwords are refused.")]
 pub enum Unzip {

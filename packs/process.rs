@@ -139,6 +139,7 @@ choice! {
 /// List open files and sockets.
 #[derive(Command)]
 #[command(name = "lsof", capability = ProcessInspection, risk = safe, maturity = structured, hardening = "-n")]
+#[command(inspects_processes)]
 #[phrase("port|on number? {network:port}, port|listen|bound|running")]
 #[phrase("open|hold|handle|descriptor|fd|lsof, process|pid|process_id number|id? {pid}")]
 #[phrase(
@@ -187,6 +188,7 @@ pub struct Lsof {
 /// List network sockets.
 #[derive(Command)]
 #[command(name = "ss", capability = ProcessInspection, risk = safe, maturity = structured, platforms(linux))]
+#[command(inspects_processes)]
 #[form(rows = "", header)]
 #[phrase(
     "port|socket|service|what|anything|program|process, listen, !tcp, !udp",

@@ -55,6 +55,8 @@ pub enum Trait {
     SetsMetadata,
     /// Its program may rely on a file capability, which the sandbox would strip.
     Privileged,
+    /// Looks into other processes, which Landlock would hide from it. It may write nothing at all.
+    InspectsProcesses,
     /// Reports the environment, so we leave that as it is.
     PlainEnvironment,
     /// Its first word may be a cluster of flags with no dash.

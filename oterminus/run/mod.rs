@@ -1,11 +1,15 @@
 //! Runs a validated plan: checks it again, journals it, confines it and streams its output.
 
 mod environment;
+#[cfg(target_os = "linux")]
+mod null;
 mod pipeline;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod screen;
 mod stream;
+#[cfg(target_os = "linux")]
+mod syscalls;
 
 use std::io;
 use std::time::Duration;
@@ -76,7 +80,7 @@ pub fn execute(validated: &Validated, context: &mut Context, options: &Options) 
 }
 
 fn attempt(validated: &Validated, context: &mut Context, options: &Options) -> Result<Outcome, Exit> {
-    validated.still_holds(context).map_err(Exit::Stale)?;
+    let effects = validated.still_holds(context).map_err(Exit::Stale)?;
     if let Some(step) = validated.steps.iter().find(|step| step.typed.form.has(Trait::ChangesFolder)) {
         return enter(&step.typed, &mut context.site)
             .map(|()| Exit::Code(0).into())
@@ -84,7 +88,8 @@ fn attempt(validated: &Validated, context: &mut Context, options: &Options) -> R
     }
     let pipeline = Pipeline::new(validated, context, options).map_err(Exit::NotStarted)?;
     let is_journalled = validated.no_undo.is_none() && !validated.effects.changes.is_empty();
-    let journal = is_journalled.then(|| Journal::begin(validated, context, options.progress));
+    let journal =
+        is_journalled.then(|| Journal::begin(validated.line(), &effects, context, options.progress));
     let journal = journal.transpose().map_err(|error| {
         Exit::NotStarted(format!(
             "The undo journal in {} cannot be written, so nothing ran: {}. If it is full, \

@@ -15,6 +15,7 @@ use tempfile::TempDir;
 use super::screen::Screen;
 use super::stream::Stream;
 use super::{Exit, Options, Outcome, environment, is_endless};
+use crate::interrupt::Suspension;
 use crate::plan::Context;
 use crate::registry::{Platform, Trait, quote};
 use crate::validate::{Step, Validated, disk};
@@ -22,6 +23,8 @@ use crate::{interrupt, text};
 
 /// How long a program has to tidy up before it is killed.
 const GRACE: Duration = Duration::from_secs(1);
+/// After this, a person is told why a program that still runs shows nothing.
+const PATIENCE: Duration = Duration::from_secs(2);
 /// The longest sleep, in case the signal that a child has ended is blocked.
 const TICK: Duration = Duration::from_millis(250);
 
@@ -39,9 +42,10 @@ impl Pipeline {
         let cap = if is_endless(validated) { usize::MAX } else { context.settings.max_output_chars as usize };
         let screen = || Screen::new(options.colour, cap);
         let on_terminal = io::stdout().is_terminal() && !validated.has(Trait::RawOutput);
-        // Where no terminal can be had, a pipe loses only the layout.
-        let stdout = on_terminal
-            .then(|| Stream::terminal(screen()).or_else(|_| Stream::pipe(io::stdout(), Some(screen()))));
+        // A pipe loses only the layout. A project's tools get one, as on a terminal they redraw.
+        let terminal = || (!validated.has(Trait::ProjectCode)).then(|| Stream::terminal(screen()).ok())?;
+        let stdout =
+            on_terminal.then(|| terminal().map_or_else(|| Stream::pipe(io::stdout(), Some(screen())), Ok));
         let (stdout, mut output) = stdout.transpose().map_err(fault)?.unzip();
         let error_screen = io::stderr().is_terminal().then(screen);
         let stderr =
@@ -66,6 +70,7 @@ impl Pipeline {
             if let crate::validate::Confinement::Enforced(grants) = &validated.confinement {
                 super::sandbox::confine(
                     &mut command,
+                    step.typed.form,
                     grants,
                     scratch.as_ref().map(TempDir::path),
                     output.as_ref(),
@@ -93,9 +98,10 @@ impl Pipeline {
         }
         // As with `pipefail`, the last failure counts. Losing one's reader is not a failure.
         let statuses = children.iter_mut().filter_map(|child| child.wait().ok());
-        let codes = statuses.filter(|status| status.signal() != Some(libc::SIGPIPE));
-        let codes = codes.filter_map(|status| status.code().or(status.signal().map(|signal| 128 + signal)));
-        let code = codes.fold(0, |last, code| if code == 0 { last } else { code });
+        let codes =
+            statuses.filter_map(|status| status.code().or(status.signal().map(|signal| 128 + signal)));
+        let code =
+            codes.fold(0, |last, code| if code == 0 || code == 128 + libc::SIGPIPE { last } else { code });
 
         let mut outcome = Outcome::from(stopped.unwrap_or(Exit::Code(code)));
         outcome.stdout = self.stdout.map(|stream| stream.finish().0);
@@ -132,8 +138,15 @@ impl Pipeline {
 
     /// Passes output on until every stage has ended, or returns why it stopped before that.
     fn watch(&mut self, children: &[Child], timeout: Option<Duration>, interruptible: bool) -> Option<Exit> {
-        let started = Instant::now();
+        let (mut started, suspension) = (Instant::now(), Suspension::catch());
         loop {
+            if suspension.is_asked() {
+                let stopped = Instant::now();
+                signal(children, Signal::STOP);
+                suspension.obey();
+                signal(children, Signal::CONT);
+                started += stopped.elapsed();
+            }
             let ended = children.iter().all(has_ended);
             let left = timeout.map_or(TICK, |timeout| timeout.saturating_sub(started.elapsed()));
             let streams = self.stdout.iter_mut().chain(&mut self.stderr);
@@ -145,6 +158,9 @@ impl Pipeline {
                 return None;
             }
             open.into_iter().zip(ready).filter(|(_, ready)| *ready).for_each(|(stream, _)| stream.pump());
+            if !ended && started.elapsed() > PATIENCE {
+                self.stdout.iter_mut().for_each(Stream::explain_silence);
+            }
             if interruptible && interrupt::pending() {
                 return Some(Exit::Interrupted);
             }

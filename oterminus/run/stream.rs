@@ -21,6 +21,7 @@ pub struct Stream {
     sink: Box<dyn Write>,
     /// `None` if the bytes pass unchanged.
     screen: Option<Screen>,
+    is_explained: bool,
     chars: usize,
     tail: VecDeque<u8>,
 }
@@ -48,7 +49,14 @@ impl Stream {
     }
 
     fn new(source: OwnedFd, sink: impl Write + 'static, screen: Option<Screen>) -> Self {
-        Self { source: Some(source.into()), sink: Box::new(sink), screen, chars: 0, tail: VecDeque::new() }
+        Self {
+            source: Some(source.into()),
+            sink: Box::new(sink),
+            screen,
+            is_explained: false,
+            chars: 0,
+            tail: VecDeque::new(),
+        }
     }
 
     pub fn source(&self) -> Option<BorrowedFd<'_>> {
@@ -79,6 +87,15 @@ impl Stream {
         if written.and_then(|()| self.sink.flush()).is_err() {
             // The program then learns, as it would have, that nobody is reading.
             self.source = None;
+        }
+    }
+
+    /// Says, once, that the cap hides what the program is still writing.
+    pub fn explain_silence(&mut self) {
+        if self.screen.as_ref().is_some_and(|screen| screen.counts.truncated) && !self.is_explained {
+            self.is_explained = true;
+            // If nobody reads this, the next write finds out.
+            let _ = writeln!(self.sink, "… The rest is not shown. Ctrl-C stops the command.");
         }
     }
 

@@ -15,7 +15,7 @@ use super::seal::Seal;
 use super::store::{Entry, Store};
 use crate::interrupt;
 use crate::plan::Context;
-use crate::validate::Validated;
+use crate::validate::Effects;
 use crate::validate::disk::{Bytes, State, Type};
 
 /// Beyond this many copies, it is quicker to flush the whole disk once.
@@ -30,14 +30,19 @@ pub struct Journal {
 
 impl Journal {
     /// When this returns, all that an undo needs is on disk. If it fails, it leaves nothing there.
-    pub fn begin(validated: &Validated, context: &Context, progress: fn(usize, usize)) -> io::Result<Self> {
-        let nodes = node::nodes(&validated.effects.changes)?;
+    pub fn begin(
+        command: String,
+        effects: &Effects,
+        context: &Context,
+        progress: fn(usize, usize),
+    ) -> io::Result<Self> {
+        let nodes = node::nodes(&effects.changes)?;
         let header = Header {
             version: VERSION,
-            command: validated.line(),
+            command,
             folder: Bytes(context.site.cwd.clone()),
             started: jiff::Timestamp::now().as_second(),
-            bytes: validated.effects.bytes_to_keep(),
+            bytes: effects.bytes_to_keep(),
         };
         let entry = Store::new(&context.site.home).create()?;
         let written = entry.write_before(&header, &nodes, || keep_all(&entry, &nodes, progress));

@@ -23,10 +23,13 @@ const MAX_NAME_BYTES: u64 = 8 << 10;
 const MAX_ALL_NAMES_BYTES: u64 = 32 << 20;
 /// What a tar reader may take in on its way to the next member, names and attributes included.
 const MAX_HEADER_BYTES: u64 = 1 << 20;
+const ZIP_UTF8_FLAG: u16 = 1 << 11;
 
 pub struct Member {
     pub kind: Type,
     pub bytes: u64,
+    /// The program may spell its name otherwise, and so hit a file that we did not expect.
+    pub may_be_renamed: bool,
 }
 
 #[derive(Default)]
@@ -154,17 +157,21 @@ impl Members {
         let left = std::cell::Cell::new(u64::MAX);
         for index in 0..archive.len() {
             let mut entry = archive.by_index(index)?;
-            // Archives from Windows separate with `\`, and `unzip` honours that.
-            let name: Vec<u8> =
-                entry.name_raw().iter().map(|byte| if *byte == b'\\' { b'/' } else { *byte }).collect();
-            let name = Path::new(OsStr::from_bytes(&name));
-            if entry.is_symlink() {
+            let is_utf8 = entry.system() == zip::System::Unix || entry.flags().as_u16() & ZIP_UTF8_FLAG != 0;
+            let (name, doubt) = unzipped_name(entry.name_raw(), is_utf8);
+            let name = name.as_path();
+            if entry.is_symlink() && doubt.is_some() {
+                return refuse(name, "is a link with a name that `unzip` may change");
+            } else if entry.is_symlink() {
                 let mut target = Vec::new();
                 entry.by_ref().take(MAX_NAME_BYTES).read_to_end(&mut target)?;
                 self.add_link(name, Path::new(OsStr::from_bytes(&target)))?;
             } else {
                 let bytes = io::copy(&mut Metered(&mut entry, &left), &mut io::sink())?;
                 self.add(name, if entry.is_dir() { Type::Folder } else { Type::File }, bytes)?;
+            }
+            if let Some(member) = doubt.and_then(|part| self.found.get_mut(&part)) {
+                member.may_be_renamed = true;
             }
         }
         Ok(())
@@ -197,15 +204,19 @@ impl Members {
         }
         let path = normal(name);
         for (depth, part) in path.ancestors().enumerate() {
-            let member =
-                if depth == 0 { Member { kind, bytes } } else { Member { kind: Type::Folder, bytes: 0 } };
-            let kind = member.kind;
-            match self.found.insert(part.into(), member) {
+            let (kind, bytes) = if depth == 0 { (kind, bytes) } else { (Type::Folder, 0) };
+            match self.found.get_mut(part) {
                 Some(old) if old.kind != kind => {
                     return refuse(name, "would be written through a link, or over another member");
                 }
-                Some(_) => break,
-                None => self.name_bytes += part.as_os_str().len() as u64,
+                Some(old) => {
+                    old.bytes = bytes;
+                    break;
+                }
+                None => {
+                    self.name_bytes += part.as_os_str().len() as u64;
+                    self.found.insert(part.into(), Member { kind, bytes, may_be_renamed: false });
+                }
             }
         }
         if self.name_bytes > MAX_ALL_NAMES_BYTES {
@@ -217,6 +228,22 @@ impl Members {
 
 fn past(limit: String) -> io::Error {
     io::Error::other(Unsafe(limit))
+}
+
+/// The name that `unzip` most likely writes, and its start up to the first part that is in doubt.
+/// Builds of `unzip` differ in how they recode a name, and in what they make of `\` and `;1`.
+fn unzipped_name(raw: &[u8], is_utf8: bool) -> (PathBuf, Option<PathBuf>) {
+    let is_dropped = |byte: &u8| byte.is_ascii_control() || *byte == 0xff;
+    let is_sure = |part: &&[u8]| {
+        !part.iter().any(|byte| is_dropped(byte) || b"\\;".contains(byte))
+            && (part.is_ascii() || is_utf8 && str::from_utf8(part).is_ok())
+    };
+    let kept = raw.iter().filter(|byte| !is_dropped(byte));
+    let name: Vec<u8> = kept.map(|byte| if *byte == b'\\' { b'/' } else { *byte }).collect();
+    let name = PathBuf::from(OsStr::from_bytes(&name));
+    let mut parts = raw.split(|byte| *byte == b'/').filter(|part| !matches!(*part, b"" | b"."));
+    let doubt = parts.position(|part| !is_sure(&part)).map(|at| normal(&name).iter().take(at + 1).collect());
+    (name, doubt)
 }
 
 fn too_many() -> io::Error {

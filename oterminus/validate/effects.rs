@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::archive;
 use super::disk::{self, State, Type, last_name, resolve, resolve_entry};
-use crate::registry::{Format, Mark, Site, Trait, Use, Writer, choice};
+use crate::registry::{Format, Mark, Site, Trait, Use, Writer, choice, quote};
 use crate::{interrupt, text};
 
 pub const MAX_CHANGES: usize = 1_000_000;
@@ -22,7 +22,6 @@ choice! {
 }
 
 /// One entry that changes. Its path is resolved.
-#[derive(Debug, PartialEq)]
 pub struct Change {
     pub kind: Kind,
     pub path: PathBuf,
@@ -42,6 +41,19 @@ pub struct Change {
 impl Change {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.from.as_deref().into_iter().chain([self.path.as_path()])
+    }
+
+    /// What is lost must be just what was shown. A log that is only copied or moved may grow.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let entry =
+            |change: &Self| change.before.as_ref().map(|it| (it.kind, it.identity, it.mode, it.owner));
+        (self.kind, self.path.as_os_str(), &self.from) == (other.kind, other.path.as_os_str(), &other.from)
+            && (self.is_folder, entry(self)) == (other.is_folder, entry(other))
+            && (!self.loses() || self.before == other.before)
+    }
+
+    fn loses(&self) -> bool {
+        matches!(self.kind, Kind::Overwrite | Kind::Remove)
     }
 }
 
@@ -111,7 +123,7 @@ impl Effects {
 
     /// How much the undo journal would have to hold.
     pub fn bytes_to_keep(&self) -> u64 {
-        let lost = self.changes.iter().filter(|change| matches!(change.kind, Kind::Overwrite | Kind::Remove));
+        let lost = self.changes.iter().filter(|change| change.loses());
         lost.filter_map(|change| change.before.as_ref()).map(|before| before.size).sum()
     }
 }
@@ -281,8 +293,13 @@ impl Survey<'_> {
     }
 
     fn make_folders(&mut self, path: &Path) -> io::Result<()> {
-        let missing: Vec<&Path> =
-            path.ancestors().take_while(|folder| folder.symlink_metadata().is_err()).collect();
+        let mut missing = Vec::new();
+        for folder in path.ancestors() {
+            if State::of(folder)?.is_some() {
+                break;
+            }
+            missing.push(folder);
+        }
         for folder in missing.into_iter().rev() {
             if !self.effects.changes.iter().any(|change| change.path == folder) {
                 self.push(Kind::Create, folder.into(), None, true, 0)?;
@@ -372,6 +389,13 @@ impl Survey<'_> {
                 let link = disk::name(&target, self.site);
                 return Err(io::Error::other(format!(
                     "it would be written through the link {link}. Extract into an empty folder"
+                )));
+            }
+            if member.may_be_renamed && target.parent().is_some_and(Path::exists) {
+                return Err(io::Error::other(format!(
+                    "the name of its member {} may change on the way, and so overwrite another file. \
+                     Extract into a folder that does not exist yet",
+                    quote(&name)
                 )));
             }
             if !name.as_os_str().is_empty() || target.exists() {

@@ -139,16 +139,18 @@ impl Facts {
     }
 
     /// Checks the paths again, since the disk may have changed while the person read the preview.
-    pub fn still_holds(&self, context: &Context) -> Result<(), String> {
+    /// Gives the same effects, with each entry's state as it is now.
+    pub fn still_holds(&self, context: &Context) -> Result<Effects, String> {
         let now = self.current_effects(context)?;
         let (old, new) = (&self.effects.changes, &now.changes);
-        let differs = (0..old.len().max(new.len())).find(|at| old.get(*at) != new.get(*at));
+        let agree = |at: usize| old.get(at).zip(new.get(at)).is_some_and(|(old, new)| old.agrees_with(new));
+        let differs = (0..old.len().max(new.len())).find(|at| !agree(*at));
         match differs.and_then(|at| new.get(at).or(old.get(at))) {
             Some(change) => Err(format!(
                 "{} changed after the preview, so nothing ran. Ask again.",
                 disk::name(&change.path, &context.site)
             )),
-            None => Ok(()),
+            None => Ok(now),
         }
     }
 

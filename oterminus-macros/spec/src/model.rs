@@ -19,6 +19,7 @@ pub const TRAITS: &[&str] = &[
     "follows_links",
     "sets_metadata",
     "privileged",
+    "inspects_processes",
     "plain_environment",
     "bare_flags",
     "header",
