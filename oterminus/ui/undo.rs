@@ -226,7 +226,11 @@ fn show(id: u64, reversal: &Reversal, site: &Site, stream: Stream) {
     let mut sheet = Sheet::new(stream);
     sheet.verbatim(BOLD, format_args!("Undo {id}: {}", reversal.header.title()));
     sheet.row(DIM, "Ran", origin(&reversal.header, site));
-    preview::effects(&mut sheet, &reversal.summary(), site, preview::FEW, |kind| match kind {
+    let summary = reversal.summary();
+    if summary.is_empty() {
+        sheet.row(PLAIN, "Note", "No file needs to change, so this only closes the entry.");
+    }
+    preview::effects(&mut sheet, &summary, site, preview::FEW, |kind| match kind {
         Kind::Overwrite => (WARN, "Reverts"),
         Kind::Remove => (BAD, "REMOVES"),
         Kind::Move => (WARN, "Moves back"),

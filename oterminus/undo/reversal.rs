@@ -11,7 +11,7 @@ use super::format::{Header, Stored};
 use super::node::{self, Node, Role, same};
 use super::seal::{self, Seal};
 use super::step::{self, Step};
-use super::store::Entry;
+use super::store::{Entry, Store};
 use crate::plan::Context;
 use crate::registry::{Risk, Site};
 use crate::text;
@@ -43,9 +43,19 @@ impl Reversal {
         nodes.sort_by(|one, other| one.key().cmp(other.key()));
         let now = seal::observe(&nodes).map_err(fault)?;
         let last_alive = entry.last_alive().map_err(fault)?;
+        let is_newest = Store::new(&site.home).ids().map_err(fault)?.last() == Some(&entry.id);
         let (steps, landings, doomed) = Default::default();
-        let mut planner =
-            Planner { entry, seal: &seal, was_killed, is_resumed, last_alive, steps, landings, doomed };
+        let mut planner = Planner {
+            entry,
+            seal: &seal,
+            was_killed,
+            is_resumed,
+            is_newest,
+            last_alive,
+            steps,
+            landings,
+            doomed,
+        };
 
         let planned = match now.strangers.first() {
             Some((path, _)) => Err(Conflict(&path.0, "is new")),
@@ -53,9 +63,11 @@ impl Reversal {
         };
         planned.map_err(|Conflict(path, problem)| {
             format!(
-                "{} {problem} since `{}` ran, so nothing was undone.",
+                "{} {problem} since `{}` ran, so nothing was undone. Put it back as it was, or give this \
+                 change up with `oterminus undo forget {}`.",
                 disk::name(path, site),
-                header.title()
+                header.title(),
+                entry.id
             )
         })?;
         let mut steps = planner.steps;
@@ -93,6 +105,7 @@ struct Planner<'a> {
     seal: &'a Seal,
     was_killed: bool,
     is_resumed: bool,
+    is_newest: bool,
     last_alive: SystemTime,
     steps: Vec<Step>,
     /// Paths that a move back will leave empty, and folders that will be deleted.
@@ -179,7 +192,10 @@ impl<'a> Planner<'a> {
             return Ok(());
         }
         let access = |state: &State| (state.mode, state.owner);
-        let was_opened = self.is_resumed && [before, after].iter().any(|it| now.mode == it.mode | 0o700);
+        // Even a look at a shut folder opens it for a moment, and we may have been killed just then.
+        let is_opened =
+            |it: &State| now.mode == it.mode | 0o700 && (self.is_resumed || files::shuts_us_out(it, 0o500));
+        let was_opened = is_opened(before) || is_opened(after);
         let was_set = access(before) != access(after);
         if was_set && !was_opened && access(now) != access(after) && access(now) != access(before) {
             return Err(changed(node, Some(now)));
@@ -205,7 +221,8 @@ impl<'a> Planner<'a> {
         // A new folder is judged by what it holds.
         let is_as_left =
             same(now, after) && !self.seal.was_rewritten(node) || is_folder(now) && is_folder(after);
-        if !is_as_left && !is_folder(now) && self.is_back(node, now) {
+        // If a later run put it back, undoing that one would bring this change back too.
+        if !is_as_left && !is_folder(now) && (self.is_newest || self.is_resumed) && self.is_back(node, now) {
             return Ok(());
         }
         let is_later = || now.is_some_and(|now| !now.is_folder() && self.is_later(path, now));

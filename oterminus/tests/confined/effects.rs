@@ -1,0 +1,108 @@
+//! What the preview says will change, and that nothing runs if that no longer holds.
+
+use std::io::Write;
+
+use serde_json::Value;
+
+use crate::scene::{Scene, finish, read_until, says};
+use crate::support::installed;
+use crate::tree;
+use crate::undo::PROJECT;
+
+#[test]
+fn effects_have_counts_and_sizes() {
+    let scene = Scene::new();
+    scene.sh(&format!("{PROJECT}; tar -cf src.tar src/deep"));
+    let cases = [
+        ("ls src", ""),
+        ("cp one two", "overwrite two 1 0 4"),
+        ("cp -n one two", ""),
+        ("cp -r src copy", "create copy 4 2 16"),
+        ("rm -r src one", "remove src 4 2 16, remove one 1 0 4"),
+        ("mv one two", "overwrite two 1 0 4, move two 1 0 4"),
+        ("mkdir -p out/a/b", "create out/a 0 2 0"),
+        ("chmod -R 700 src", "mode src 3 2 16"),
+        ("touch one new", "create new 1 0 0, touch one 1 0 4"),
+        ("gzip one", "remove one 1 0 4, create one.gz 1 0 0"),
+        ("tar -xf src.tar -C out", "create out/src 1 2 6"),
+        ("tar -xf src.tar -C .", "overwrite src/deep/inner 1 0 6"),
+    ];
+    let here = format!("{}/", scene.cwd.display());
+    let describe = |effect: &Value| {
+        let fields = ["kind", "path", "files", "folders", "bytes"].map(|field| effect[field].to_string());
+        fields.join(" ").replace('"', "").replace(&here, "")
+    };
+    for (request, expected) in cases {
+        let effects: Vec<_> =
+            scene.plan(request)["effects"].as_array().unwrap().iter().map(describe).collect();
+        assert_eq!(effects.join(", "), expected, "{request}");
+    }
+}
+
+#[test]
+fn if_the_effects_change_after_the_preview_nothing_runs() {
+    let cases = [
+        ("cp one new", "echo later > new", 1),
+        ("cp one two", "echo later >> two", 1),
+        ("mv one new", "mkdir new", 1),
+        ("cp -r src copy", "touch src/later", 1),
+        ("touch out/new", "rmdir out; ln -s src out", 1),
+        ("cp one new", "echo a log grows >> one", 0),
+        ("mv one new", "echo a log grows >> one", 0),
+    ];
+    for (request, meanwhile, code) in cases {
+        let scene = Scene::new();
+        scene.sh(PROJECT);
+        let mut child = scene.spawn(&[request]);
+        read_until(child.stderr.as_mut().unwrap(), "[y/N] ");
+        scene.sh(meanwhile);
+        let before = tree::read(&scene.cwd);
+        child.stdin.as_mut().unwrap().write_all(b"y\n").unwrap();
+        let ran = finish(child);
+        assert_eq!(ran.code, code, "{request}: {ran:?}");
+        if code == 0 {
+            scene.undone();
+        } else {
+            says(&ran.stderr, "changed after the preview");
+        }
+        tree::assert_is(&scene.cwd, &before, request);
+    }
+}
+
+#[test]
+fn an_archive_is_extracted_only_if_every_member_is_accounted_for() {
+    if !["python3", "zip", "unzip"].into_iter().all(installed) {
+        return;
+    }
+    let scene = Scene::new();
+    scene.sh(&format!(
+        r#"{PROJECT}; mkdir linked; ln -s ../out linked/src; tar -czf src.tgz src; head -c 100 src.tgz > cut.tgz
+        ln -s ../../.. src/up; tar -cf link.tar src/up; zip -qy link.zip src/up; mkfifo pipe; tar -cf pipe.tar pipe
+        (cd out; tar -cPf ../climbs.tar ../one)
+        python3 -c "
+from zipfile import ZipFile
+for name, member in dict(climbs='.\x01./one', versioned='one;1', control='o\x01ne', deep='new/Icon\r').items():
+    with ZipFile(name + '.zip', 'w') as archive: archive.writestr(member, 'other')""#
+    ));
+    let refusals = [
+        ("tar -xf cut.tgz -C out", "cannot be read to its end"),
+        ("tar -xf src.tgz -C linked", "written through the link"),
+        ("tar -xf link.tar -C out", "outside the destination"),
+        ("tar -xf climbs.tar -C out", "outside the destination"),
+        ("tar -xf pipe.tar -C out", "a device or a pipe"),
+        ("unzip link.zip -d out", "outside the destination"),
+        ("unzip climbs.zip -d fresh", "outside the destination"),
+        // `unzip` would write each of these over `one`.
+        ("unzip versioned.zip -d .", "may change on the way"),
+        ("unzip control.zip -d .", "may change on the way"),
+    ];
+    for (request, reason) in refusals {
+        says(&scene.plan(request)["reasons"].to_string(), reason);
+    }
+    let first = tree::read(&scene.cwd);
+    for request in ["unzip versioned.zip -d fresh", "unzip deep.zip -d ."] {
+        scene.ok(request);
+        scene.undone();
+        tree::assert_is(&scene.cwd, &first, request);
+    }
+}

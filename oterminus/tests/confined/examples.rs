@@ -1,0 +1,128 @@
+//! Every local example of the packs, with the real program, in the sandbox.
+
+use serde_json::Value;
+
+use crate::scene::{Scene, finish, read_until, says, signal, users};
+use crate::support::{installed, skip};
+use crate::tree;
+
+/// The files that the examples name.
+const PROJECT: &str = r#"
+    mkdir src docs out
+    printf 'pear\napple\napple\n' > notes.txt
+    printf 'pear\n' > todo.txt
+    printf 'name,size\nb,20\na,3\n' > data.csv
+    printf 'DEBUG start\nERROR disk\n' > app.log
+    printf '// TODO\nfn main() {}\n' > src/main.rs
+    echo '# Guide' > docs/guide.md
+    echo 'echo hello' > run.sh
+    echo '{"scripts": {"test": "echo tested"}}' > package.json
+    ln -s notes.txt latest
+    gzip < app.log > old.log.gz
+    tar -czf old.tar.gz docs
+    zip -qr old.zip docs
+    printf '[user]\nname = Test\nemail = test@example.com\n' > ~/.gitconfig
+    git init -qb main --template=
+    git add src && git commit -qm first && git tag v1
+    git add . && git commit -qm second
+    git remote add origin ../elsewhere
+    echo stashed >> todo.txt && git stash -q
+    echo staged >> data.csv && git add data.csv
+    echo changed >> todo.txt
+"#;
+
+/// The request for each example that contacts no other host.
+fn local_examples() -> Vec<String> {
+    let registry: Vec<Value> =
+        serde_json::from_str(include_str!("../../../website/docs/reference/registry.json")).unwrap();
+    let here = if cfg!(target_os = "macos") { "darwin" } else { "linux" };
+    let local = registry.iter().filter(|command| {
+        command["network"] == false
+            && command["platforms"].as_str().is_some_and(|it| it == "all" || it.contains(here))
+    });
+    let examples = local.flat_map(|command| command["examples"].as_array().unwrap());
+    let can_be_typed = |line: &&str| Scene::new().plan(line)["decision"] == "accepted";
+    let request = |example: &Value| {
+        let line = example["command"].as_str();
+        line.filter(|line| example["request"].is_null() || can_be_typed(line))
+            .or(example["request"].as_str())
+            .unwrap()
+            .into()
+    };
+    examples.map(request).collect()
+}
+
+#[test]
+fn every_local_example_does_in_the_sandbox_what_its_program_does_bare() {
+    if !["git", "gzip", "tar", "zip"].into_iter().all(installed) {
+        return;
+    }
+    let examples = local_examples();
+    assert!(examples.len() > 70);
+    for user in users() {
+        let scene = Scene::of(user);
+        scene.sh(PROJECT);
+        // Undo puts the project back after each example.
+        let first = tree::read(&scene.cwd);
+        for request in &examples {
+            run(&scene, request);
+            tree::assert_is(&scene.cwd, &first, request);
+        }
+    }
+}
+
+fn run(scene: &Scene, request: &str) {
+    let plan = scene.plan(request);
+    assert_eq!(plan["decision"], "accepted", "{request}: {plan}");
+    let argv: Vec<String> = serde_json::from_value(plan["stages"][0].clone()).unwrap();
+    match plan["family"].as_str().unwrap() {
+        // It starts no program.
+        "cd" => return drop(scene.ok(request)),
+        _ if !scene
+            .command("sh")
+            .args(["-c", "command -v $0", &argv[0]])
+            .output()
+            .unwrap()
+            .status
+            .success() =>
+        {
+            return skip(&format!("{} is not installed", argv[0]));
+        }
+        "project_health" => return says(&scene.ok(request).stdout, "tested"),
+        _ => assert_eq!(plan["sandbox"], cfg!(target_os = "linux"), "{request}"),
+    }
+    if argv[..].starts_with(&["tail".into(), "-f".into()]) {
+        let mut child = scene.start(&[request]);
+        read_until(child.stdout.as_mut().unwrap(), "ERROR disk\n");
+        signal(&child, rustix::process::Signal::INT);
+        return assert_eq!(finish(child).code, 130);
+    }
+    let ran = scene.go(request);
+    if plan["risk"] != "safe" {
+        // Only root may give a file away.
+        let may_fail = plan["family"] == "chown" && ran.stderr.contains("Operation not permitted");
+        let is_journalled = scene.audit().last().unwrap()["undo_id"].is_u64();
+        assert!(
+            ran.code == 0 && (is_journalled || plan["family"] == "chown") || may_fail,
+            "{request}: {ran:?}"
+        );
+        if is_journalled {
+            scene.undone();
+        }
+        return;
+    }
+    let mut bare = scene.command(&argv[0]);
+    let bare = bare.args(&argv[1..]).env("GIT_OPTIONAL_LOCKS", "0").output().unwrap();
+    let errors = ran.stderr.rsplit("[y/N] \n").next().unwrap();
+    assert_eq!(errors, String::from_utf8_lossy(&bare.stderr), "{request}");
+    // What these print depends on the moment, and on the other tests.
+    if ["date", "df", "free", "lsof", "pgrep", "ps", "ss", "uptime"].contains(&argv[0].as_str()) {
+        assert!(ran.code == 0 && !ran.stdout.is_empty() || bare.stdout.is_empty(), "{request}: {ran:?}");
+    } else {
+        assert_eq!(
+            (Some(ran.code), ran.stdout),
+            (bare.status.code(), String::from_utf8_lossy(&bare.stdout).into()),
+            "{request}"
+        );
+    }
+}
