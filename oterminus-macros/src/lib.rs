@@ -40,7 +40,7 @@ pub fn pack(item: TokenStream) -> TokenStream {
     oterminus_spec::derive_pack(item.into()).into()
 }
 
-/// Compiles a pattern of the planner's general grammar. The notation is that of `#[phrase]`.
+/// Compiles patterns of the planner's general grammar. The notation is that of `#[phrase]`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn pattern(text: TokenStream) -> TokenStream {

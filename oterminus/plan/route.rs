@@ -6,7 +6,7 @@ use super::model::Model;
 use super::{
     Context, Decision, Decline, MAX_LINE_BYTES, MAX_WORDS_BYTES, Origin, Plan, Proposal, Request, direct,
 };
-use crate::registry::{Kind, Maturity, Site, Spec};
+use crate::registry::{Kind, Maturity, Site, Spec, Use};
 use crate::settings::{Planner, Shortcuts};
 use crate::{packs, text};
 
@@ -34,59 +34,51 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
             words.iter().map(quote).collect::<Vec<_>>().join(" ")
         }
     };
-    if spec.is_none() {
-        return in_english(&sentence, context, model);
-    }
-    let has =
-        |wanted: Wording| rest.iter().any(|word| english::wording(word) == wanted && !site.exists(word));
-    let little = has(Wording::Little)
-        || rest.len() > 1 && rest[0] == "a" && english::wording(&rest[1]) != Wording::Other;
+    let Some(spec) = spec else { return in_english(&sentence, context, model) };
+
+    let wordings: Vec<Wording> =
+        rest.iter().filter(|word| !site.exists(word)).map(|word| english::wording(word)).collect();
+    let known = wordings.iter().filter(|wording| **wording != Wording::Other).count();
+    // One operand is no sentence: `mkdir the`, `man which`.
+    let is_sentence = rest.len() > 1 && (wordings.contains(&Wording::Little) || rest[0] == "a" && known > 1);
     match typed() {
-        // One operand is no sentence: `mkdir new`, `man which`.
-        Ok(command) if writes(&command) && (!little || rest.len() == 1) => Ok(command),
-        Ok(command) if !little && !has(Wording::Known) => Ok(command),
+        Ok(command) if known == 0 => Ok(command),
+        // `grep the notes.txt`
         Ok(command)
-            if !reads_what_is_missing(&command, site)
-                && takes_text(&command)
-                && rest.len() <= 2
-                && !first_is_question(first) =>
+            if rest.len() == 2
+                && has_value(&command, Kind::Text)
+                && reads_only_what_exists(&command, site) == Some(true) =>
         {
             Ok(command)
         }
-        Ok(command) if !little || rest.len() == 1 => match english::plan(&sentence, context) {
-            Err(_) if rest.len() > 1 && reads_what_is_missing(&command, site) && model.is_some() => {
-                in_english(&sentence, context, model)
-            }
-            plan => plan.or(Ok(command)),
-        },
-        Err(refusal)
-            if !little
-                && rest
-                    .iter()
-                    .all(|word| english::wording(word) == Wording::Other && word.parse::<u32>().is_err()) =>
-        {
-            // Only a missing value leaves room for another reading, as in `zip docs`.
-            let plan = english::plan(&sentence, context);
-            match plan {
-                Ok(_) if rest.len() == 1 => plan,
-                Err(decline) if decline.question.is_some() && rest.len() == 1 => Err(decline),
-                _ => Err(refusal),
+        _ if is_sentence => in_english(&sentence, context, model),
+        Ok(command) => {
+            let is_question = rest.len() > 1 && english::wording(first) == Wording::Little;
+            let is_wordy = known > 2 && has_value(&command, Kind::Revision);
+            match reads_only_what_exists(&command, site) == Some(false) || is_question || is_wordy {
+                true => english::plan(&sentence, context).or(Ok(command)),
+                false => Ok(command),
             }
         }
-        Err(refusal)
-            if !little
-                && spec.is_some_and(|spec| spec.forms.iter().any(|form| !form.subcommand.is_empty())) =>
-        {
-            english::plan(&sentence, context).map_err(|_| refusal)
+        // `git tag v2` is a command, however it could be read.
+        Err(refusal) if spec.forms.iter().any(|form| form.subcommand.first() == Some(&rest[0].as_str())) => {
+            Err(refusal)
         }
-        Err(refusal) if !little => in_english(&sentence, context, model).map_err(|decline| {
-            if decline.decision == Decision::Unplanned && decline.origin != Origin::Model {
-                refusal
-            } else {
-                decline
-            }
-        }),
-        _ => in_english(&sentence, context, model),
+        // `zip docs` lacks only what English supplies or asks for.
+        Err(refusal)
+            if known == 0
+                && (rest.len() > 1
+                    || english::wording(&rest[0]) == Wording::Other && !site.exists(&rest[0])) =>
+        {
+            Err(refusal)
+        }
+        Err(refusal) => {
+            let model = model.filter(|_| known > 1);
+            in_english(&sentence, context, model).map_err(|decline| {
+                let says_more = decline.question.is_some() || decline.origin == Origin::Model || known > 1;
+                if says_more { decline } else { refusal }
+            })
+        }
     }
 }
 
@@ -162,24 +154,19 @@ fn is_plainly_a_command(
     }
 }
 
-fn first_is_question(first: &str) -> bool {
-    english::wording(first) == Wording::Little
+fn has_value(proposal: &Proposal, kind: Kind) -> bool {
+    proposal
+        .stages
+        .iter()
+        .flat_map(|stage| stage.write().arguments)
+        .any(|argument| argument.field.kind() == Some(kind))
 }
 
-fn writes(proposal: &Proposal) -> bool {
-    proposal.stages.iter().any(|stage| stage.write().form.risk > crate::registry::Risk::Safe)
-}
-
-fn takes_text(proposal: &Proposal) -> bool {
-    let mut arguments = proposal.stages.iter().flat_map(|stage| stage.write().arguments);
-    arguments.any(|argument| argument.field.kind() == Some(Kind::Text))
-}
-
-fn reads_what_is_missing(proposal: &Proposal, site: &Site) -> bool {
-    let mut arguments = proposal.stages.iter().flat_map(|stage| stage.write().arguments);
-    arguments.any(|argument| {
-        argument.field.path_use().is_some() && argument.value.is_some_and(|path| !site.exists(path))
-    })
+/// `None` if it reads no path.
+fn reads_only_what_exists(proposal: &Proposal, site: &Site) -> Option<bool> {
+    let arguments = proposal.stages.iter().flat_map(|stage| stage.write().arguments);
+    let inputs = arguments.filter(|argument| argument.field.path_use().is_some_and(Use::is_input));
+    inputs.filter_map(|argument| argument.value).map(|path| site.exists(path)).reduce(|all, next| all && next)
 }
 
 fn in_english(sentence: &str, context: &Context, model: Option<&dyn Model>) -> Plan {

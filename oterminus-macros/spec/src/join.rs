@@ -63,8 +63,9 @@ impl Registry {
         for token in tokens {
             match token {
                 TokenTree::Group(group) => match syn::parse2(group.stream()) {
-                    Ok(text) if name == "pattern" => {
-                        self.grammar.push(pattern::parse(&text, &mut Errors::default()));
+                    Ok(pattern::Alternatives(texts)) if name == "pattern" => {
+                        self.grammar
+                            .extend(texts.iter().map(|text| pattern::parse(text, &mut Errors::default())));
                     }
                     _ => self.scan(group.stream()),
                 },

@@ -44,9 +44,9 @@ pub fn derive_pack(item: TokenStream) -> TokenStream {
 }
 
 pub fn compile_pattern(text: TokenStream) -> TokenStream {
-    expand(text, |text, errors| {
-        let pattern = tables::pattern(&pattern::parse(text, errors), None);
-        quote::quote!(const { &#pattern })
+    expand(text, |texts: &pattern::Alternatives, errors| {
+        let patterns = texts.0.iter().map(|text| tables::pattern(&pattern::parse(text, errors), None));
+        quote::quote!(const { &[#(#patterns),*] as &[crate::registry::Pattern] })
     })
 }
 

@@ -6,7 +6,9 @@
 //! starts with `!` must be absent.
 
 use proc_macro2::Span;
-use syn::LitStr;
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::{LitStr, Token};
 
 use crate::errors::{Errors, choose};
 
@@ -16,6 +18,15 @@ pub const CLASSES: &[&str] = &[
     "size", "duration", "host", "url", "mode", "variable", "program", "revision", "kind", "glob", "port",
     "since",
 ];
+
+/// The argument of `pattern!`: patterns to try in turn.
+pub struct Alternatives(pub Punctuated<LitStr, Token![,]>);
+
+impl Parse for Alternatives {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        Punctuated::parse_terminated(input).map(Self)
+    }
+}
 
 pub struct Pattern {
     pub span: Span,

@@ -1,9 +1,39 @@
 //! English, with no model.
+//!
+//! A request becomes a `Sentence`. The packs' phrases (`frames`) and the general grammar of files
+//! and of lines each give readings of it. The reading that accounts for every word, and explains
+//! the most of them, is the plan.
 
+mod amounts;
+mod attributes;
+mod candidate;
+mod columns;
+mod decline;
+mod files;
+mod frames;
+mod kinds;
+mod lexicon;
+mod lines;
+mod matcher;
+mod places;
+mod reading;
+mod remarks;
+mod search;
+mod selection;
+mod sentence;
+mod table;
+mod tokens;
+mod values;
+
+use std::cmp::Reverse;
 use std::ffi::OsString;
 
-use super::{Context, Decision, Decline, Origin, Plan};
-use crate::registry::Site;
+use candidate::Candidate;
+use reading::Reading;
+use sentence::{MAX_WORDS, Mask, Sentence};
+
+use super::{Context, Decision, Decline, Origin, Plan, Question};
+use crate::registry::{Fault, Site, Use};
 
 /// What one word says about whether a line is English.
 #[derive(PartialEq)]
@@ -14,18 +44,91 @@ pub enum Wording {
     Other,
 }
 
-pub fn wording(_word: &str) -> Wording {
-    Wording::Other
+pub fn wording(word: &str) -> Wording {
+    let word = word.trim_end_matches([',', '?', '!']).to_lowercase();
+    let is_little = word.len() > 1
+        && lexicon::meanings(&word).iter().any(|meaning| ["filler", "joint"].contains(meaning));
+    match () {
+        _ if is_little => Wording::Little,
+        _ if !lexicon::forms(&word).is_empty() || kinds::patterns(&word, false).is_some() => Wording::Known,
+        _ => Wording::Other,
+    }
 }
 
-pub fn plan(_request: &str, _context: &Context) -> Plan {
-    Err(Decline::new(Decision::Unplanned, Origin::Builtin, "This is not a curated command.").into())
+pub fn plan(request: &str, context: &Context) -> Plan {
+    let Some(mut sentence) = Sentence::new(request, &context.site) else {
+        let reason = format!("A request in English has at most {MAX_WORDS} words.");
+        return Err(Decline::new(Decision::Unplanned, Origin::Builtin, reason).into());
+    };
+    if let Some(decline) = decline::negated(&sentence) {
+        return Err(decline);
+    }
+    // Each step is bolder than the last, and is taken only if no reading is whole yet.
+    let mut candidates = Vec::new();
+    let is_settled = |candidates: &[Candidate]| candidates.iter().any(Candidate::is_whole);
+    'steps: for aside in [0].into_iter().chain(remarks::choices(&sentence)) {
+        for guesses in [false, true] {
+            sentence.set_guessing(guesses);
+            candidates.extend(read(&sentence, aside));
+            if is_settled(&candidates) {
+                break 'steps;
+            }
+        }
+    }
+    candidates.sort_by_key(|it| (!it.is_whole(), it.leftover.count_ones(), Reverse(it.weight)));
+    choose(&sentence, candidates)
 }
 
-pub fn answer(text: &str, _is_path: bool, _site: &Site) -> OsString {
-    text.into()
+fn read(sentence: &Sentence, aside: Mask) -> Vec<Candidate> {
+    let blank = Reading::new(sentence, aside);
+    let mut readings = Vec::new();
+    frames::read(&blank, &mut readings);
+    readings.extend(files::read(blank.clone()));
+    readings.extend([false, true].into_iter().filter_map(|searches| lines::read(blank.clone(), searches)));
+    readings.into_iter().filter_map(Candidate::new).collect()
 }
 
-pub fn changes_something_unnamed(_request: &str, _decline: &Decline, _context: &Context) -> bool {
-    false
+fn choose(sentence: &Sentence, mut candidates: Vec<Candidate>) -> Plan {
+    let Some(best) = candidates.first().filter(|best| best.is_whole()) else {
+        return Err(decline::explain(sentence, &candidates));
+    };
+    match best.propose(|words| sentence.words(words)) {
+        Ok(proposal) => Ok(proposal),
+        Err(Fault::Invalid(reason)) => Err(Decline::new(Decision::Rejected, Origin::Builtin, reason).into()),
+        Err(Fault::Missing(form, field)) => {
+            let question = Question { stages: best.stages.clone(), field };
+            let mut decline = Decline::new(
+                Decision::Ambiguous,
+                Origin::Builtin,
+                format!("Something is missing. {}", question.prompt()),
+            );
+            if form.fields[field].path_use() == Some(Use::UnpackInto) {
+                candidates[0].stages[0].push(field, ".");
+                decline.suggestions = decline::offers(sentence, candidates.iter().take(1));
+            }
+            decline.question = Some(question);
+            Err(decline.into())
+        }
+    }
+}
+
+/// The value that an answer gives: for a path, "the docs folder" is `docs`.
+pub fn answer(text: &str, is_path: bool, site: &Site) -> OsString {
+    let Some(sentence) = Sentence::new(text, site) else { return text.into() };
+    let start = (0..sentence.len()).find(|at| !sentence.is_little(*at) || sentence.place(*at).is_some());
+    let place =
+        start.and_then(|at| sentence.place(at)).filter(|place| is_path && place.end == sentence.len());
+    match (place, &sentence.tokens[..]) {
+        (Some(place), _) => place.path.as_str().into(),
+        (None, [only]) if only.quoted => only.text.as_str().into(),
+        _ if is_path => places::with_home(text.trim(), &site.home).into(),
+        _ => text.trim().into(),
+    }
+}
+
+/// Whether the request asks for a change and names nothing to change.
+pub fn changes_something_unnamed(request: &str, decline: &Decline, context: &Context) -> bool {
+    decline.decision == Decision::Ambiguous
+        && (decline.question.is_some()
+            || Sentence::new(request, &context.site).is_some_and(|it| decline::is_vague_change(&it)))
 }

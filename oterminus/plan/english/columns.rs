@@ -1,0 +1,294 @@
+//! Requests that pick columns, or put lines in order, or count the equal ones.
+
+use oterminus_macros::pattern;
+
+use super::reading::Reading;
+use super::sentence::{Mask, positions};
+use super::table::Table;
+use crate::plan::MAX_STAGES;
+use crate::registry::Role;
+
+/// Columns counted from 1, and the words that named them.
+type Columns = (Vec<u64>, Mask);
+
+#[derive(Default)]
+pub struct Shape {
+    picked: Columns,
+    key: Columns,
+    sorted: Mask,
+    descending: Mask,
+    numeric: Mask,
+    alphabetical: Mask,
+    unique: Mask,
+    repeated: Mask,
+    once: Mask,
+    tally: Mask,
+    /// "The highest three": the order is only there to be cut short.
+    pub limit: Option<(u64, Mask)>,
+}
+
+/// "separated by commas", "tab-delimited".
+pub fn separator(reading: &mut Reading) -> Option<char> {
+    let signs: [(char, &[_]); 6] = [
+        (',', pattern!("comma")),
+        ('\t', pattern!("tab")),
+        (' ', pattern!("space|whitespace, separated|delimited|separator|delimiter|split")),
+        (':', pattern!("colon, separated|delimited|separator|delimiter|split|before")),
+        (';', pattern!("semicolon, separated|delimited|separator|delimiter|split")),
+        ('=', pattern!("equals sign?, separated|delimited|separator|delimiter|split|before")),
+    ];
+    let quoted = |reading: &mut Reading| {
+        reading
+            .take(pattern!(
+                "separated|delimited|split|delimiter|separator by|on|with|at? {quoted}",
+                "{quoted} as delimiter|separator"
+            ))?
+            .text()
+            .chars()
+            .next()
+    };
+    let sign = signs
+        .iter()
+        .find_map(|(sign, name)| reading.take(name).map(|_| *sign))
+        .or_else(|| quoted(reading))?;
+    reading.tolerate(pattern!("separated|delimited|separator|delimiter|split|use"));
+    Some(sign)
+}
+
+impl Shape {
+    pub fn read(reading: &mut Reading, table: &Table) -> Self {
+        let mut shape = Self {
+            once: reading.flag(pattern!(
+                "appear only|exactly|just once",
+                "only appear once",
+                "not repeat|duplicate|repeated, line|appear|that"
+            )),
+            unique: reading.flag(pattern!(
+                "without|not|delete|drop|collapse|get_rid_of duplicate|repeat line?",
+                "duplicate line? removed|dropped|eliminated|collapsed",
+                "each|every .. only|just? once",
+                "unique"
+            )),
+            ..Self::default()
+        };
+        shape.repeated = reading.flag(pattern!(
+            "more_than_once|multiple_times|twice_or_more|at_least_twice|more_than_one_time",
+            "duplicate, !count_each, !how_many_times, !how_often, !most"
+        ));
+        let most_common = reading.flag(pattern!(
+            "most common|repeated",
+            "appear most often|frequently?",
+            "commonest",
+            "most, request|hit|row|line"
+        ));
+        shape.tally = most_common
+            | reading.flag(pattern!(
+                "count|how_often|how_many_times|appear, each|per|every_unique, !character",
+                "frequency|histogram|breakdown|distribution|tally|grouped|group_by",
+                "count by",
+                "with count",
+                "per"
+            ));
+        shape.key = numbered(reading, table, true);
+        shape.picked = numbered(reading, table, false);
+        let ends: [(bool, &[_]); 2] = [
+            (true, pattern!("biggest|most|high|big|large|bigger|higher|expensive|best")),
+            (false, pattern!("smallest|least|low|small|smaller|lower|cheapest")),
+        ];
+        let ordered = pattern!(
+            "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive|number|value|one? first|on_top|at_the_top",
+            "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive? down|up? to biggest|most|high|big|large|smallest|least|low|small expensive?"
+        );
+        let direction = |reading: &Reading, words: Mask| {
+            let first = Reading { taken: !(words & words.wrapping_neg()), ..reading.clone() };
+            first.peek(ends[0].1).is_some()
+        };
+        if let Some(found) = reading.take(ordered) {
+            (shape.sorted, shape.numeric) = (found.words, found.words);
+            shape.descending = if direction(reading, found.words) { found.words } else { 0 };
+        } else if let Some(found) = reading.take(pattern!(
+            "biggest|most|smallest|least|cheapest|best expensive?",
+            "top, {number}, by|score|value|number, !line"
+        )) {
+            (shape.sorted, shape.numeric) = (found.words, found.words);
+            shape.descending =
+                if direction(reading, found.words) || !found.values.is_empty() { found.words } else { 0 };
+            let number = found.number(0).map(|number| (number, 0));
+            let number = number.or_else(|| {
+                reading.take(pattern!("top? {number}")).and_then(|it| Some((it.number(0)?, it.words)))
+            });
+            shape.limit =
+                Some(number.map_or((1, found.words), |(number, words)| (number, words | found.words)));
+        }
+        shape.numeric |= reading.flag(pattern!("numeric"));
+        shape.alphabetical = reading.flag(pattern!("alphabetical"));
+        shape.sorted |= reading.flag(pattern!(
+            "sort, !reverse_order, !reversed_order, !opposite_order",
+            "sort|sorted|rank|arrange, !order",
+            "sorted|arrange|rank",
+            "sort .. order",
+            "ascending|descending"
+        ));
+        shape.sorted |= shape.alphabetical | shape.numeric | shape.key.1;
+        if shape.sorted | shape.tally != 0 {
+            shape.descending |= reading.flag(pattern!("reverse"))
+                | reading.sentence.meaning("descending") & shape.sorted
+                | most_common;
+            reading.tolerate(pattern!("sort|ascending|number|value|according_to|based|put|alphabetical"));
+        }
+        if shape.tally != 0 {
+            reading.tolerate(pattern!("appear|time|count|each|per|how_often|duplicate|first|request|group|frequency|common|made|come|make|total|contain"));
+            shape.limit =
+                reading.take(pattern!("top? {number}")).and_then(|it| Some((it.number(0)?, it.words)));
+            shape.limit = shape
+                .limit
+                .or((most_common != 0 && shape.sorted == 0 && !reading.says(pattern!("first|lines|ones")))
+                    .then_some((1, most_common)));
+        }
+        shape.name_columns(reading, table);
+        shape
+    }
+
+    /// Finds the header's names among the words that are left.
+    fn name_columns(&mut self, reading: &mut Reading, table: &Table) {
+        let sentence = reading.sentence;
+        let mut named = Vec::new();
+        for at in positions(sentence.all() & !(reading.taken | reading.aside)) {
+            let word = &sentence.tokens[at].lower;
+            let is_meant = |name: &String| {
+                name == word
+                    || Some(name.as_str()) == word.strip_suffix('s')
+                    || name.strip_suffix('s') == Some(word)
+            };
+            let column =
+                (1..).zip(table.header()).find_map(|(column, name)| is_meant(name).then_some(column));
+            let column = column.or_else(|| table.addresses().filter(|_| sentence.is(at, &["ip"])));
+            named.extend(column.map(|column| (column, at)));
+        }
+        for (column, at) in named {
+            reading.taken |= 1 << at;
+            let is_after_by =
+                (0..at).rev().find(|before| sentence.fillers >> before & 1 == 0).is_some_and(|before| {
+                    sentence.is(before, &["by", "on", "biggest", "most", "least", "smallest"])
+                });
+            let is_key = is_after_by && self.sorted != 0 && self.tally == 0;
+            let (columns, words) = if is_key { &mut self.key } else { &mut self.picked };
+            columns.extend((!columns.contains(&column)).then_some(column));
+            *words |= 1 << at;
+            reading.tolerate(pattern!("column|address|client|source|sold"));
+        }
+        if self.tally != 0 && self.picked.0.is_empty() {
+            self.picked = std::mem::take(&mut self.key);
+        }
+        if self.key.0.is_empty()
+            && table.width() > 1
+            && self.limit.is_some()
+            && self.tally == 0
+            && self.picked.0.len() != 1
+        {
+            reading.is_doubtful = true;
+        }
+        self.picked.0.retain(|column| self.key.0 != [*column]);
+        // "Which product has the highest price" is best answered with the whole row.
+        if self.limit.is_some() && !self.key.0.is_empty() {
+            self.picked.0.clear();
+        }
+    }
+
+    /// Whether the first line would be taken for data, and change the answer.
+    pub fn is_hurt_by_header(&self, counts: bool) -> bool {
+        self.limit.is_some() && self.descending == 0
+            || counts && self.unique != 0
+            || self.tally != 0 && self.descending == 0
+    }
+
+    pub fn add_stages(&self, reading: &mut Reading, table: &Table) -> Option<()> {
+        if let ([column, ..], words) = (&self.key.0[..], self.key.1) {
+            reading.stage(Role::SortColumn, column, words)?;
+            if table.separator != ' ' {
+                reading.add(Role::SortSeparator, table.separator, 0)?;
+            }
+            self.add_order(reading, table.is_numeric(*column))?;
+        }
+        if let (columns @ [_, ..], words) = (&self.picked.0[..], self.picked.1) {
+            let list: Vec<String> = columns.iter().map(u64::to_string).collect();
+            reading.stage(Role::Columns, list.join(","), words)?;
+            if table.separator != '\t' {
+                reading.add(Role::ColumnSeparator, table.separator, 0)?;
+            }
+        }
+        if self.tally | self.repeated | self.once != 0 {
+            reading.stage(Role::Sort, "", 0)?;
+            let roles =
+                [(Role::Tally, self.tally), (Role::Repeated, self.repeated), (Role::Unrepeated, self.once)];
+            let (role, words) = roles.into_iter().find(|(_, words)| *words != 0)?;
+            reading.stage(role, "", words)?;
+            if self.tally != 0 && (self.descending != 0 || self.sorted != self.alphabetical) {
+                reading.stage(Role::SortNumbers, "", self.sorted)?;
+                if self.descending != 0 || !reading.says(pattern!("ascending|least|smallest")) {
+                    reading.add(Role::SortReversed, "", self.descending)?;
+                }
+            }
+        } else if self.key.0.is_empty() && self.sorted | self.unique != 0 || self.unique != 0 {
+            reading.stage(Role::Sort, "", self.sorted)?;
+            reading.add_if(Role::SortUnique, self.unique)?;
+            let is_single = self.picked.0.len() == 1 || table.width() == 1;
+            self.add_order(
+                reading,
+                is_single && table.is_numeric(self.picked.0.first().copied().unwrap_or(1)),
+            )?;
+        }
+        match self.limit {
+            // The answer is at the top in any case.
+            Some((1, _)) if reading.stages.len() == MAX_STAGES => Some(()),
+            Some((limit, words)) => reading.stage(Role::First, limit, words),
+            None => Some(()),
+        }
+    }
+
+    fn add_order(&self, reading: &mut Reading, holds_numbers: bool) -> Option<()> {
+        if self.numeric != 0 || holds_numbers && self.alphabetical == 0 {
+            reading.add(Role::SortNumbers, "", self.numeric)?;
+        }
+        let case = super::selection::any_case(reading);
+        reading.add_if(Role::SortAnyCase, case)?;
+        reading.add_if(Role::SortReversed, self.descending)
+    }
+}
+
+/// "the second and fourth columns", "columns 1 to 3", or for a key, "by column 3".
+fn numbered(reading: &mut Reading, table: &Table, is_key: bool) -> Columns {
+    let numbers = |found: &super::matcher::Match| {
+        (0..found.values.len()).filter_map(|at| found.number(at)).collect::<Vec<_>>()
+    };
+    if is_key {
+        let is_sorted = reading.says(pattern!("sort|biggest|smallest|most|least|top"));
+        let key = pattern!(
+            "by|on|according_to|in numeric? value? of|in? {ordinal} column, !each",
+            "by|on|according_to column number? {number}"
+        );
+        return if is_sorted {
+            reading.take(key).map(|found| (numbers(&found), found.words)).unwrap_or_default()
+        } else {
+            Columns::default()
+        };
+    }
+    if let Some(found) =
+        reading.take(pattern!("column {number} to|through {number}", "first {number} column"))
+    {
+        let (from, to) =
+            if let [from, to] = numbers(&found)[..] { (from, to) } else { (1, found.number(0).unwrap_or(1)) };
+        return ((from..=to).take(100).collect(), found.words);
+    }
+    if let Some(found) = reading.take(pattern!("last column")) {
+        return (vec![table.width()], found.words);
+    }
+    let lists = pattern!(
+        "{ordinal} column? {ordinal}? and {ordinal} column",
+        "{ordinal} column",
+        "column number? {number} {number}? and column? {number}",
+        "column number? {number}",
+        "{ordinal} word of|in|on|from each|every line"
+    );
+    reading.take(lists).map(|found| (numbers(&found), found.words)).unwrap_or_default()
+}

@@ -1,0 +1,261 @@
+//! Requests about what files hold. A source comes first, then any search, columns and order, and
+//! last a part to show or a count.
+
+use std::path::Path;
+
+use oterminus_macros::pattern;
+
+use super::columns::{self, Shape};
+use super::matcher::Match;
+use super::reading::Reading;
+use super::search;
+use super::selection::Selection;
+use super::sentence::{Mask, positions};
+use super::table::Table;
+use crate::registry::Role;
+
+/// What "the start of" a file is.
+const SOME_LINES: u64 = 10;
+
+type Step = (Role, String, Mask);
+
+pub fn read(mut reading: Reading, searches: bool) -> Option<Reading> {
+    let mut files = reading.take(pattern!("in|from|of|through|into {file}", "find|grep|check {file} for"));
+    let no_header = reading.flag(pattern!(
+        "without|not|drop|after|not_counting|not_including header|heading|headers line?",
+        "without|drop first line",
+        "header line? removed|excluded|skipped",
+        "data line"
+    ));
+    let separator = columns::separator(&mut reading);
+    if searches {
+        search::read(&mut reading, &mut files)?;
+    } else if files.is_none() {
+        files = reading.take(pattern!("{file}"));
+    }
+    let paths = match &files {
+        Some(files) => files.values.iter().map(|value| value.text.clone()).collect(),
+        None if searches => Vec::new(),
+        None => return kinds(reading),
+    };
+    shape(&mut reading, &paths, files.as_ref(), no_header, separator)?;
+    Some(reading)
+}
+
+/// "how many lines are in all the python files".
+fn kinds(mut reading: Reading) -> Option<Reading> {
+    let mut selection = Selection::default();
+    let counts = counts(&mut reading);
+    let (role, _, words) = counts.first()?;
+    selection.limits(&mut reading);
+    selection.place(&mut reading);
+    selection.kinds(&mut reading);
+    (!selection.names.is_empty() || !selection.folders.is_empty()).then_some(())?;
+    let is_each = reading.flag(pattern!("each|per|every")) != 0;
+    reading.stage(*role, "", *words)?;
+    let files = selection.files(&reading)?;
+    reading.feed(&files, selection.folder_words)?;
+    if !is_each && files.len() > 1 {
+        reading.stage(Role::Last, 1, 0)?;
+    }
+    reading.tolerate(pattern!("total|file|code|contain"));
+    Some(reading)
+}
+
+fn shape(
+    reading: &mut Reading,
+    paths: &[String],
+    files: Option<&Match>,
+    no_header: Mask,
+    separator: Option<char>,
+) -> Option<()> {
+    let is_searched = !reading.stages.is_empty();
+    let first = paths.first().map_or("", String::as_str);
+    let table = Table::peek(&reading.sentence.site.cwd.join(first), separator);
+    let backwards = reading.flag(pattern!(
+        "last line first",
+        "from? last|bottom line? up? to first|top line?",
+        "bottom up",
+        "newest line? first"
+    ));
+    let shape = Shape::read(reading, &table);
+    let backwards = backwards | reading.flag(pattern!("reverse|flip|flipped"));
+    let numbered =
+        reading.flag(pattern!("line number", "numbered|numbering", "number each|every|the|all line, !of"));
+    let part = part(reading);
+    let counts = counts(reading);
+
+    if no_header != 0
+        || !is_searched
+            && !table.header().is_empty()
+            && first.ends_with(".csv")
+            && shape.is_hurt_by_header(!counts.is_empty())
+    {
+        (!is_searched).then_some(())?;
+        reading.stage(Role::From, 2, no_header)?;
+    }
+    if numbered != 0 {
+        reading.stage(Role::ShowNumbered, "", numbered)?;
+    }
+    shape.add_stages(reading, &table)?;
+    for (role, value, words) in part {
+        reading.stage(role, value, words)?;
+    }
+    if backwards != 0 {
+        reading.stage(Role::ShowReversed, "", backwards)?;
+        reading.tolerate(pattern!("order|reverse|start|starting"));
+    }
+    for (index, (role, _, words)) in counts.iter().enumerate() {
+        if index == 0 { reading.stage(*role, "", *words) } else { reading.add(*role, "", *words) }?;
+        reading.tolerate(pattern!("total|count|contain"));
+    }
+    if reading.stages.is_empty() {
+        let words = reading.flag(pattern!(
+            "show|content|what .. in|contain|written",
+            "concatenate|cat",
+            "show|content|asking"
+        ));
+        (words != 0 && !reading.says(pattern!("where|who|why|when|exist|find|how|is_there"))).then_some(())?;
+        reading.stage(Role::Show, "", words)?;
+        reading.tolerate(pattern!("full|complete|written|together|one_after_the_other|contain"));
+    }
+    if !is_searched {
+        reading.feed(paths, files.map_or(0, |files| files.words))?;
+    }
+    // "the fruits in fruits.txt"
+    let stem =
+        Path::new(first).file_stem().map(|stem| stem.to_string_lossy().to_lowercase()).unwrap_or_default();
+    let is_stem =
+        |at: &usize| reading.sentence.tokens[*at].lower.trim_end_matches('s') == stem.trim_end_matches('s');
+    reading.tolerated |=
+        positions(reading.sentence.all()).filter(is_stem).fold(0, |words, at| words | 1 << at);
+    reading.tolerate(pattern!("line|entry|text|file|show|value|name|each|appear|data|log"));
+    Some(())
+}
+
+/// "The last 20 lines", "lines 10 to 15", "the header".
+fn part(reading: &mut Reading) -> Vec<Step> {
+    let step = |role, amount: u64, found: &Match| (role, amount.to_string(), found.words);
+    let amount = |found: &Match| found.number(0).unwrap_or(1);
+    if let Some(found) = reading
+        .take(pattern!("first {number} character, each|every line", "character {number} to|through {number}"))
+    {
+        let (from, to) = found.number(1).map_or((1, amount(&found)), |to| (amount(&found), to));
+        return vec![(Role::Characters, format!("{from}-{to}"), found.words)];
+    }
+    if let Some((from, to, found)) = range(reading) {
+        let last = (from > 1).then(|| step(Role::Last, 1 + to - from, &found));
+        return [step(Role::First, to, &found)].into_iter().chain(last).collect();
+    }
+    if let Some(found) =
+        reading.take(pattern!("without|after|drop first {number} line?", "after line {number}"))
+    {
+        return vec![step(Role::From, amount(&found) + 1, &found)];
+    }
+    let rest = pattern!(
+        "from|at line {number} on|onward|onwards|to_the_end|to_end|until_the_end|down|forward?",
+        "line {number} onward|onwards|to_the_end|to_end"
+    );
+    if let Some(found) = reading.take(rest) {
+        reading.tolerate(pattern!("start|begin|rest"));
+        return vec![step(Role::From, amount(&found), &found)];
+    }
+    let ends: [(Role, &[_]); 4] = [
+        (Role::FirstBytes, pattern!("first {number} byte|character", "first {size}")),
+        (Role::LastBytes, pattern!("last {number} byte|character", "last {size}")),
+        (
+            Role::First,
+            pattern!(
+                "first {number} line?",
+                "{number} first|oldest line",
+                "{number} line .. first of?",
+                "first|top line, !lines, !rows, !entries",
+                "header|heading|headers line?",
+                "column name|header|heading",
+                "what|which column"
+            ),
+        ),
+        (
+            Role::Last,
+            pattern!(
+                "last|newest {number} line?",
+                "{number} last|newest line",
+                "{number} line .. last of?",
+                "tail .. {number} line?",
+                "last|newest log? line|thing|message, !lines, !rows, !entries, !messages"
+            ),
+        ),
+    ];
+    let some: [(Role, &[_]); 2] = [
+        (
+            Role::First,
+            pattern!(
+                "first few|couple|several? of? line",
+                "beginning|start|head|top|preview|first_part|first_bit|begin"
+            ),
+        ),
+        (
+            Role::Last,
+            pattern!("last|newest|recent few|couple|several? of? line", "end|tail|bottom|last_part|last_bit"),
+        ),
+    ];
+    if let Some((role, found)) = ends.iter().find_map(|(role, end)| Some((*role, reading.take(end)?))) {
+        reading.tolerate(pattern!("tail|head|contain|column"));
+        return vec![step(role, amount(&found), &found)];
+    }
+    if !reading.stages.is_empty()
+        && let Some(found) = reading.take(pattern!("first|last|newest, !lines"))
+    {
+        let is_first = found.words & reading.sentence.meaning("first") != 0;
+        return vec![step(if is_first { Role::First } else { Role::Last }, 1, &found)];
+    }
+    some.iter()
+        .find_map(|(role, end)| Some(step(*role, SOME_LINES, &reading.take(end)?)))
+        .into_iter()
+        .collect()
+}
+
+fn range(reading: &mut Reading) -> Option<(u64, u64, Match)> {
+    let both = pattern!(
+        "between line? {number} and line? {number}",
+        "line from? number? {number} to|through|thru|until|till|up_to line? {number}",
+        "{ordinal} to|through {ordinal} line"
+    );
+    let mut ranges = reading.take(both).map(|found| (found.number(0), found.number(1), found));
+    if ranges.is_none()
+        && let Some(found) = reading.peek(pattern!("line {text}"))
+    {
+        let text = found.text();
+        if let Some((from, to)) = text.split_once(['-', '–']).or(text.split_once("..")) {
+            reading.taken |= found.words;
+            ranges = Some((from.parse().ok(), to.parse().ok(), found));
+        }
+    }
+    let one = pattern!(
+        "line number? {number}, !from_line, !after_line, !at_line, !onward, !onwards, !end",
+        "{ordinal} line, !first, !last"
+    );
+    let (from, to, found) =
+        ranges.or_else(|| reading.take(one).map(|found| (found.number(0), found.number(0), found)))?;
+    reading.tolerate(pattern!("inclusive|inclusively|included|range"));
+    from.zip(to).filter(|(from, to)| from <= to && *from > 0).map(|(from, to)| (from, to, found))
+}
+
+fn counts(reading: &mut Reading) -> Vec<Step> {
+    let Some(count) = reading.peek(pattern!("count|how_much|how_long|length")) else { return Vec::new() };
+    let units: [(Role, &[_]); 4] = [
+        (Role::CountLines, pattern!("line|newline|loc")),
+        (Role::CountWords, pattern!("words|word_count|word")),
+        (Role::CountCharacters, pattern!("character")),
+        (Role::CountBytes, pattern!("byte")),
+    ];
+    let mut counts: Vec<Step> = units
+        .iter()
+        .filter_map(|(role, unit)| Some((*role, String::new(), reading.take(unit)?.words | count.words)))
+        .collect();
+    if counts.is_empty() && reading.says(pattern!("count|how_long, {file}")) {
+        counts.push((Role::CountLines, String::new(), count.words));
+    }
+    reading.taken |= if counts.is_empty() { 0 } else { count.words };
+    counts
+}

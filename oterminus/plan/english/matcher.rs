@@ -1,0 +1,222 @@
+//! Finds the ways in which a pattern fits the words that are still free.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::sentence::{Mask, Sentence, span};
+use super::values;
+use crate::registry::{Class, Field, Item, Part, Pattern};
+
+/// Bounds the backtracking, so that no request is slow.
+const MAX_STEPS: usize = 5_000;
+
+#[derive(Clone)]
+pub struct Filled {
+    pub field: Option<usize>,
+    pub class: Option<Class>,
+    pub text: String,
+    pub words: Mask,
+}
+
+#[derive(Clone, Default)]
+pub struct Match {
+    /// All that it took, and the part of that which filled slots.
+    pub words: Mask,
+    pub slots: Mask,
+    pub values: Vec<Filled>,
+}
+
+impl Match {
+    pub fn texts(&self, class: Class) -> impl Iterator<Item = &str> {
+        self.values.iter().filter(move |value| value.class == Some(class)).map(|value| value.text.as_str())
+    }
+
+    pub fn text(&self) -> String {
+        self.values.first().map(|value| value.text.clone()).unwrap_or_default()
+    }
+
+    /// The amount in the slot of this index, if the pattern filled it.
+    pub fn number(&self, index: usize) -> Option<u64> {
+        self.values.get(index)?.text.parse().ok()
+    }
+}
+
+/// Where a pattern may look.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub sentence: &'a Sentence<'a>,
+    /// What the pattern's slots refer to. The general grammar has none.
+    pub fields: &'static [Field],
+    pub taken: Mask,
+    /// Remarks that are set aside, which even an absent part does not see.
+    pub aside: Mask,
+}
+
+impl Scope<'_> {
+    /// Leftmost and longest first, at most `limit` of them.
+    pub fn matches(self, pattern: &Pattern, limit: usize) -> Vec<Match> {
+        let may_fit = |(item, optional): &(Item, bool)| match item {
+            Item::Words(choices) if !optional => choices.iter().any(|choice| self.sentence.may_hold(choice)),
+            _ => true,
+        };
+        if !pattern.0.iter().all(|part| part.absent || part.items.iter().all(may_fit)) {
+            return Vec::new();
+        }
+        let (absent, wanted): (Vec<&Part>, Vec<&Part>) = pattern.0.iter().partition(|part| part.absent);
+        let mut found = Vec::new();
+        let mut keep = |candidate: &Match| {
+            let rest = Self { taken: candidate.slots | self.aside, ..self };
+            if !absent.iter().any(|part| rest.walk(&[part], &mut |_| Break(()))) {
+                found.push(candidate.clone());
+            }
+            if found.len() < limit { Continue(()) } else { Break(()) }
+        };
+        self.walk(&wanted, &mut keep);
+        found
+    }
+
+    pub fn first(self, pattern: &Pattern) -> Option<Match> {
+        self.matches(pattern, 1).pop()
+    }
+
+    /// Whether the walk was stopped.
+    fn walk(self, parts: &[&Part], visit: &mut dyn FnMut(&Match) -> ControlFlow<()>) -> bool {
+        Walk { scope: self, so_far: Match::default(), steps: 0, visit }.parts(parts).is_break()
+    }
+}
+
+struct Walk<'a, 'v> {
+    scope: Scope<'a>,
+    so_far: Match,
+    steps: usize,
+    visit: &'v mut dyn FnMut(&Match) -> ControlFlow<()>,
+}
+
+/// The rest of the current part, and the parts after it.
+#[derive(Clone, Copy)]
+struct Rest<'p> {
+    items: &'static [(Item, bool)],
+    parts: &'p [&'p Part],
+}
+
+impl Walk<'_, '_> {
+    fn parts(&mut self, parts: &[&Part]) -> ControlFlow<()> {
+        let Some((part, parts)) = parts.split_first() else { return (self.visit)(&self.so_far) };
+        (0..self.scope.sentence.len())
+            .try_for_each(|at| self.items(Rest { items: part.items, parts }, at, false))
+    }
+
+    fn is_free(&self, words: Mask) -> bool {
+        words & (self.scope.taken | self.scope.aside | self.so_far.words) == 0
+    }
+
+    /// Once a part has `begun`, fillers may come between its items.
+    fn items(&mut self, rest: Rest, at: usize, begun: bool) -> ControlFlow<()> {
+        let Some(((item, optional), items)) = rest.items.split_first() else { return self.parts(rest.parts) };
+        let (sentence, rest) = (self.scope.sentence, Rest { items, ..rest });
+        let skippable = sentence.fillers | self.scope.aside;
+        match item {
+            Item::Gap => (at..=sentence.len()).try_for_each(|at| self.items(rest, at, false)),
+            Item::Start if at == 0 => self.items(rest, at, true),
+            Item::End if span(at..sentence.len()) & !skippable == 0 => self.items(rest, at, begun),
+            Item::Start | Item::End => Continue(()),
+            Item::Words(_) | Item::Slot { .. } => {
+                for start in at..sentence.len() {
+                    self.item(item, rest, start)?;
+                    if !begun || skippable >> start & 1 == 0 {
+                        break;
+                    }
+                }
+                if *optional { self.items(rest, at, begun) } else { Continue(()) }
+            }
+        }
+    }
+
+    fn item(&mut self, item: &Item, rest: Rest, at: usize) -> ControlFlow<()> {
+        // Two parts may rest on one word, but never on a value.
+        let closed = self.scope.taken | self.scope.aside | self.so_far.slots;
+        if closed >> at & 1 == 1 {
+            return Continue(());
+        }
+        self.steps += 1;
+        if self.steps > MAX_STEPS {
+            return Break(());
+        }
+        match *item {
+            Item::Words(choices) => {
+                let ends = choices.iter().filter_map(|choice| self.scope.sentence.end_of(choice, at));
+                let Some(end) = ends.filter(|end| span(at..*end) & closed == 0).max() else {
+                    return Continue(());
+                };
+                let before = self.so_far.words;
+                self.so_far.words |= span(at..end);
+                let flow = self.items(rest, end, true);
+                self.so_far.words = before;
+                flow
+            }
+            Item::Slot { field, class } => self.slot(field, class, rest, at, at),
+            _ => Continue(()),
+        }
+    }
+
+    /// Fills a slot from `at`. The words from `from` on, such as a list's "and", go with it.
+    fn slot(
+        &mut self,
+        field: Option<usize>,
+        class: Option<Class>,
+        rest: Rest,
+        from: usize,
+        at: usize,
+    ) -> ControlFlow<()> {
+        let sentence = self.scope.sentence;
+        let declared = field.and_then(|field| self.scope.fields.get(field));
+        let lists = [Class::Existing, Class::File, Class::Folder, Class::Kind, Class::Glob];
+        let is_many = declared.map_or(class.is_some_and(|class| lists.contains(&class)), |field| field.many);
+        for (texts, end) in values::read(sentence, class, declared, at) {
+            let words = span(from..end);
+            if !self.is_free(words) {
+                continue;
+            }
+            let length = self.so_far.values.len();
+            self.so_far.values.extend(texts.into_iter().map(|text| Filled { field, class, text, words }));
+            self.so_far.words |= words;
+            self.so_far.slots |= words;
+            if is_many {
+                self.further_values(field, class, rest, end)?;
+            }
+            self.items(rest, end, true)?;
+            self.so_far.values.truncate(length);
+            self.so_far.words &= !words;
+            self.so_far.slots &= !words;
+        }
+        Continue(())
+    }
+
+    /// "a, b and the c". Names of files may also just follow each other.
+    fn further_values(
+        &mut self,
+        field: Option<usize>,
+        class: Option<Class>,
+        rest: Rest,
+        end: usize,
+    ) -> ControlFlow<()> {
+        let sentence = self.scope.sentence;
+        let joined =
+            ["and", "or", "plus", "&", "+", "as_well_as"].iter().find_map(|word| sentence.end_of(word, end));
+        let is_name =
+            |at: usize| sentence.tokens.get(at).is_some_and(|token| token.text.contains(['.', '/']));
+        if joined.is_none() && !sentence.tokens[end - 1].pause && !(is_name(end - 1) && is_name(end)) {
+            return Continue(());
+        }
+        for start in joined.unwrap_or(end)..sentence.len() {
+            self.steps += 1;
+            if self.steps > MAX_STEPS {
+                return Break(());
+            }
+            self.slot(field, class, rest, end, start)?;
+            if sentence.fillers >> start & 1 == 0 {
+                break;
+            }
+        }
+        Continue(())
+    }
+}

@@ -1,0 +1,226 @@
+//! The files and folders that a request names. The file system is asked about each candidate, since
+//! listing a big folder is slow.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::kinds;
+use super::sentence::Sentence;
+
+#[derive(Clone)]
+pub struct Place {
+    pub path: String,
+    pub is_folder: bool,
+    /// Where its words end.
+    pub end: usize,
+}
+
+const LONGEST_NAME: usize = 4;
+const HOME_FOLDERS: [&str; 7] =
+    ["Desktop", "Documents", "Downloads", "Movies", "Music", "Pictures", "Videos"];
+/// What is tried for "the notes" or "the config file".
+const LIKELY_ENDINGS: [&str; 9] = ["md", "txt", "yaml", "yml", "toml", "json", "csv", "log", "sh"];
+const FILE_NOUNS: [&str; 10] =
+    ["file", "document", "script", "archive", "tarball", "symlink", "log", "spreadsheet", "image", "logfile"];
+const FOLDER_NOUNS: [&str; 6] = ["folder", "directory", "dir", "subfolder", "subdirectory", "subdir"];
+
+/// A search below the current folder gives up past this many folders, or at one this big.
+const MAX_FOLDERS: usize = 200;
+const MAX_FOLDER_BYTES: u64 = 32 << 10;
+
+/// Whether a word is written as only a file's name or a path would be.
+pub fn looks_like_a_path(word: &str) -> bool {
+    let has_ending =
+        word.rsplit_once('.').is_some_and(|(stem, ending)| !stem.is_empty() && kinds::is_ending(ending));
+    (has_ending || word.contains('/')) && !word.contains("://") && !word.contains(['*', '?'])
+}
+
+pub fn with_home(word: &str, home: &Path) -> String {
+    let rest = word.strip_prefix('~').or(word.strip_prefix("$HOME"));
+    match rest.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        Some(rest) => format!("{}{rest}", home.display()),
+        None => word.into(),
+    }
+}
+
+pub fn join(folder: &str, name: &str) -> String {
+    if folder == "." { name.into() } else { Path::new(folder).join(name).to_string_lossy().into() }
+}
+
+impl Sentence<'_> {
+    /// The place whose words start here, with its noun and its folder: "the file a.txt in docs".
+    pub fn place(&self, at: usize) -> Option<&Place> {
+        let find = || self.described(at).or_else(|| self.after_noun(at)).or_else(|| self.spoken_of(at));
+        self.places.get(at)?.get_or_init(find).as_ref()
+    }
+
+    fn lower(&self, at: usize) -> &str {
+        self.tokens.get(at).filter(|token| !token.quoted).map_or("", |token| &token.lower)
+    }
+
+    fn is_noun(&self, at: usize, for_folder: bool) -> bool {
+        let nouns: &[&str] = if for_folder { &FOLDER_NOUNS } else { &FILE_NOUNS };
+        nouns.contains(&self.lower(at))
+            || self.corrected >> at & 1 == 1 && self.is(at, &[if for_folder { "folder" } else { "file" }])
+    }
+
+    fn after_noun(&self, at: usize) -> Option<Place> {
+        if !self.is_noun(at, true) && !self.is_noun(at, false) || self.tokens[at].pause {
+            return None;
+        }
+        let name = if ["named", "called"].contains(&self.lower(at + 1)) { at + 2 } else { at + 1 };
+        self.described(name).filter(|place| self.is_noun(at, place.is_folder))
+    }
+
+    /// "here", "my home folder", "the parent directory".
+    fn spoken_of(&self, at: usize) -> Option<Place> {
+        let home = self.site.home.to_string_lossy();
+        let known = [("here", "."), ("home", &home), ("parent_folder", ".."), ("root_filesystem", "/")];
+        let (path, end) = known.iter().find_map(|(words, path)| Some((path, self.end_of(words, at)?)))?;
+        Some(Place { path: (*path).into(), is_folder: true, end })
+    }
+
+    fn described(&self, at: usize) -> Option<Place> {
+        let first = self.tokens.get(at)?;
+        if self.is_little(at) && !["my", "out"].contains(&self.lower(at)) && !self.is(at + 1, &["folder"]) {
+            return None;
+        }
+        let mut names = vec![(with_home(&first.text, &self.site.home), at + 1)];
+        for next in (at + 1..self.len()).take(LONGEST_NAME - 1) {
+            let token = &self.tokens[next];
+            if first.quoted || token.quoted || self.tokens[next - 1].pause || self.is_little(next) {
+                break;
+            }
+            names.push((format!("{} {}", names[names.len() - 1].0, token.text), next + 1));
+        }
+        names.iter().rev().find_map(|(name, end)| self.resolve(name, at, *end))
+    }
+
+    fn resolve(&self, name: &str, at: usize, end: usize) -> Option<Place> {
+        let follows = !self.tokens[end - 1].pause;
+        let noun = [true, false].into_iter().find(|for_folder| follows && self.is_noun(end, *for_folder));
+        let before = at.checked_sub(1).map_or("", |before| self.lower(before));
+        let is_called_folder = noun == Some(true) || FOLDER_NOUNS.contains(&before);
+        let is_definite = noun.is_some() || is_called_folder || ["the", "my", "our"].contains(&before);
+        let is_plain_word = end == at + 1 && self.is_known(at);
+        let mut spellings = vec![name.to_string()];
+        if is_definite
+            || ["in", "to", "into", "of", "under", "from", "inside", "is"].contains(&before)
+            || end > at + 1
+        {
+            spellings.push(name.split(' ').map(capitalized).collect::<Vec<_>>().join(" "));
+        }
+        if self.guesses {
+            spellings.extend([name.to_lowercase(), capitalized(name), upper_stem(name)]);
+            spellings.extend(self.completions(name, end, is_definite && !is_called_folder || !is_plain_word));
+        }
+        spellings.dedup();
+        let found = |path: String, end: usize| {
+            let full = self.site.cwd.join(&path);
+            full.symlink_metadata().is_ok().then(|| Place { is_folder: full.is_dir(), path, end })
+        };
+        let after = end + usize::from(noun.is_some());
+        let folder = self.container(after).filter(|_| !is_plain_word || is_definite);
+        let inside = folder
+            .and_then(|folder| spellings.iter().find_map(|it| found(join(&folder.path, it), folder.end)));
+        if inside.is_some() {
+            return inside;
+        }
+        let in_home = || {
+            let is_meant =
+                is_called_folder || ["my", "to", "in", "on"].contains(&before) || name != name.to_lowercase();
+            let name = HOME_FOLDERS.iter().find(|folder| is_meant && folder.eq_ignore_ascii_case(name))?;
+            found(self.site.home.join(name).to_string_lossy().into(), end)
+        };
+        let is_name =
+            looks_like_a_path(name) || is_definite && (noun.is_some() || !is_plain_word) || is_called_folder;
+        let below = || {
+            let start = folder.map_or(".", |folder| &folder.path);
+            found(self.only_one_below(start, &spellings)?, folder.map_or(end, |folder| folder.end))
+        };
+        // What is not there at all is still planned for, and the preview warns of it.
+        let assumed = || {
+            let is_folder = is_called_folder || name.ends_with('/') || !name.contains('.');
+            let is_path = looks_like_a_path(name) || is_called_folder && !is_plain_word;
+            (is_path && end == at + 1).then(|| Place { path: name.into(), is_folder, end })
+        };
+        let mut place =
+            spellings
+                .iter()
+                .find_map(|path| found(path.clone(), end))
+                .or_else(in_home)
+                .or_else(|| if self.guesses && is_name { below().or_else(assumed) } else { None })?;
+        if place.end == end && noun.is_some() {
+            // "the logs file" is not the folder `logs`.
+            place.end += usize::from(noun == Some(place.is_folder));
+        }
+        Some(place)
+    }
+
+    /// The names that "the readme", "server log" or "the deploy script" may be short for.
+    fn completions(&self, name: &str, end: usize, is_definite: bool) -> Vec<String> {
+        let endings = match self.lower(end) {
+            _ if name.contains('.') => &[][..],
+            "log" | "logfile" => &["log"],
+            "script" => &["sh", "py"],
+            "archive" | "tarball" => &["tar.gz", "zip"],
+            _ if is_definite => &LIKELY_ENDINGS,
+            _ => &[],
+        };
+        let stems = [name.to_string(), name.to_uppercase()];
+        let mut names: Vec<_> =
+            endings.iter().flat_map(|end| stems.iter().map(move |it| format!("{it}.{end}"))).collect();
+        if let Some((stem, ending)) = name.rsplit_once(' ').filter(|(_, ending)| kinds::is_ending(ending)) {
+            names.push(format!("{stem}.{}", ending.to_lowercase()));
+        }
+        names
+    }
+
+    /// The folder of "… in the docs folder", if those words start here.
+    pub fn container(&self, at: usize) -> Option<&Place> {
+        let preposition = (at..self.len()).find(|at| self.fillers >> at & 1 == 0)?;
+        let start = (preposition + 1..self.len()).find(|at| self.fillers >> at & 1 == 0)?;
+        let starts = [start - 1, start].into_iter().filter(|start| *start > preposition);
+        let folders = starts
+            .filter(|_| self.is(preposition, &["in", "from", "of"]))
+            .filter_map(|start| self.place(start));
+        folders.into_iter().find(|place| place.is_folder)
+    }
+
+    /// The one entry below a folder that has any of these names, in any case.
+    fn only_one_below(&self, start: &str, names: &[String]) -> Option<String> {
+        let mut folders = VecDeque::from([PathBuf::from(if start == "." { "" } else { start })]);
+        let mut matches = Vec::new();
+        for _ in 0..MAX_FOLDERS {
+            let Some(folder) = folders.pop_front() else {
+                return matches.pop().filter(|_| matches.is_empty());
+            };
+            let full = self.site.cwd.join(&folder);
+            full.metadata().ok().filter(|metadata| metadata.len() <= MAX_FOLDER_BYTES)?;
+            for entry in fs::read_dir(full).into_iter().flatten().flatten() {
+                let Ok(name) = entry.file_name().into_string() else { continue };
+                if names.iter().any(|wanted| wanted.eq_ignore_ascii_case(&name)) {
+                    matches.push(folder.join(&name).to_string_lossy().into());
+                }
+                let is_generated =
+                    name.starts_with('.') || ["node_modules", "target"].contains(&name.as_str());
+                if !is_generated && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.push_back(folder.join(name));
+                }
+            }
+        }
+        None
+    }
+}
+
+fn capitalized(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// `readme.md` as `README.md`.
+fn upper_stem(name: &str) -> String {
+    let (stem, ending) = name.split_at(name.find('.').unwrap_or(name.len()));
+    stem.to_uppercase() + ending
+}

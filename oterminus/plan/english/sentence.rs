@@ -1,0 +1,181 @@
+//! A request's words with all that each may mean, ready to be matched.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use super::lexicon;
+use super::places::Place;
+use super::tokens::{self, Token};
+use crate::registry::Site;
+
+/// A set of words, one bit each.
+pub type Mask = u128;
+
+pub const MAX_WORDS: usize = 120;
+const LONGEST_IDIOM: usize = 5;
+
+pub fn span(range: Range<usize>) -> Mask {
+    range.fold(0, |mask, at| mask | 1 << at)
+}
+
+pub fn positions(mask: Mask) -> impl Iterator<Item = usize> {
+    (0..Mask::BITS - mask.leading_zeros()).map(|at| at as usize).filter(move |at| mask >> at & 1 == 1)
+}
+
+/// A word or meaning that some run of the request's words stands for.
+struct Sense {
+    name: &'static str,
+    at: usize,
+    end: usize,
+}
+
+pub struct Sentence<'a> {
+    pub site: &'a Site,
+    pub tokens: Vec<Token>,
+    /// Sorted by name.
+    senses: Vec<Sense>,
+    /// Words that the vocabulary has as they were typed, and those that it has once corrected.
+    pub known: Mask,
+    pub corrected: Mask,
+    pub fillers: Mask,
+    /// Fillers and prepositions.
+    pub little: Mask,
+    pub asking: Mask,
+    /// Whether a name that is not on disk as typed may be completed, looked for below, or taken on trust.
+    pub guesses: bool,
+    /// For each word, the path on disk that starts there, looked for when first wanted.
+    pub(super) places: Vec<OnceCell<Option<Place>>>,
+}
+
+impl<'a> Sentence<'a> {
+    /// `None` if the request has too many words.
+    pub fn new(request: &str, site: &'a Site) -> Option<Self> {
+        let tokens: Vec<Token> = tokens::split(request, |word| site.exists(word)).collect();
+        if tokens.len() > MAX_WORDS {
+            return None;
+        }
+        let (mut senses, mut known, mut corrected) = (Vec::new(), 0, 0);
+        let mut add = |name: &'static str, at: usize, end: usize| {
+            senses.extend([name].iter().chain(lexicon::meanings(name)).map(|name| Sense { name, at, end }));
+        };
+        let mut all_forms = Vec::new();
+        for (at, token) in tokens.iter().enumerate() {
+            let mut forms = if token.quoted { Vec::new() } else { lexicon::forms(&token.lower) };
+            if !forms.is_empty() {
+                known |= 1 << at;
+            } else if !token.quoted && (at == 0 || token.text == token.lower) && !site.exists(&token.text) {
+                forms = lexicon::corrected(&token.lower);
+                corrected |= Mask::from(!forms.is_empty()) << at;
+            }
+            forms.iter().for_each(|form| add(form, at, at + 1));
+            if !token.quoted && !forms.contains(&token.lower.as_str()) {
+                all_forms.push([token.lower.as_str()].into_iter().chain(forms).collect());
+            } else {
+                all_forms.push(forms);
+            }
+        }
+        // An idiom's first and last words may be inflected.
+        let mut idiom = String::new();
+        for (at, firsts) in all_forms.iter().enumerate() {
+            for first in firsts {
+                idiom.clear();
+                idiom.push_str(first);
+                for next in (at + 1..tokens.len()).take(LONGEST_IDIOM - 1) {
+                    if tokens[next].quoted || tokens[next - 1].pause {
+                        break;
+                    }
+                    idiom.push('_');
+                    let stem = idiom.len();
+                    for last in &all_forms[next] {
+                        idiom.push_str(last);
+                        if let Some(name) = lexicon::known(&idiom) {
+                            add(name, at, next + 1);
+                            known |= span(at..next + 1);
+                        }
+                        idiom.truncate(stem);
+                    }
+                    idiom.push_str(&tokens[next].lower);
+                }
+            }
+        }
+        senses.sort_unstable_by_key(|sense| (sense.name.len(), sense.name, sense.at, !sense.end));
+        senses.dedup_by_key(|sense| (sense.name, sense.at, sense.end));
+        let places = tokens.iter().map(|_| OnceCell::new()).collect();
+        let mut sentence = Self {
+            site,
+            tokens,
+            senses,
+            known,
+            corrected,
+            fillers: 0,
+            little: 0,
+            asking: 0,
+            guesses: false,
+            places,
+        };
+        sentence.fillers = sentence.meaning("filler");
+        sentence.little = sentence.fillers | sentence.meaning("joint");
+        sentence.asking = sentence.meaning("asking");
+        Some(sentence)
+    }
+
+    pub fn set_guessing(&mut self, guesses: bool) {
+        self.guesses = guesses;
+        self.places.fill(OnceCell::new());
+    }
+
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    pub fn all(&self) -> Mask {
+        span(0..self.len())
+    }
+
+    fn senses(&self, name: &str) -> impl Iterator<Item = &Sense> {
+        let first = self.senses.partition_point(|sense| (sense.name.len(), sense.name) < (name.len(), name));
+        self.senses[first..].iter().take_while(move |sense| sense.name == name)
+    }
+
+    /// The words that have this meaning.
+    pub fn meaning(&self, name: &str) -> Mask {
+        self.senses(name).fold(0, |mask, sense| mask | span(sense.at..sense.end))
+    }
+
+    pub fn any_meaning(&self, names: &[&str]) -> Mask {
+        names.iter().fold(0, |mask, name| mask | self.meaning(name))
+    }
+
+    /// Where a word, a meaning or a `run_of_words` that starts at `at` ends.
+    pub fn end_of(&self, choice: &str, at: usize) -> Option<usize> {
+        let whole = |name, at| self.senses(name).find(|sense| sense.at == at).map(|sense| sense.end);
+        whole(choice, at).or_else(|| {
+            let (first, rest) = choice.split_once('_')?;
+            let mut ends = self.senses(first).filter(|sense| sense.at == at);
+            ends.find_map(|sense| self.end_of(rest, sense.end))
+        })
+    }
+
+    pub fn is(&self, at: usize, choices: &[&str]) -> bool {
+        choices.iter().any(|choice| self.end_of(choice, at).is_some())
+    }
+
+    /// A quick test that rules most phrases out.
+    pub fn may_hold(&self, choice: &str) -> bool {
+        let has = |name| self.senses(name).next().is_some();
+        has(choice) || choice.split_once('_').is_some_and(|(first, _)| has(first))
+    }
+
+    /// Whether the word was typed as a filler or preposition, and not corrected into one.
+    pub fn is_little(&self, at: usize) -> bool {
+        (self.little & !self.corrected) >> at & 1 == 1
+    }
+
+    pub fn is_known(&self, at: usize) -> bool {
+        self.known >> at & 1 == 1
+    }
+
+    pub fn words(&self, mask: Mask) -> String {
+        positions(mask).map(|at| self.tokens[at].text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+}

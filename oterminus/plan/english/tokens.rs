@@ -1,0 +1,118 @@
+//! A request, cut into words and quoted runs.
+
+use super::lexicon;
+
+#[derive(Default)]
+pub struct Token {
+    /// As it was typed, without quotes or the sentence's punctuation.
+    pub text: String,
+    pub lower: String,
+    pub quoted: bool,
+    /// A comma, bracket or full stop follows.
+    pub pause: bool,
+}
+
+const QUOTES: [(char, &[char]); 5] =
+    [('"', &['"']), ('“', &['”', '"']), ('\'', &['\'']), ('‘', &['’', '\'']), ('`', &['`', '\''])];
+
+const CONTRACTIONS: [(&str, &str); 7] = [
+    ("n't", "not"),
+    ("'s", "is"),
+    ("'re", "are"),
+    ("'m", "am"),
+    ("'ve", "have"),
+    ("'d", "would"),
+    ("'ll", "will"),
+];
+
+/// `exists` says whether a word names a file, and so must stay whole.
+pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> impl Iterator<Item = Token> {
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut rest = request.trim();
+    while !rest.is_empty() && tokens.len() <= super::sentence::MAX_WORDS {
+        if let Some(after) = rest.strip_prefix('(').filter(|_| !exists(first_word(rest))) {
+            pause(&mut tokens);
+            rest = after;
+        } else if let Some((text, after)) = quoted(rest) {
+            tokens.push(Token { quoted: true, ..token(text) });
+            rest = after;
+        } else {
+            let word = first_word(rest);
+            let bare = without_punctuation(word);
+            if ["-", "–", "—", "--"].contains(&bare) || bare.is_empty() {
+                pause(&mut tokens);
+            } else if bare.len() < word.len() && exists(word) {
+                tokens.push(token(word));
+            } else {
+                let pieces = pieces(bare, tokens.last(), &exists);
+                tokens.extend(pieces.into_iter().map(token));
+                if bare.len() < word.len() {
+                    pause(&mut tokens);
+                }
+            }
+            rest = &rest[word.len()..];
+        }
+        rest = rest.trim_start();
+    }
+    tokens.into_iter()
+}
+
+fn token(text: &str) -> Token {
+    Token { text: text.into(), lower: text.to_lowercase(), ..Token::default() }
+}
+
+fn pause(tokens: &mut [Token]) {
+    if let Some(last) = tokens.last_mut() {
+        last.pause = true;
+    }
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(char::is_whitespace).next().unwrap_or(text)
+}
+
+/// The text between a pair of quotes, and what follows it. An apostrophe closes nothing.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    let (inner, closers) =
+        QUOTES.iter().find_map(|(open, close)| Some((text.strip_prefix(*open)?, *close)))?;
+    let mut ends = inner.match_indices(closers).map(|(at, quote)| (&inner[..at], &inner[at + quote.len()..]));
+    ends.find(|(text, after)| !text.is_empty() && !after.starts_with(char::is_alphanumeric))
+}
+
+fn without_punctuation(word: &str) -> &str {
+    let mut bare = word.trim_end_matches([',', ';', ':', '?', '!', '…']);
+    if !bare.contains('(') {
+        bare = bare.trim_end_matches('.').strip_suffix(')').unwrap_or(bare);
+    }
+    let is_folder = [".", ".."].contains(&bare.rsplit('/').next().unwrap_or(bare));
+    if is_folder { bare } else { bare.trim_end_matches(['.', '?', '!']) }
+}
+
+/// Takes apart a contraction, a comparison such as `>10MB`, or a compound such as `non-empty`.
+fn pieces<'a>(word: &'a str, previous: Option<&Token>, exists: impl Fn(&str) -> bool) -> Vec<&'a str> {
+    if !word.contains(['\'', '’', '-', '<', '>']) || exists(word) {
+        return vec![word];
+    }
+    for (ending, meaning) in CONTRACTIONS {
+        let spellings = [ending.to_string(), ending.replace('\'', "’")];
+        if let Some(stem) = spellings.iter().find_map(|ending| word.strip_suffix(ending.as_str())) {
+            let stem = if meaning == "not" && ["ca", "wo"].contains(&stem) { "can" } else { stem };
+            return [stem, meaning].into_iter().filter(|piece| !piece.is_empty()).collect();
+        }
+    }
+    let amount = word.trim_start_matches(['<', '>', '=']);
+    if amount.len() < word.len() && amount.starts_with(|c: char| c.is_ascii_digit()) {
+        return vec![&word[..word.len() - amount.len()], amount];
+    }
+    let names_next = previous.is_some_and(|previous| {
+        ["to", "into", "folder", "directory", "dir"].contains(&previous.lower.as_str())
+            || lexicon::meanings(&previous.lower).contains(&"named")
+    });
+    let parts: Vec<&str> = word.split('-').collect();
+    let is_word = |part: &&str| !lexicon::forms(&part.to_lowercase()).is_empty();
+    let is_compound = parts.iter().all(is_word) && !names_next
+        || lexicon::known(&word.to_lowercase().replace('-', "_")).is_some()
+        || matches!(parts[..], [number, unit] if number.parse::<u32>().is_ok() && is_word(&unit))
+        || ["non", "sha"].contains(&parts[0].to_lowercase().as_str());
+    if is_compound && !parts.contains(&"") { parts } else { vec![word] }
+}
