@@ -4,6 +4,7 @@
 mod support;
 
 mod evals;
+mod explaining;
 mod failures;
 mod local;
 mod mock;
