@@ -12,7 +12,7 @@ mod decline;
 mod files;
 mod frames;
 mod kinds;
-mod lexicon;
+pub(super) mod lexicon;
 mod lines;
 mod matcher;
 mod places;

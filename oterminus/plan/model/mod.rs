@@ -8,6 +8,7 @@ mod http;
 mod menu;
 mod parameter;
 mod prompt;
+mod relevance;
 mod reply;
 mod schema;
 

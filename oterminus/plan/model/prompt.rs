@@ -15,7 +15,11 @@ Give only the options that the request asks for. Copy names and paths from the r
 There is no shell. If no listed command does what is asked, or the request is to delete, install or edit something, reply {"run":null}."#;
 
 pub fn system(menu: &Menu) -> String {
-    let mut lines = vec![RULES.into()];
+    let system = format!("The system is {}. Options marked * are required.", menu.platform.as_str());
+    let mut lines = vec![RULES.into(), system];
+    lines.extend(menu.forms.iter().map(|form| entry(form, menu.platform)));
+    // What varies with the request comes last, so that a server can reuse the rest.
+    lines.push(String::new());
     lines.push(match menu.forms.iter().any(|form| form.has(Trait::Network)) {
         true => {
             "Only commands marked [network] contact another host. They only check: nothing is downloaded \
@@ -33,9 +37,6 @@ pub fn system(menu: &Menu) -> String {
             filters.join(", ")
         ));
     }
-    lines.push(format!("The system is {}. Options marked * are required.", menu.platform.as_str()));
-    // The best fit goes last, next to the request, where a small model looks most.
-    lines.extend(menu.forms.iter().rev().map(|form| entry(form, menu.platform)));
     lines.join("\n")
 }
 
