@@ -155,10 +155,8 @@ impl Member for Expression {
         let terms = args.given().filter(|(at, _)| args.form.fields[*at].place == Place::Term);
         let terms = terms.map(|(at, word)| {
             let field = &args.form.fields[at];
-            match field.value {
-                Some(value) if !(value.accepts)(word) => Err(args.bad_value(at, word)),
-                value => Ok((at, Argument { field, value: value.map(|_| word.into()) })),
-            }
+            let value = field.value.map(|value| (value.spell)(word).ok_or_else(|| args.bad_value(at, word)));
+            Ok((at, Argument { field, value: value.transpose()? }))
         });
         terms.collect::<Result<_, _>>().map(Self)
     }

@@ -33,6 +33,8 @@ pub struct ValueType {
     pub expects: &'static str,
     pub choices: &'static [&'static str],
     pub accepts: fn(&OsStr) -> bool,
+    /// The word as the program takes it, which an alias is not.
+    pub spell: fn(&OsStr) -> Option<OsString>,
 }
 
 #[diagnostic::on_unimplemented(
@@ -48,6 +50,7 @@ pub trait Value: Sized {
         expects: Self::EXPECTS,
         choices: Self::CHOICES,
         accepts: |word| Self::parse(word).is_some(),
+        spell: |word| Self::parse(word).map(|value| value.word()),
     };
 
     fn parse(word: &OsStr) -> Option<Self>;
