@@ -56,7 +56,7 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
             let is_question = rest.len() > 1 && english::wording(first) == Wording::Little;
             let is_wordy = known > 2 && has_value(&command, Kind::Revision);
             match reads_only_what_exists(&command, site) == Some(false) || is_question || is_wordy {
-                true => english::plan(&sentence, context).or(Ok(command)),
+                true => in_english(&sentence, context, model.filter(|_| known > 1)).or(Ok(command)),
                 false => Ok(command),
             }
         }
