@@ -8,7 +8,7 @@ use super::client::Message;
 use super::excerpt;
 use super::menu::Menu;
 use super::parameter::{EXPRESSION, Parameter};
-use crate::registry::{self, Example, Form, Kind, Mark, Place, Platform, Trait, Writer};
+use crate::registry::{self, Example, Form, Kind, Mark, Place, Platform, Shorthand, Trait, Writer};
 
 const RULES: &str = r#"You turn a request into one terminal command, chosen from the list below. Reply with JSON only.
 Give only the options that the request asks for. Copy names and paths from the request exactly; "." is the current folder.
@@ -69,7 +69,10 @@ fn option(parameter: Parameter, form: &Form, platform: Platform) -> String {
     let shape = if parameter.is_list() { format!("[{one}]") } else { one };
     let help = match parameter {
         Parameter::Field(_, field) => field.help.into(),
-        Parameter::Shorthand(shorthand) => format!("As `{}`.", shorthand.words.join(" ").replace("{}", "X")),
+        Parameter::Shorthand(Shorthand { words, .. }) => {
+            let field = form.fields.iter().find(|field| field.spellings.first() == words.first());
+            format!("As `{}`. {}", words.join(" ").replace("{}", "X"), field.map_or("", |field| field.help))
+        }
         Parameter::Expression => {
             let terms =
                 form.fields.iter().filter(|field| field.place == Place::Term && field.runs_on(platform));

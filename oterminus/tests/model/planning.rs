@@ -47,6 +47,37 @@ fn a_typed_command_and_the_builtin_setting_contact_no_server() {
 }
 
 #[test]
+fn the_builtin_planner_goes_first_unless_a_setting_says_otherwise() {
+    let mock = Mock::new([text("whoami")]);
+    for request in ["where am i", "find empty folders"] {
+        assert_eq!(mock.world().plan(request)["origin"], "builtin");
+    }
+    assert!(mock.calls().is_empty());
+    for setting in [("OTERMINUS_PLANNER", "ollama"), ("OTERMINUS_DETERMINISTIC_SHORTCUTS", "off")] {
+        for request in ["where am i", "find empty folders"] {
+            assert_eq!(mock.world().with(&[setting]).plan(request)["stages"], json!([["whoami"]]));
+        }
+    }
+}
+
+#[test]
+fn a_change_that_names_no_target_is_withheld() {
+    let mock = Mock::new([text("mkdir made")]);
+    for planner in ["auto", "ollama"] {
+        let plan = mock.world().with(&[("OTERMINUS_PLANNER", planner)]).plan("tidy up this folder");
+        assert_eq!(plan["decision"], "ambiguous");
+    }
+    assert!(mock.calls().is_empty());
+}
+
+#[test]
+fn every_prompt_starts_alike_so_that_a_server_can_reuse_it() {
+    let (a, b) = (chat_for("does example.org answer a ping", &[]), chat_for("how full is the disk", &[]));
+    let shared = a.message(0).bytes().zip(b.message(0).bytes()).take_while(|(a, b)| a == b).count();
+    assert!(shared > a.message(0).len() / 2, "only {shared} bytes are shared");
+}
+
+#[test]
 fn ollama_is_told_not_to_cut_the_prompt_or_to_improvise() {
     let chat = chat_for(REQUEST, &[]);
     assert_eq!((chat.path.as_str(), chat.message(1)), ("/api/chat", REQUEST));
@@ -77,7 +108,7 @@ fn only_a_few_fitting_commands_are_offered() {
         ("show me the recent commits", "git"),
         ("what does backup.zip have inside", "unzip"),
         ("how full is the disk", "df"),
-        ("copy a.txt to b.txt", "cp"),
+        ("duplicate a.txt as b.txt", "cp"),
     ] {
         let chat = chat_for(request, &[]);
         let names = offered(&chat);
