@@ -177,8 +177,11 @@ fn in_english(sentence: &str, context: &Context, model: Option<&dyn Model>) -> P
     match builtin {
         // Any plan would be a guess at what to change, and a guess is a model's habit.
         Err(decline) if english::changes_something_unnamed(sentence, &decline, context) => Err(decline),
-        Err(decline) if decline.decision == Decision::Unplanned && !model_first => {
+        Err(decline) if decline.decision != Decision::Rejected && !model_first => {
             model.plan(sentence, context).map_err(|mut refusal| {
+                if refusal.decision == Decision::Unplanned {
+                    refusal.decision = decline.decision;
+                }
                 refusal.reasons.splice(..0, decline.reasons);
                 refusal.suggestions = decline.suggestions;
                 refusal
