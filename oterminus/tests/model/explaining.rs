@@ -7,7 +7,9 @@ use crate::mock::*;
 const ON: (&str, &str) = ("OTERMINUS_EXPLAIN_FAILURES", "true");
 
 fn explanation(action: &str) -> Answer {
-    says(json!({"likely_cause": "It is absent.\x1b[2J", "stderr_summary": "No file.", "suggested_next_action": action}))
+    says(
+        json!({"likely_cause": "It is absent.\x1b[2J", "stderr_summary": "No file.", "suggested_next_action": action}),
+    )
 }
 
 #[test]
@@ -50,14 +52,16 @@ fn a_model_that_cannot_explain_leaves_the_exit_code_alone() {
 
 #[test]
 fn a_suggested_fix_is_validated_and_never_run() {
-    for (action, shown) in [("touch gone.txt", "A model made this plan"), ("pwd; touch gone.txt", "is refused")] {
+    for (action, shown) in
+        [("touch gone.txt", "A model made this plan"), ("pwd; touch gone.txt", "is refused")]
+    {
         let mock = Mock::new([explanation(action)]);
         let world = mock.world();
         let input = "cat -n gone.txt\ny\nexplain last failure\nsuggest fix for last failure\ny\n";
         let ran = world.answer(&[], input);
         assert!(ran.stdout.contains(shown), "{ran:?}");
         assert!(!world.cwd.join("gone.txt").exists());
-        assert_eq!(mock.chats().len(), 1);
+        assert_eq!(mock.chats().iter().filter(|chat| chat.message(1).contains("exit_code")).count(), 1);
     }
 }
 

@@ -97,7 +97,7 @@ fn an_oversized_reply() {
 #[test]
 fn an_oversized_request_is_refused_and_not_cut() {
     let mock = Mock::new([says(mkdir())]);
-    let plan = mock.world().plan(&format!("{REQUEST}{}", " whatnots".repeat(300)));
+    let plan = mock.world().plan(&format!("{REQUEST}{}", " limerick".repeat(300)));
     assert!(said(&plan["reasons"]).contains("at most 2.0 KiB"), "{plan}");
     assert!(mock.chats().is_empty());
 }

@@ -11,7 +11,7 @@ use crate::support::World;
 
 pub const MODEL: &str = "tiny";
 /// English that the built-in planner has no answer for.
-pub const REQUEST: &str = "enumerate the whatnots hereabouts";
+pub const REQUEST: &str = "compose a limerick and then recite it";
 
 #[derive(Clone)]
 pub enum Answer {
