@@ -22,6 +22,12 @@ pub fn apply(settings: &mut Settings, site: &Site) -> Result<(), String> {
         }
         Err(error) => return Err(format!("{}: {}.", path.display(), text::cause(&error))),
     };
+    if content.contains('\0') {
+        settings.warnings.push(format!(
+            "{} holds NUL bytes, so some lines may be missed. Save it as UTF-8.",
+            path.display()
+        ));
+    }
     *settings = settings.clone().anchor(site);
     for (number, line) in (1..).zip(content.lines().flat_map(|line| line.split('\r'))) {
         let line = line.trim().trim_start_matches("export").trim_start();
@@ -34,6 +40,9 @@ pub fn apply(settings: &mut Settings, site: &Site) -> Result<(), String> {
         let ignored = match entry.map(|entry| (entry, entry.dotenv)) {
             None if name != file::PATH_VARIABLE => "is not a setting",
             None | Some((_, Dotenv::Never)) => "cannot be set by a .env",
+            Some(_) if line.split(" #").next().is_some_and(|it| it.contains(char::REPLACEMENT_CHARACTER)) => {
+                return Err(format!("{place}: its value is not UTF-8 text. Save the file as UTF-8."));
+            }
             Some((entry, rule)) => {
                 let Some(Ok((_, value))) = dotenvy::from_read_iter(line.as_bytes()).next() else {
                     return Err(format!("{place}: write it as {name}=value, with quotes around any spaces."));

@@ -41,6 +41,9 @@ pub fn read_text(path: &Path, limit: u64) -> io::Result<(String, bool)> {
 pub fn read(path: &Path) -> Result<Option<Fields>, String> {
     let fault = |problem: String| format!("{}: {problem}.", path.display());
     let text = match read_text(path, MAX_BYTES) {
+        Ok((text, _)) if text.trim().is_empty() => {
+            return Err(fault("it is empty. Write `{}` in it, or delete it".into()));
+        }
         Ok((text, false)) => text,
         Ok((_, true)) => return Err(fault("it is not UTF-8 text. Save it as UTF-8".into())),
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
@@ -50,7 +53,7 @@ pub fn read(path: &Path) -> Result<Option<Fields>, String> {
     };
     let mut json = serde_json::Deserializer::from_str(&text);
     let fields = json.deserialize_map(UniqueKeys).and_then(|fields| json.end().map(|()| fields));
-    fields.map(Some).map_err(|error| fault(format!("it is not a valid JSON object: {error}")))
+    fields.map(Some).map_err(|error| fault(format!("it must be one JSON object, with no comments: {error}")))
 }
 
 /// Of two values for a key, either could be the one that was meant.

@@ -64,7 +64,7 @@ impl Kind for u32 {
     }
 
     fn from_json(json: &Json) -> Option<Self> {
-        Self::from_text(&json.as_u64()?.to_string())
+        Self::from_text(&json.as_f64()?.to_string())
     }
 
     fn to_json(&self) -> Json {

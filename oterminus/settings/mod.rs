@@ -90,12 +90,19 @@ impl Settings {
                 let near = keys.min_by_key(|own| strsim::damerau_levenshtein(own, key)).unwrap_or_default();
                 let hint = match entry(key).and_then(|entry| entry.variable) {
                     Some(variable) => format!("Only the variable {variable} sets it."),
-                    None => format!("The nearest is `{near}`."),
+                    None if strsim::jaro(near, key) > 0.7 => format!("The nearest is `{near}`."),
+                    None => "Remove it.".into(),
                 };
                 return Err(fault(format!("`{key}` is not a setting of this file. {hint}")));
             };
             if !(entry.set_json)(self, value) {
-                return Err(fault(format!("`{key}` is {value}, but must be {}.", (entry.allowed)())));
+                let unquoted = value.as_str().and_then(|text| serde_json::from_str(text).ok());
+                let hint = if unquoted.is_some_and(|it| (entry.set_json)(&mut Self::default(), &it)) {
+                    ", without quotes"
+                } else {
+                    ""
+                };
+                return Err(fault(format!("`{key}` is {value}, but must be {}{hint}.", (entry.allowed)())));
             }
             self.sources.push((entry.key, Source::File));
         }

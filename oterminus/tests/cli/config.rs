@@ -76,6 +76,9 @@ fn a_bad_setting_stops_a_request_and_names_its_cause() {
     let cases = [
         (r#"{"policy_mode": "loose"}"#, "`policy_mode` is \"loose\", but must be one of `safe`"),
         (r#"{"audit_enabled": "no"}"#, "`true` or `false`"),
+        (r#"{"timeout_seconds": "5"}"#, "without quotes"),
+        (r#"{"timeout_seconds": 1.5}"#, "a whole number"),
+        ("\n", "is empty"),
         (r#"{"alowed_roots": []}"#, "nearest is `allowed_roots`"),
         (r#"{"policy_mode": "safe", "policy_mode": "write"}"#, "twice"),
         (r#"{"schema_version": 2}"#, "later release"),

@@ -49,6 +49,10 @@ fn a_bad_value_of_ours_is_an_error_with_its_line() {
     assert_eq!(ran.code, 2);
     holds(&ran.stderr, &[".env line 2", "OTERMINUS_POLICY_MODE", "`safe`"]);
     holds(&world.run(&["doctor"]).stdout, &["FAIL variables", ".env line 2"]);
+    world.write(".env", b"OTERMINUS_ALLOWED_ROOTS=caf\xe9");
+    holds(&world.run(&["--dry-run", "ls"]).stderr, &[".env line 1", "not UTF-8"]);
+    world.write(".env", b"A=1\nO\0T\0");
+    holds(&world.run(&["--dry-run", "ls"]).stderr, &["warning", "NUL"]);
 }
 
 #[test]
