@@ -52,8 +52,8 @@ pub fn parse(line: &str) -> Option<Builtin<'_>> {
         ([word @ ("rerun" | EXPLAIN | DRY_RUN)], _) => {
             Builtin::Incomplete(TABLE.iter().find(|(usage, _)| usage.starts_with(word))?.0)
         }
-        ([EXPLAIN, ..], _) => Builtin::Request(Mode::Explain, rest),
-        ([DRY_RUN, ..], _) => Builtin::Request(Mode::DryRun, rest),
+        ([EXPLAIN | "--explain", ..], _) => Builtin::Request(Mode::Explain, rest),
+        ([DRY_RUN | "--dry-run", ..], _) => Builtin::Request(Mode::DryRun, rest),
         _ => return None,
     })
 }

@@ -31,13 +31,25 @@ pub fn show(verdict: &Verdict, site: &Site, stream: Stream, explain: bool) {
             reasons(&mut sheet, verdict);
             sheet.fit(["1."]);
             for (number, plan) in (1..).zip(&declined.suggestions) {
-                let about = plan.steps.first().map_or("", |step| step.typed.form.description);
                 sheet.verbatim(BOLD, format_args!("  {number}. {}", line(&plan.stages())));
-                sheet.row(PLAIN, "", about);
+                sheet.row(PLAIN, "", about(plan, &declined.suggestions));
             }
         }
     }
     sheet.print();
+}
+
+/// What a suggestion does, and the flags that set it apart from another of the same command.
+fn about(plan: &Validated, all: &[Validated]) -> String {
+    let Some(Step { typed, .. }) = plan.steps.first() else { return String::new() };
+    let twins = || {
+        let firsts = all.iter().filter_map(|other| other.steps.first());
+        firsts.map(|step| &step.typed).filter(|other| std::ptr::eq(other.form, typed.form))
+    };
+    let flags = typed.arguments.iter().filter(|it| !typed.is_operand(it)).map(|it| it.field);
+    let own = flags
+        .filter(|field| !twins().all(|twin| twin.arguments.iter().any(|it| it.field.name == field.name)));
+    [typed.form.description].into_iter().chain(own.map(|field| field.help)).collect::<Vec<_>>().join(" ")
 }
 
 /// What a person reads before the confirmation.

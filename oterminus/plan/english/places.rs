@@ -145,12 +145,11 @@ impl Sentence<'_> {
             let is_path = looks_like_a_path(name) || is_called_folder && !is_plain_word;
             (is_path && end == at + 1).then(|| Place { path: name.into(), is_folder, end })
         };
-        let mut place =
-            spellings
-                .iter()
-                .find_map(|path| found(path.clone(), end))
-                .or_else(in_home)
-                .or_else(|| if self.guesses && is_name { below().or_else(assumed) } else { None })?;
+        let mut place = spellings
+            .iter()
+            .find_map(|path| found(path.clone(), end))
+            .or_else(in_home)
+            .or_else(|| if self.guesses && is_name { below().or_else(assumed) } else { None })?;
         if place.end == end && noun.is_some() {
             // "the logs file" is not the folder `logs`.
             place.end += usize::from(noun == Some(place.is_folder));

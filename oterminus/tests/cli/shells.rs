@@ -39,9 +39,9 @@ fn drive(shell: &str, options: &[&str], setup: &str) {
     assert_eq!(world.read("copy"), "awkward content\n");
     assert_eq!(world.audit()[1]["argv"].as_array().unwrap().last().unwrap(), AWKWARD);
 
-    terminal.keys("printf -- kept").keys(CTRL_G).sees("curated");
+    terminal.keys("printf frob").keys(CTRL_G).sees("No plan");
     run(&mut terminal, " >line");
-    assert_eq!(world.read("line"), "kept");
+    assert_eq!(world.read("line"), "frob");
 
     run(&mut terminal, "oterminus conf\tge\ttimeo\t>setting");
     assert_eq!(world.read("setting"), "timeout_seconds=60\n");
