@@ -59,7 +59,7 @@ pub fn entry(form: &'static Form, platform: Platform) -> String {
     lines.join("\n")
 }
 
-fn option(parameter: Parameter, form: &Form, platform: Platform) -> String {
+pub fn option(parameter: Parameter, form: &Form, platform: Platform) -> String {
     let one = match parameter.kind() {
         None => "true".into(),
         Some(Kind::Number) => "integer".into(),

@@ -5,17 +5,23 @@ use serde_json::{Map, Value as Json, json};
 
 use super::menu::Menu;
 use super::parameter::Parameter;
+use super::prompt;
 use crate::plan::MAX_STAGES;
-use crate::registry::{Form, Kind};
+use crate::registry::{Form, Kind, Platform};
 
 /// Without a bound, a small model repeats an item until its tokens run out.
 const MAX_ITEMS: usize = 16;
 
 pub fn plan(menu: &Menu) -> Json {
     let offered = |form| Parameter::offered(form, menu.platform);
-    let first = menu.forms.iter().map(|form| stage(form, offered(form))).chain([json!({"type": "null"})]);
+    let first = menu
+        .forms
+        .iter()
+        .map(|form| stage(form, offered(form), menu.platform))
+        .chain([json!({"type": "null"})]);
     let filters = menu.filters().map(|form| {
-        stage(form, offered(form).into_iter().filter(|parameter| !parameter.is_piped()).collect())
+        let parameters = offered(form).into_iter().filter(|parameter| !parameter.is_piped());
+        stage(form, parameters.collect(), menu.platform)
     });
     let filters: Vec<Json> = filters.collect();
     let mut properties = Map::from_iter([("run".into(), json!({"anyOf": first.collect::<Vec<_>>()}))]);
@@ -26,9 +32,16 @@ pub fn plan(menu: &Menu) -> Json {
     object(properties, &["run"])
 }
 
-fn stage(form: &Form, parameters: Vec<Parameter>) -> Json {
+fn stage(form: &Form, parameters: Vec<Parameter>, platform: Platform) -> Json {
     let required: Vec<_> = parameters.iter().filter(|it| it.is_required()).map(|it| it.name()).collect();
-    let options = parameters.iter().map(|parameter| (parameter.name().into(), value(*parameter))).collect();
+    // Ollama turns a schema into a grammar, cuts that at four times the schema's length, and then
+    // crashes on it. An option's rules are longer than that unless it has a description.
+    let described = |parameter: &Parameter| {
+        let mut value = value(*parameter);
+        value["description"] = prompt::option(*parameter, form, platform).into();
+        (parameter.name().into(), value)
+    };
+    let options = parameters.iter().map(described).collect();
     let mut properties = Map::from_iter([("command".into(), json!({"enum": [form.spec.name]}))]);
     let mut keys = vec!["command"];
     if !form.id.is_empty() {

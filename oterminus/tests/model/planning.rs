@@ -88,6 +88,15 @@ fn ollama_is_told_not_to_cut_the_prompt_or_to_improvise() {
 }
 
 #[test]
+fn the_schema_leaves_ollama_room_for_its_grammar() {
+    // Ollama 0.24 allows four bytes for each of the schema's, and uses about 280 for an option.
+    let schema = chat_for("show the last commits of the log", &[]).body["format"].to_string();
+    let options =
+        ["boolean", "integer", "string"].map(|kind| schema.matches(&format!(":\"{kind}\"")).count());
+    assert!(schema.len() * 4 > options.iter().sum::<usize>() * 350, "{} bytes for {options:?}", schema.len());
+}
+
+#[test]
 fn a_compatible_server_gets_the_schema_where_it_looks_for_it() {
     for ending in ["", "/v1", "/v1/"] {
         let mock = Mock::listing(http(404, "{}"), [completes(run("pwd", json!({})), "stop")]);
