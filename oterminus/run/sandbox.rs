@@ -72,7 +72,8 @@ fn ruleset(grants: &Grants, scratch: Option<&Path>, output: Option<&OwnedFd>) ->
     let files = grants.files.iter().map(AsRef::as_ref).chain([Path::new("/dev/null")]);
     let folders = grants.folders.iter().map(|folder| (folder.as_path(), access(grants.rights)));
     let scratch = scratch.map(|folder| (folder, writes & !(AccessFs::MakeChar | AccessFs::MakeBlock)));
-    for (path, access) in files.map(|file| (file, in_place)).chain(folders).chain(scratch) {
+    let sources = grants.link_sources.iter().map(|folder| (folder.as_path(), AccessFs::Refer.into()));
+    for (path, access) in files.map(|file| (file, in_place)).chain(folders).chain(sources).chain(scratch) {
         ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new(path)?, access))?;
     }
     if let Some(terminal) = output.filter(|output| rustix::termios::isatty(output)) {

@@ -16,7 +16,7 @@ use super::store::{Entry, Store};
 use crate::interrupt;
 use crate::plan::Context;
 use crate::validate::Effects;
-use crate::validate::disk::{Bytes, State, Type};
+use crate::validate::disk::{self, Bytes, State, Type};
 
 /// Beyond this many copies, it is quicker to flush the whole disk once.
 const FLUSHED_SINGLY: usize = 32;
@@ -84,8 +84,8 @@ impl Journal {
     }
 }
 
-/// An overwritten file is kept both ways. If the run replaced it, the original is the better
-/// copy, since it has the file's other links and attributes.
+/// An overwritten file with other names is kept both ways. If the run replaced it, the original is the better
+/// copy, since it has the file's other names.
 pub fn choose_copy(entry: &Entry, node: &Node, after: Option<&State>) -> io::Result<()> {
     let path = entry.original(node.number);
     let Some(original) = State::of(&path)? else { return Ok(()) };
@@ -128,8 +128,10 @@ impl<'a> Keeper<'a> {
     fn keep(&mut self, node: &'a Node) -> io::Result<()> {
         match node.role {
             Role::Remove if self.link(node).is_ok() => return Ok(()),
-            // The copy is enough if there can be no link.
-            Role::Overwrite => drop(fs::hard_link(node.path(), self.entry.original(node.number))),
+            // A first extra name would make `cp -a` replace the file. With no link, the copy serves.
+            Role::Overwrite if disk::has_other_names(node.path()) => {
+                drop(fs::hard_link(node.path(), self.entry.original(node.number)))
+            }
             _ => {}
         }
         // A symbolic link is all in its node, and a pipe or a device holds nothing.

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::disk::Type;
+use super::disk::resolve_entry;
+use super::effects::Operands;
 use super::kernel::{self, NOT_LINUX};
 use super::{Effects, Kind, Step};
 use crate::plan::Context;
-use crate::registry::{Platform, Trait, Use};
+use crate::registry::{Mark, Platform, Site, Trait, Use, Writer};
 use crate::settings::Sandbox;
 
 pub enum Confinement {
@@ -35,6 +36,8 @@ pub struct Grants {
     pub rights: Rights,
     /// Files that may be written in place.
     pub files: Vec<PathBuf>,
+    /// Folders whose files may be given another name in a granted one.
+    pub link_sources: Vec<PathBuf>,
     pub metadata: bool,
     pub network: bool,
 }
@@ -55,6 +58,10 @@ impl Confinement {
                 let metadata = steps.iter().any(|step| step.typed.sets_metadata());
                 return Ok(Self::Enforced(Grants {
                     metadata,
+                    link_sources: steps
+                        .iter()
+                        .flat_map(|step| link_sources(&step.typed, &context.site))
+                        .collect(),
                     network: has(Trait::Network),
                     ..Grants::new(effects)
                 }));
@@ -75,10 +82,9 @@ impl Grants {
         let mut folders: BTreeSet<&Path> = BTreeSet::new();
         for change in &effects.changes {
             let rights = &mut grants.rights;
-            let plain_file = change.before.as_ref().is_some_and(|before| before.kind == Type::File);
             match (change.kind, change.cause) {
                 (Kind::Mode | Kind::Owner | Kind::Touch, _) => continue,
-                (Kind::Overwrite, Use::Copy) if plain_file && change.bytes > 0 => {
+                (Kind::Overwrite, _) if change.in_place => {
                     grants.files.push(change.path.clone());
                     continue;
                 }
@@ -110,6 +116,15 @@ impl Grants {
         }
         grants
     }
+}
+
+fn link_sources(typed: &Writer, site: &Site) -> Vec<PathBuf> {
+    let operands = Operands::new(typed, site);
+    let linked = operands.iter().filter(|(usage, _)| *usage == Use::Link && !typed.has(Mark::Symbolic));
+    linked
+        .filter_map(|(_, path)| Some(resolve_entry(path).parent()?.into()))
+        .filter(|it: &PathBuf| it.is_dir())
+        .collect()
 }
 
 /// Whether the program would lose something under `no_new_privs` that it cannot do without. Root

@@ -51,6 +51,10 @@ pub fn last_name(path: &Path) -> Option<&std::ffi::OsStr> {
     path.file_name().filter(|_| written != b".")
 }
 
+pub fn has_other_names(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|it| !it.is_dir() && it.nlink() > 1)
+}
+
 /// Whether a relative path only goes down.
 pub fn descends(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))

@@ -1,18 +1,13 @@
 //! What a command will change, worked out from the types of its paths. The one list feeds the
 //! bounds check, the preview, the sandbox and the undo journal.
 
-use std::ffi::OsStr;
-use std::io;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::archive;
-use super::disk::{self, State, Type, last_name, resolve, resolve_entry};
-use crate::registry::{Format, Mark, Site, Trait, Use, Writer, choice, quote};
-use crate::{interrupt, text};
-
-pub const MAX_CHANGES: usize = 1_000_000;
+use super::disk::{self, State};
+use super::survey::Survey;
+use crate::registry::{Mark, Site, Trait, Use, Writer, choice};
+use crate::text;
 
 choice! {
     pub enum Kind {
@@ -36,6 +31,8 @@ pub struct Change {
     pub cause: Use,
     /// It is part of another change, and so has no line in the preview.
     pub implied: bool,
+    /// The file is written into and never replaced, so its folder is not needed.
+    pub in_place: bool,
 }
 
 impl Change {
@@ -61,6 +58,8 @@ impl Change {
 pub struct Effects {
     pub changes: Vec<Change>,
     pub warnings: Vec<String>,
+    /// Where a copy puts symbolic links, which a later source must not be written through.
+    pub(super) new_links: HashSet<PathBuf>,
 }
 
 /// A command's paths, each absolute and with its use.
@@ -84,7 +83,7 @@ impl Operands {
         self.0.iter().map(|(usage, path)| (*usage, path.as_path()))
     }
 
-    fn find(&self, wanted: Use) -> Option<&Path> {
+    pub fn find(&self, wanted: Use) -> Option<&Path> {
         self.iter().find(|(usage, _)| *usage == wanted).map(|(_, path)| path)
     }
 }
@@ -111,10 +110,7 @@ impl Effects {
             return Ok(());
         }
         for (usage, path) in operands.iter() {
-            let mut survey = Survey { effects: self, typed, site, usage, implied: false };
-            if usage.is_input() && path.symlink_metadata().is_err() {
-                survey.warn(path, "does not exist");
-            } else if let Err(error) = survey.operand(path, &operands) {
+            if let Err(error) = Survey::new(self, typed, site, usage).operand(path, &operands) {
                 return Err(format!("{}: {}.", disk::name(path, site), text::cause(&error)));
             }
         }
@@ -125,302 +121,5 @@ impl Effects {
     pub fn bytes_to_keep(&self) -> u64 {
         let lost = self.changes.iter().filter(|change| change.loses());
         lost.filter_map(|change| change.before.as_ref()).map(|before| before.size).sum()
-    }
-}
-
-struct Survey<'a> {
-    effects: &'a mut Effects,
-    typed: &'a Writer,
-    site: &'a Site,
-    usage: Use,
-    implied: bool,
-}
-
-impl Survey<'_> {
-    fn operand(&mut self, path: &Path, operands: &Operands) -> io::Result<()> {
-        let landing = || {
-            let destination = operands.find(Use::Destination).unwrap_or(path);
-            last_name(path)
-                .filter(|_| destination.is_dir())
-                .map_or(destination.into(), |name| destination.join(name))
-        };
-        match self.usage {
-            Use::Read | Use::Enter | Use::Pack => Ok(()),
-            Use::Destination => {
-                Ok(self.check_folder(path.parent().filter(|_| operands.0.len() <= 2).unwrap_or(path)))
-            }
-            Use::UnpackInto if self.typed.has(Mark::Parents) => self.make_folders(&resolve(path)),
-            Use::UnpackInto => Ok(self.check_folder(path)),
-            Use::Write => {
-                self.check_folder(path.parent().unwrap_or(path));
-                self.write(resolve(path), Type::File, 0)
-            }
-            Use::MakeFolder if path.exists() && !self.typed.has(Mark::Parents) => {
-                Ok(self.warn(path, "exists already"))
-            }
-            Use::MakeFolder => path
-                .ancestors()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .rev()
-                .try_for_each(|it| self.make_folders(&resolve(it))),
-            Use::Touch if path.exists() => self.each(Kind::Touch, &resolve(path)),
-            Use::Touch => {
-                self.check_folder(path.parent().unwrap_or(path));
-                self.write(resolve(path), Type::File, 0)
-            }
-            Use::Mode => self.each(Kind::Mode, &resolve(path)),
-            Use::Owner if self.typed.has(Mark::Recursive) => self.each(Kind::Owner, &resolve_entry(path)),
-            Use::Owner => self.each(Kind::Owner, &resolve(path)),
-            Use::Remove | Use::RemoveEmpty => self.remove(&resolve_entry(path)),
-            Use::Copy => self.copy(path, &landing()),
-            Use::Move => self.rename(&resolve_entry(path), &resolve_entry(&landing())),
-            Use::Link if landing().symlink_metadata().is_ok() => Ok(self.warn(&landing(), "exists already")),
-            Use::Link => self.write(resolve_entry(&landing()), Type::Link, 0),
-            Use::Unpack(format) => {
-                self.unpack(path, format, &resolve(operands.find(Use::UnpackInto).unwrap_or(path)))
-            }
-            Use::Compress => self.replace(path, path.with_added_extension("gz")),
-            Use::Decompress => match path.extension().and_then(OsStr::to_str) {
-                Some("gz") => self.replace(path, path.with_extension("")),
-                Some("tgz") => self.replace(path, path.with_extension("tar")),
-                _ => Err(io::Error::other("its name does not end in .gz")),
-            },
-        }
-    }
-
-    fn warn(&mut self, path: &Path, problem: &str) {
-        self.effects.warnings.push(format!("{} {problem}.", disk::name(path, self.site)));
-    }
-
-    fn check_folder(&mut self, path: &Path) {
-        if !path.is_dir() {
-            self.warn(path, "is not a folder that exists");
-        }
-    }
-
-    fn push(
-        &mut self,
-        kind: Kind,
-        path: PathBuf,
-        before: Option<State>,
-        is_folder: bool,
-        bytes: u64,
-    ) -> io::Result<()> {
-        interrupt::check()?;
-        if self.effects.changes.len() >= MAX_CHANGES {
-            return Err(io::Error::other(format!(
-                "more than {MAX_CHANGES} entries would change. Take a part at a time"
-            )));
-        }
-        let (cause, implied) = (self.usage, self.implied);
-        self.effects.changes.push(Change {
-            kind,
-            path,
-            from: None,
-            before,
-            is_folder,
-            bytes,
-            cause,
-            implied,
-        });
-        Ok(())
-    }
-
-    /// Visits `top`, and all below it if `deep`. It follows no link.
-    fn walk(
-        &mut self,
-        top: &Path,
-        deep: bool,
-        mut visit: impl FnMut(&mut Self, PathBuf, State) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let mut walk = WalkDir::new(top)
-            .follow_root_links(false)
-            .max_depth(if deep { usize::MAX } else { 0 })
-            .into_iter();
-        while let Some(entry) = walk.next() {
-            let entry = match entry {
-                // The program is as unable to look inside as we are, unless it sets modes as it goes.
-                Err(error)
-                    if self.usage != Use::Mode
-                        && error
-                            .io_error()
-                            .is_some_and(|it| it.kind() == io::ErrorKind::PermissionDenied) =>
-                {
-                    self.warn(error.path().unwrap_or(top), "cannot be read");
-                    continue;
-                }
-                entry => entry?,
-            };
-            let state = State::new(entry.path(), &entry.metadata()?)?;
-            if !deep && state.is_folder() {
-                walk.skip_current_dir();
-            }
-            visit(self, entry.into_path(), state)?;
-        }
-        Ok(())
-    }
-
-    fn each(&mut self, kind: Kind, top: &Path) -> io::Result<()> {
-        let deep = self.typed.has(Mark::Recursive) || self.implied;
-        self.walk(top, deep, |survey, path, state| match state.kind {
-            Type::Link if kind == Kind::Mode => Ok(()),
-            own => survey.push(kind, path, Some(state.clone()), own == Type::Folder, state.size),
-        })
-    }
-
-    fn remove(&mut self, path: &Path) -> io::Result<()> {
-        let is_folder = path.symlink_metadata()?.is_dir();
-        match self.usage {
-            Use::RemoveEmpty if !is_folder => Ok(self.warn(path, "is not a folder, so it stays")),
-            Use::RemoveEmpty => {
-                let going = |entry: &io::Result<std::fs::DirEntry>| {
-                    entry.as_ref().is_ok_and(|entry| {
-                        self.effects.changes.iter().any(|change| change.path == entry.path())
-                    })
-                };
-                if path.read_dir()?.all(|entry| going(&entry)) {
-                    self.each(Kind::Remove, path)
-                } else {
-                    Ok(self.warn(path, "is not empty, so it stays"))
-                }
-            }
-            _ if is_folder && !self.typed.has(Mark::Recursive) => {
-                Ok(self.warn(path, "is a folder, so it stays"))
-            }
-            _ => self.each(Kind::Remove, path),
-        }
-    }
-
-    fn make_folders(&mut self, path: &Path) -> io::Result<()> {
-        let mut missing = Vec::new();
-        for folder in path.ancestors() {
-            if State::of(folder)?.is_some() {
-                break;
-            }
-            missing.push(folder);
-        }
-        for folder in missing.into_iter().rev() {
-            if !self.effects.changes.iter().any(|change| change.path == folder) {
-                self.push(Kind::Create, folder.into(), None, true, 0)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Something of this type comes to be at `path`.
-    fn write(&mut self, path: PathBuf, new: Type, bytes: u64) -> io::Result<()> {
-        let is_folder = new == Type::Folder;
-        match State::of(&path)? {
-            None => self.push(Kind::Create, path, None, is_folder, bytes),
-            Some(before) if before.kind == Type::Special => Err(io::Error::other(format!(
-                "{} is a device or a pipe, not a file",
-                disk::name(&path, self.site)
-            ))),
-            Some(before) if before.is_folder() && is_folder && self.usage != Use::Move => {
-                // Merging into a folder may set its mode and times.
-                let implied = std::mem::replace(&mut self.implied, true);
-                let pushed = self.push(Kind::Touch, path, Some(before), true, 0);
-                self.implied = implied;
-                pushed
-            }
-            Some(_) if self.typed.has(Mark::NoClobber) => {
-                Ok(self.warn(&path, "exists, and is left as it is"))
-            }
-            Some(before) => self.push(Kind::Overwrite, path, Some(before), is_folder, bytes),
-        }
-    }
-
-    fn copy(&mut self, source: &Path, landing: &Path) -> io::Result<()> {
-        let deep = self.typed.has(Mark::Recursive);
-        let source = if deep { resolve_entry(source) } else { resolve(source) };
-        if resolve(landing).starts_with(&source) {
-            return Err(io::Error::other("it would be copied onto or into itself"));
-        }
-        self.walk(&source, deep, |survey, path, state| {
-            let below = path.strip_prefix(&source).unwrap_or(&path);
-            let target = if below.as_os_str().is_empty() { landing.into() } else { landing.join(below) };
-            // A file is written through a link that is in its way; a link replaces it.
-            let target = if state.kind == Type::Link { resolve_entry(&target) } else { resolve(&target) };
-            survey.write(target, state.kind, state.size)
-        })
-    }
-
-    fn rename(&mut self, source: &Path, landing: &Path) -> io::Result<()> {
-        let Some(state) = State::of(source)? else { return Ok(()) };
-        if landing.starts_with(source) {
-            return Err(io::Error::other("it would be moved onto or into itself"));
-        }
-        // Where names ignore case, a file can seem to be in its own way.
-        if State::of(landing)?.is_some_and(|other| other.identity != state.identity) {
-            self.write(landing.into(), state.kind, state.size)?;
-            if self.typed.has(Mark::NoClobber) {
-                return Ok(());
-            }
-        }
-        let device = State::of(landing.parent().unwrap_or(landing))?.map(|folder| folder.identity.0);
-        let crosses = device.is_some_and(|device| device != state.identity.0);
-        self.push(Kind::Move, landing.into(), Some(state.clone()), state.is_folder(), state.size)?;
-        self.effects.changes.last_mut().into_iter().for_each(|change| change.from = Some(source.into()));
-        if crosses {
-            // Between file systems, a move is a copy and a removal.
-            self.implied = true;
-            self.each(Kind::Remove, source)?;
-            self.walk(source, true, |survey, path, state| {
-                let target: PathBuf =
-                    landing.join(path.strip_prefix(source).unwrap_or(&path)).components().collect();
-                match target.symlink_metadata() {
-                    Ok(_) => Ok(()),
-                    Err(_) => survey.push(Kind::Create, target, None, state.is_folder(), state.size),
-                }
-            })?;
-        }
-        Ok(())
-    }
-
-    fn unpack(&mut self, archive: &Path, format: Format, folder: &Path) -> io::Result<()> {
-        if self.typed.has(Mark::Parents) {
-            self.make_folders(folder)?;
-        }
-        for (name, member) in archive::members(archive, format)? {
-            let target: PathBuf = folder.join(&name).components().collect();
-            // Every folder on the way is a member too, so each is looked at before what it holds.
-            if target.is_symlink() && (member.kind == Type::Folder || !resolve(&target).starts_with(folder)) {
-                let link = disk::name(&target, self.site);
-                return Err(io::Error::other(format!(
-                    "it would be written through the link {link}. Extract into an empty folder"
-                )));
-            }
-            if member.may_be_renamed && target.parent().is_some_and(Path::exists) {
-                return Err(io::Error::other(format!(
-                    "the name of its member {} may change on the way, and so overwrite another file. \
-                     Extract into a folder that does not exist yet",
-                    quote(&name)
-                )));
-            }
-            if !name.as_os_str().is_empty() || target.exists() {
-                self.write(target, member.kind, member.bytes)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The file gives way to another, as in compression.
-    fn replace(&mut self, source: &Path, new: PathBuf) -> io::Result<()> {
-        if !source.symlink_metadata()?.is_file() {
-            return Err(io::Error::other("it is not a plain file. For a folder, make an archive"));
-        }
-        if new.symlink_metadata().is_ok() {
-            return Err(io::Error::other(format!(
-                "{} is in the way. Move it first",
-                disk::name(&new, self.site)
-            )));
-        }
-        self.write(resolve_entry(&new), Type::File, 0)?;
-        if self.typed.has(Mark::KeepsSource) {
-            Ok(())
-        } else {
-            self.each(Kind::Remove, &resolve_entry(source))
-        }
     }
 }

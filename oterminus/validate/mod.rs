@@ -9,6 +9,7 @@ mod effects;
 mod kernel;
 mod policy;
 mod summary;
+mod survey;
 
 use std::ffi::OsString;
 

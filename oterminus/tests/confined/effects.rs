@@ -70,6 +70,22 @@ fn if_the_effects_change_after_the_preview_nothing_runs() {
 }
 
 #[test]
+fn what_a_program_does_to_links_is_foreseen() {
+    let scene = Scene::new();
+    scene.sh(&format!(
+        "{PROJECT}; ln -s ../one out/twin; ln -s ../two out/main; ln -s nowhere all.zip; touch link"
+    ));
+    says(&scene.plan("cp -r src/. link out")["reasons"].to_string(), "a link that is copied too");
+    let first = tree::read(&scene.cwd);
+    for request in ["ln one out", "cp -a src/. out", "zip all.zip one", "cp -a one two", "cp -a one src/twin"]
+    {
+        scene.ok(request);
+        scene.undone();
+        tree::assert_is(&scene.cwd, &first, request);
+    }
+}
+
+#[test]
 fn an_archive_is_extracted_only_if_every_member_is_accounted_for() {
     if !["python3", "zip", "unzip"].into_iter().all(installed) {
         return;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 
 use crate::scene::{Scene, Words, finish, users};
-use crate::support::installed;
+use crate::support::{Ran, installed};
 use crate::tree::{self, Tree};
 
 const NAMES: &[&[u8]] = &[b"a", b"b", b"c d", b"a b", b"caf\xc3\xa9", b"\xff\xfe", b".hidden", b"it's"];
@@ -105,6 +105,7 @@ const FINISH: &[&str] =
 const CHANGE: &[&str] = &[
     "cp FILE TARGET",
     "cp FILE FILE",
+    "cp -a FILE FILE",
     "cp -p ANY TARGET",
     "cp -n ANY ANY FOLDER",
     "cp -r ANY TARGET",
@@ -213,7 +214,9 @@ fn the_sandbox_changes_no_outcome() {
             story += &format!("\n{}", words.join_lossy());
             let differences = tree::differences(&free.1, &confined.1);
             assert!(differences.is_empty(), "{story}\n{}{differences}", confined.0.stderr);
-            assert_eq!(confined.0.code == 0, free.0.code == 0, "{story}\n{}", confined.0.stderr);
+            // By chance, `tar` may or may not notice its own archive appear in a source.
+            let failed = |ran: &Ran| ran.code != 0 && !ran.stderr.contains("changed as we read");
+            assert_eq!(failed(&confined.0), failed(&free.0), "{story}\n{}", confined.0.stderr);
             dice.tree = tree::read(&scene.cwd);
         }
     });
