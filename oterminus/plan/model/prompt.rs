@@ -12,6 +12,7 @@ use crate::registry::{self, Example, Form, Kind, Mark, Place, Platform, Shorthan
 
 const RULES: &str = r#"You turn a request into one terminal command, chosen from the list below. Reply with JSON only.
 Give only the options that the request asks for. Copy names and paths from the request exactly; "." is the current folder.
+Only if one command cannot do it, pipe its output through commands marked [filter], without their files: add "then":[{"command":...,"options":{...}}] after "run".
 There is no shell. If no listed command does what is asked, or the request is to delete, install or edit something, reply {"run":null}."#;
 
 pub fn system(menu: &Menu) -> String {
@@ -30,13 +31,6 @@ pub fn system(menu: &Menu) -> String {
             "None of these commands contacts another host, and nothing may be downloaded or uploaded.".into()
         }
     });
-    let filters: Vec<_> = menu.filters().map(|form| form.spec.name).collect();
-    if !filters.is_empty() {
-        lines.push(format!(
-            r#"To pipe the output through more commands, add "then":[{{"command":...,"options":{{...}}}}] after "run". These can be there, without their files: {}."#,
-            filters.join(", ")
-        ));
-    }
     lines.join("\n")
 }
 
@@ -50,7 +44,9 @@ pub fn repair(reply: &str, fault: &str) -> [Message; 2] {
 pub fn entry(form: &'static Form, platform: Platform) -> String {
     let operation = if form.id.is_empty() { String::new() } else { format!(", operation {}", form.id) };
     let network = if form.has(Trait::Network) { " [network]" } else { "" };
-    let mut lines = vec![format!("\n## {}{operation}{network}: {}", form.spec.name, form.description)];
+    let filter = if form.marked(Mark::Piped).is_some() { " [filter]" } else { "" };
+    let mut lines =
+        vec![format!("\n## {}{operation}{network}{filter}: {}", form.spec.name, form.description)];
     lines.extend(Parameter::offered(form, platform).into_iter().map(|it| option(it, form, platform)));
     lines.extend(form.examples.iter().filter_map(|example| {
         let reply = json!({"run": stage(&typed(form, example)?, platform)?});
