@@ -22,6 +22,9 @@ use crate::validate::{self, Confinement, Validated};
 /// A record with no `schema_version` is the Python release's.
 const VERSION: u32 = 1;
 
+/// A long list of operands can bring a warning for each.
+const MOST_WARNINGS: usize = 100;
+
 pub type Fields = serde_json::Map<String, Json>;
 
 /// What became of a request before anything ran.
@@ -164,7 +167,9 @@ impl Record {
         self.set_command(plan.family(), plan.risk, plan.is_experimental(), &plan.stages());
         self.set_stages(plan.steps.iter().map(|step| &step.argv));
         self.validation_accepted = Some(true);
-        self.warnings = plan.warnings.clone();
+        let (kept, rest) = plan.warnings.split_at(plan.warnings.len().min(MOST_WARNINGS));
+        self.warnings = kept.into();
+        self.warnings.extend((!rest.is_empty()).then(|| format!("And {} more.", rest.len())));
         self.sandboxed = Some(matches!(plan.confinement, Confinement::Enforced(_)));
     }
 

@@ -99,6 +99,8 @@ fn secrets<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         secrets.extend(spans.take(MOST_ECHOES).map(|span| line[span].into()));
     }
     secrets.retain(|secret| !secret.is_empty() && secret != REDACTED);
+    secrets.sort_unstable();
+    secrets.dedup();
     secrets
 }
 

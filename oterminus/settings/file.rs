@@ -28,7 +28,12 @@ pub fn path(site: &Site) -> PathBuf {
 
 /// A file's text, and whether any of its bytes were not text.
 pub fn read_text(path: &Path, limit: u64) -> io::Result<(String, bool)> {
-    let mut bytes = Vec::new();
+    // Opening a named pipe would wait for a writer, past any Ctrl-C.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
     File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         return Err(io::Error::other(format!("it is over the limit of {}", text::size(limit))));

@@ -175,8 +175,9 @@ pub fn parse(mut words: Vec<OsString>) -> Result<(Options, Invocation), clap::Er
         return Ok((options, Invocation::Action(Action::Version)));
     }
     if options.json && !options.dry_run && !options.explain {
-        let message = "`--json` goes with `--dry-run` or `--explain`. A run prints the command's own output.";
-        return Err(Options::command().error(ErrorKind::MissingRequiredArgument, message));
+        return Err(usage(
+            "`--json` goes with `--dry-run` or `--explain`. A run prints the command's own output.",
+        ));
     }
     if words.first().is_some_and(|word| word == "--") {
         words.remove(0);
@@ -184,11 +185,19 @@ pub fn parse(mut words: Vec<OsString>) -> Result<(Options, Invocation), clap::Er
         return Ok((options, Invocation::Action(action?)));
     }
     let invocation = match &words[..] {
+        [] if options.json => return Err(usage("`--json` needs a request.")),
         [] => Invocation::Repl,
         [line] if let Some(line) = line.to_str() => Invocation::Request(Request::Line(line.trim().into())),
+        [_] => {
+            return Err(usage("The request is not UTF-8 text. Give such a name as an argument of its own."));
+        }
         _ => Invocation::Request(Request::Words(words)),
     };
     Ok((options, invocation))
+}
+
+fn usage(message: &str) -> clap::Error {
+    Options::command().error(ErrorKind::InvalidValue, message)
 }
 
 /// `None` for a request, which may well start with a subcommand's name: "undo my last commit".

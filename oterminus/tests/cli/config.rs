@@ -99,6 +99,13 @@ fn a_bad_setting_stops_a_request_and_names_its_cause() {
 }
 
 #[test]
+fn a_named_pipe_is_not_waited_for() {
+    let world = World::new().with(&[("OTERMINUS_CONFIG_PATH", "pipe")]);
+    world.shell("mkfifo pipe");
+    holds(&world.run(&["--dry-run", "ls"]).stderr, &["pipe: it is not a regular file"]);
+}
+
+#[test]
 fn a_broken_config_can_be_found_diagnosed_and_mended() {
     let world = World::new().configured("{");
     holds(&world.run(&["config", "path"]).stdout, &[world.own("config.json").to_str().unwrap()]);

@@ -1,6 +1,8 @@
 //! One request on the command line, as a script makes it.
 
+use std::ffi::OsStr;
 use std::fs::File;
+use std::os::unix::ffi::OsStrExt;
 
 use serde_json::json;
 
@@ -88,7 +90,7 @@ fn json_has_the_same_fields_for_every_decision() {
         assert!(plan["reasons"][0].is_string(), "{plan}");
         assert!(plan.as_object().unwrap().keys().eq(expected.as_object().unwrap().keys()), "{plan}");
     }
-    assert_eq!(world.run(&["--json", "ls"]).code, 2);
+    assert_eq!([world.run(&["--json", "ls"]).code, world.run(&["--dry-run", "--json"]).code], [2, 2]);
 }
 
 #[test]
@@ -119,6 +121,17 @@ fn a_request_that_is_too_long_is_refused_by_its_limit() {
     holds(&world.run(&[&"a ".repeat(5000)]).stderr, &["limit of 8.0 KiB"]);
     let ran = world.answer(&[], &("a".repeat(20_000) + "\nmkdir new\ny\n"));
     assert!(ran.code == 2 && ran.stderr.contains("limit") && !world.cwd.join("new").exists(), "{ran:?}");
+}
+
+#[test]
+fn a_name_that_is_not_text_is_taken_only_as_a_word_of_its_own() {
+    let world = World::new();
+    let run = |words: &[&[u8]]| {
+        world.program(BIN).args(words.iter().map(|word| OsStr::from_bytes(word))).output().unwrap()
+    };
+    holds(&String::from_utf8_lossy(&run(&[b"--yes", b"touch caf\xe9"]).stderr), &["not UTF-8"]);
+    assert!(run(&[b"--yes", b"touch", b"caf\xe9"]).status.success());
+    assert!(world.cwd.join(OsStr::from_bytes(b"caf\xe9")).exists());
 }
 
 #[test]
