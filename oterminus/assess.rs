@@ -1,8 +1,11 @@
 //! The path from a request to a verdict. The command line, the REPL, `rerun` and the evals all
 //! come through here. It returns values; printing and prompting are the caller's.
 
+use std::ffi::OsString;
+
 use crate::plan::model::Model;
 use crate::plan::{self, Context, Decision, Origin, Plan, Question, Request};
+use crate::registry::Trait;
 use crate::validate::{Refusal, Validated, validate};
 
 const MAX_SUGGESTIONS: usize = 3;
@@ -47,7 +50,28 @@ pub fn judge(plan: Plan, context: &Context) -> Verdict {
     }
 }
 
+/// What a report or a record says of a command, whether it was accepted or refused.
+pub struct Outline {
+    pub family: Option<&'static str>,
+    pub risk: &'static str,
+    pub mode: &'static str,
+    pub network: bool,
+    pub stages: Vec<Vec<OsString>>,
+}
+
 impl Verdict {
+    pub fn outline(&self) -> Option<Outline> {
+        let (family, risk, experimental, network, stages) = match self {
+            Self::Accepted(it) => {
+                (it.family(), it.risk, it.is_experimental(), it.has(Trait::Network), it.stages())
+            }
+            Self::Refused(_, it) => (it.family, it.risk, it.experimental, it.network, it.stages.clone()),
+            Self::Declined(_) => return None,
+        };
+        let mode = if experimental { "experimental" } else { "structured" };
+        Some(Outline { family, risk: risk.as_str(), mode, network, stages })
+    }
+
     pub fn decision(&self) -> Decision {
         match self {
             Self::Accepted(_) => Decision::Accepted,

@@ -13,9 +13,9 @@ pub use redact::redact;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::assess::Verdict;
+use crate::assess::{Outline, Verdict};
 use crate::plan::{Context, Decision, Origin};
-use crate::registry::{Risk, Site};
+use crate::registry::Site;
 use crate::run::Counts;
 use crate::validate::{self, Confinement, Validated};
 
@@ -135,12 +135,13 @@ impl Record {
             Origin::Builtin => "deterministic_shortcut",
             Origin::Model => "llm_planner",
         });
+        if let Some(Outline { family, risk, mode, stages, .. }) = verdict.outline() {
+            (self.command_family, self.risk_level, self.proposal_mode) = (family, Some(risk), Some(mode));
+            self.rendered_command = (!stages.is_empty()).then(|| validate::line(&stages));
+        }
         match verdict {
             Verdict::Accepted(plan) => self.set_plan(plan),
-            Verdict::Refused(_, refusal) => {
-                self.set_command(refusal.family, refusal.risk, refusal.experimental, &refusal.stages);
-                self.set_stages(refusal.stages.iter());
-            }
+            Verdict::Refused(_, refusal) => self.set_stages(refusal.stages.iter()),
             Verdict::Declined(declined) => {
                 self.ambiguity_safe_options = declined.suggestions.iter().map(|plan| plan.line()).collect();
             }
@@ -164,26 +165,12 @@ impl Record {
     }
 
     fn set_plan(&mut self, plan: &Validated) {
-        self.set_command(plan.family(), plan.risk, plan.is_experimental(), &plan.stages());
         self.set_stages(plan.steps.iter().map(|step| &step.argv));
         self.validation_accepted = Some(true);
         let (kept, rest) = plan.warnings.split_at(plan.warnings.len().min(MOST_WARNINGS));
         self.warnings = kept.into();
         self.warnings.extend((!rest.is_empty()).then(|| format!("And {} more.", rest.len())));
         self.sandboxed = Some(matches!(plan.confinement, Confinement::Enforced(_)));
-    }
-
-    fn set_command(
-        &mut self,
-        family: Option<&'static str>,
-        risk: Risk,
-        experimental: bool,
-        shown: &[Vec<OsString>],
-    ) {
-        self.command_family = family;
-        self.risk_level = Some(risk.as_str());
-        self.proposal_mode = Some(if experimental { "experimental" } else { "structured" });
-        self.rendered_command = (!shown.is_empty()).then(|| validate::line(shown));
     }
 
     fn set_stages<'a>(&mut self, stages: impl Iterator<Item = &'a Vec<OsString>>) {

@@ -6,8 +6,7 @@ use std::ffi::OsString;
 use serde::Serialize;
 
 use super::print::Stream;
-use crate::assess::Verdict;
-use crate::registry::{Risk, Trait};
+use crate::assess::{Outline, Verdict};
 use crate::validate::{Confinement, Validated};
 
 type Stages = Vec<Vec<String>>;
@@ -52,19 +51,18 @@ pub fn print(verdict: &Verdict) {
         reasons: verdict.reasons(),
         ..Report::default()
     };
+    if let Some(Outline { family, risk, mode, network, stages }) = verdict.outline() {
+        report =
+            Report { family, risk: Some(risk), mode: Some(mode), network, stages: words(&stages), ..report };
+    }
     match verdict {
         Verdict::Accepted(plan) => {
-            report.describe(plan.family(), plan.risk, plan.is_experimental(), &plan.stages());
-            report.network = plan.has(Trait::Network);
             report.warnings = &plan.warnings;
             report.effects = effects(plan);
             report.sandbox = matches!(plan.confinement, Confinement::Enforced(_));
             report.undoable = plan.no_undo.is_none() && !plan.effects.changes.is_empty();
         }
-        Verdict::Refused(_, refusal) => {
-            report.describe(refusal.family, refusal.risk, refusal.experimental, &refusal.stages);
-            report.network = refusal.network;
-        }
+        Verdict::Refused(..) => {}
         Verdict::Declined(declined) => {
             let suggest = |plan: &Validated| Suggestion { stages: words(&plan.stages()) };
             report.suggestions = declined.suggestions.iter().map(suggest).collect();
@@ -72,21 +70,6 @@ pub fn print(verdict: &Verdict) {
     }
     // Strings, numbers and lists always serialise.
     Stream::Out.write(serde_json::to_string(&report).unwrap_or_default() + "\n");
-}
-
-impl Report<'_> {
-    fn describe(
-        &mut self,
-        family: Option<&'static str>,
-        risk: Risk,
-        experimental: bool,
-        stages: &[Vec<OsString>],
-    ) {
-        self.family = family;
-        self.risk = Some(risk.as_str());
-        self.mode = Some(if experimental { "experimental" } else { "structured" });
-        self.stages = words(stages);
-    }
 }
 
 fn words(stages: &[Vec<OsString>]) -> Stages {

@@ -188,11 +188,13 @@ fn log(bench: &Bench) -> Result<Vec<Row>> {
     let logs = [bench.home.join("large.jsonl"), bench.home.join("small.jsonl")];
     repeat(&logs[0], &record, 100_000_000)?;
     repeat(&logs[1], &record, 1_000_000)?;
-    let rows =
-        [("`audit tail`", &["audit", "tail"][..]), ("a dry run", DIRECT)].into_iter().map(|(work, args)| {
-            let commands = logs.each_ref().map(|log| with(bench.ours(args), "OTERMINUS_AUDIT_LOG_PATH", log));
-            Ok(Row::ratio(format!("{work} with a 100 MB log, to 1 MB"), race(MANY, commands)?, AtMost(1.1)))
+    let works = [("`audit tail`", &["audit", "tail"][..]), ("a dry run", DIRECT), ("starting the REPL", &[])];
+    let rows = works.into_iter().map(|(work, args)| {
+        let commands = logs.each_ref().map(|log| {
+            with(with(bench.ours(args), "OTERMINUS_AUDIT_LOG_PATH", log), "OTERMINUS_HISTORY_PATH", log)
         });
+        Ok(Row::ratio(format!("{work} with a 100 MB log, to 1 MB"), race(MANY, commands)?, AtMost(1.1)))
+    });
     rows.collect()
 }
 

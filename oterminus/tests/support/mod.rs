@@ -112,7 +112,7 @@ impl World {
 pub fn skip(why: &str) {
     assert!(std::env::var_os("OTERMINUS_TEST_NO_SKIP").is_none(), "nothing may be skipped, but {why}");
     // Written directly, so that the test harness does not capture it.
-    writeln!(std::io::stderr(), "skipped: {why}").unwrap();
+    std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).unwrap();
 }
 
 /// Whether a program is installed. If not, that counts as a skip.
