@@ -12,7 +12,7 @@ use crate::undo::format::Stored;
 use crate::undo::reversal::Reversal;
 use crate::undo::store::Store;
 use crate::validate::disk;
-use crate::{packs, split, text};
+use crate::{packs, split, text, undo};
 
 /// A line that is accepted reads as it would in a shell, and reads the same once we have quoted it.
 pub fn split(input: &[u8]) {
@@ -63,7 +63,7 @@ pub fn english(input: &[u8]) {
 
 pub fn reply(input: &[u8]) {
     let Some(reply) = local_text(input) else { return };
-    match model::read(reply, &CONTEXT.site) {
+    match model::read(reply.as_bytes(), &CONTEXT.site) {
         Ok(proposal) => proposal.stages.iter().for_each(|stage| reads_back(&**stage)),
         Err(fault) => assert!(!fault.reason().is_empty()),
     }
@@ -92,7 +92,7 @@ pub fn journal(input: &[u8]) {
     match Reversal::new(&Store::new(&site.home).open(id.into()).unwrap(), site) {
         Ok(reversal) => {
             let _shown = (reversal.check(&CONTEXT), reversal.summary());
-            assert!(reversal.steps.iter().flat_map(|step| step.paths()).all(is_inside));
+            assert!(undo::written(&reversal).all(is_inside));
         }
         Err(reason) => assert!(!reason.is_empty()),
     }

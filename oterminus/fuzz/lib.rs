@@ -29,6 +29,10 @@ mod undo {
     pub mod seal;
     pub mod step;
     pub mod store;
+
+    pub fn written(reversal: &reversal::Reversal) -> impl Iterator<Item = &std::path::Path> {
+        reversal.steps.iter().flat_map(step::Step::paths)
+    }
 }
 
 mod scene;
