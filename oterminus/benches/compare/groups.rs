@@ -123,15 +123,15 @@ fn english(bench: &Bench) -> Result<Vec<Row>> {
 }
 
 fn length(bench: &Bench) -> Result<Vec<Row>> {
-    // Nothing so long is understood, so each request ends with exit code 2.
-    let declined = |bytes: usize| {
-        let request: String = ENGLISH.join(" ").chars().chain([' ']).cycle().take(bytes).collect();
+    let commands = [120, 30, 0].map(|words| {
+        let request = ENGLISH.iter().flat_map(|request| request.split(' ')).cycle().take(words);
+        // None is understood, which is exit code 2.
         let mut shell = bench.program("/bin/sh", &["-c", r#""$0" --dry-run "$1"; [ $? = 2 ]"#]);
-        shell.arg(&bench.binary).arg(request);
+        shell.arg(&bench.binary).arg(request.collect::<Vec<_>>().join(" "));
         shell
-    };
-    let times = race(MANY / 10, [declined(8 << 10), declined(1 << 10)])?;
-    Ok(vec![Row::ratio("8 KiB of English, to 1 KiB", times, AtMost(8.0))])
+    });
+    let [long, short, none] = race(MANY / 5, commands)?;
+    Ok(vec![Row::ratio("planning 120 words of English, to 30", [long - none, short - none], AtMost(4.0))])
 }
 
 fn run(bench: &Bench) -> Result<Vec<Row>> {

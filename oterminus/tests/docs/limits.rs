@@ -48,6 +48,13 @@ fn words() {
 }
 
 #[test]
+fn english() {
+    holds("words in a request for the built-in English planner", |world, words| {
+        world.run(&["--dry-run", &format!("{}list the files", "please ".repeat(words - 3))])
+    });
+}
+
+#[test]
 fn stages() {
     holds("stages in a pipeline", |world, stages| {
         world.run(&["--dry-run", &format!("ls{}", " | sort".repeat(stages - 1))])
