@@ -231,10 +231,11 @@ impl Client {
             (choice["message"].clone(), choice["finish_reason"] == "stop")
         } else {
             // Without `truncate` and `shift`, a prompt that is too long loses its start in silence.
+            // A penalty on repeats works against closing braces and copying a name.
             let body = json!({
                 "model": self.model, "messages": messages, "stream": false, "format": schema,
                 "think": think, "truncate": false, "shift": false,
-                "options": {"temperature": 0, "num_ctx": CONTEXT_TOKENS, "num_predict": tokens},
+                "options": {"temperature": 0, "repeat_penalty": 1, "num_ctx": CONTEXT_TOKENS, "num_predict": tokens},
             });
             let reply = self.server.post("api/chat", &body)?;
             (reply["message"].clone(), reply["done"] == true && reply["done_reason"] == "stop")

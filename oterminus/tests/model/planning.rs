@@ -84,7 +84,10 @@ fn ollama_is_told_not_to_cut_the_prompt_or_to_improvise() {
     for key in ["stream", "think", "truncate", "shift"] {
         assert_eq!(chat.body[key], false, "{key}");
     }
-    assert_eq!(chat.body["options"], json!({"temperature": 0, "num_ctx": 8192, "num_predict": 512}));
+    assert_eq!(
+        chat.body["options"],
+        json!({"temperature": 0, "repeat_penalty": 1, "num_ctx": 8192, "num_predict": 512})
+    );
 }
 
 #[test]
