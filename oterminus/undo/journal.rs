@@ -1,25 +1,18 @@
 //! One run's entry in the journal, from before it starts until it is sealed.
 
-use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
-use std::path::Path;
 use std::sync::mpsc::Sender;
 
-use rustix::fs::AtFlags;
-
-use super::files::{self, at};
+use super::files;
 use super::format::{Header, VERSION};
+use super::keep::keep_all;
 use super::node::{self, Node, Role};
 use super::seal::Seal;
 use super::store::{Entry, Store};
-use crate::interrupt;
 use crate::plan::Context;
 use crate::validate::Effects;
-use crate::validate::disk::{self, Bytes, State, Type};
-
-/// Beyond this many copies, it is quicker to flush the whole disk once.
-const FLUSHED_SINGLY: usize = 32;
+use crate::validate::disk::{Bytes, State};
 
 pub struct Journal {
     entry: Entry,
@@ -94,68 +87,5 @@ pub fn choose_copy(entry: &Entry, node: &Node, after: Option<&State>) -> io::Res
         fs::rename(path, entry.kept(node.number))
     } else {
         fs::remove_file(path)
-    }
-}
-
-fn keep_all(entry: &Entry, nodes: &[Node], progress: fn(usize, usize)) -> io::Result<()> {
-    let mut keeper = Keeper { entry, parent: None, copies: HashMap::new() };
-    let total = nodes.iter().filter(|node| node.is_kept()).count();
-    let kept = nodes.iter().filter(|node| node.is_kept()).enumerate().try_for_each(|(done, node)| {
-        interrupt::check()?;
-        progress(done, total);
-        keeper.keep(node).map_err(at(node.path()))
-    });
-    progress(total, total);
-    kept?;
-    if keeper.copies.len() > FLUSHED_SINGLY {
-        #[cfg(target_os = "linux")]
-        rustix::fs::syncfs(&entry.folder)?;
-        #[cfg(not(target_os = "linux"))]
-        rustix::fs::sync();
-    }
-    Ok(())
-}
-
-struct Keeper<'a> {
-    entry: &'a Entry,
-    /// The last node's folder, which spares the kernel the whole path of the next.
-    parent: Option<(&'a Path, File)>,
-    /// The node that holds each copied inode, so that its other names become links to it.
-    copies: HashMap<(u64, u64), usize>,
-}
-
-impl<'a> Keeper<'a> {
-    fn keep(&mut self, node: &'a Node) -> io::Result<()> {
-        match node.role {
-            Role::Remove if self.link(node).is_ok() => return Ok(()),
-            // A first extra name would make `cp -a` replace the file. With no link, the copy serves.
-            Role::Overwrite if disk::has_other_names(node.path()) => {
-                drop(fs::hard_link(node.path(), self.entry.original(node.number)))
-            }
-            _ => {}
-        }
-        // A symbolic link is all in its node, and a pipe or a device holds nothing.
-        let Some(before) = node.before.as_ref().filter(|before| before.kind == Type::File) else {
-            return Ok(());
-        };
-        let kept = self.entry.kept(node.number);
-        let twin = self.copies.get(&before.identity).map(|twin| self.entry.kept(*twin));
-        if twin.is_some_and(|twin| fs::hard_link(twin, &kept).is_ok()) {
-            return Ok(());
-        }
-        let copy = files::copy(node.path(), &kept)?;
-        self.copies.insert(before.identity, node.number);
-        if self.copies.len() <= FLUSHED_SINGLY { copy.sync_all() } else { Ok(()) }
-    }
-
-    fn link(&mut self, node: &'a Node) -> io::Result<()> {
-        let (folder, name) =
-            node.path().parent().zip(node.path().file_name()).ok_or(io::ErrorKind::InvalidInput)?;
-        let parent = match self.parent.take() {
-            Some(last) if last.0.as_os_str() == folder.as_os_str() => last,
-            _ => (folder, File::open(folder)?),
-        };
-        let (_, parent) = self.parent.insert(parent);
-        Ok(rustix::fs::linkat(parent, name, &self.entry.folder, node.number.to_string(), AtFlags::empty())?)
     }
 }

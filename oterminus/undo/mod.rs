@@ -4,6 +4,7 @@
 mod files;
 mod format;
 mod journal;
+mod keep;
 mod node;
 mod restore;
 mod reversal;

@@ -118,6 +118,12 @@ impl Store {
     }
 }
 
+/// Which of an entry's folders holds a node's copy. There are several, as the kernel lets only one
+/// thread at a time add to a folder.
+pub fn shelf(number: usize) -> usize {
+    number / 256 % 4
+}
+
 /// One run's folder, locked for as long as this lives.
 pub struct Entry {
     pub id: u64,
@@ -128,7 +134,16 @@ pub struct Entry {
 impl Entry {
     /// A node's file as it was.
     pub(super) fn kept(&self, number: usize) -> PathBuf {
-        self.path.join(number.to_string())
+        self.shelf(number).join(number.to_string())
+    }
+
+    fn shelf(&self, number: usize) -> PathBuf {
+        self.path.join(format!("kept-{}", shelf(number)))
+    }
+
+    pub(super) fn make_shelf(&self, number: usize) -> io::Result<File> {
+        DirBuilder::new().mode(0o700).create(self.shelf(number))?;
+        File::open(self.shelf(number))
     }
 
     /// A link to the file itself, while it is not known if the run replaces it or writes into it.

@@ -1,6 +1,5 @@
 //! Whether a run can be confined, and what it is granted. `run::sandbox` has the kernel enforce it.
 
-use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -79,7 +78,7 @@ impl Confinement {
 impl Grants {
     fn new(effects: &Effects) -> Self {
         let mut grants = Self::default();
-        let mut folders: BTreeSet<&Path> = BTreeSet::new();
+        let mut folders: Vec<&Path> = Vec::new();
         for change in &effects.changes {
             let rights = &mut grants.rights;
             match (change.kind, change.cause) {
@@ -106,6 +105,9 @@ impl Grants {
             }
             folders.extend(change.paths().filter_map(Path::parent));
         }
+        // Most repeats are neighbours, and bytes compare far faster than paths.
+        folders.dedup_by_key(|folder| folder.as_os_str());
+        folders.sort();
         // In this order a folder comes just before those below it, which its grant covers.
         let mut last: Option<&Path> = None;
         for folder in folders {

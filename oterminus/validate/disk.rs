@@ -51,6 +51,16 @@ pub fn last_name(path: &Path) -> Option<&std::ffi::OsStr> {
     path.file_name().filter(|_| written != b".")
 }
 
+/// Each is looked up from the open folder, which is much quicker than by its whole path.
+pub fn children(folder: &Path) -> io::Result<Vec<(PathBuf, State)>> {
+    let child = |entry: io::Result<fs::DirEntry>| {
+        let entry = entry?;
+        let path = entry.path();
+        State::new(&path, &entry.metadata()?).map(|state| (path, state))
+    };
+    folder.read_dir()?.map(child).collect()
+}
+
 pub fn has_other_names(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|it| !it.is_dir() && it.nlink() > 1)
 }

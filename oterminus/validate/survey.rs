@@ -4,8 +4,6 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::archive;
 use super::disk::{self, State, Type, last_name, resolve, resolve_entry};
 use super::effects::{Change, Effects, Kind, Operands};
@@ -144,29 +142,16 @@ impl<'a> Survey<'a> {
         deep: bool,
         mut visit: impl FnMut(&mut Self, PathBuf, State) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut walk = WalkDir::new(top)
-            .follow_root_links(false)
-            .max_depth(if deep { usize::MAX } else { 0 })
-            .into_iter();
-        while let Some(entry) = walk.next() {
-            let entry = match entry {
+        let mut pending = vec![(top.to_owned(), State::new(top, &top.symlink_metadata()?)?)];
+        while let Some((path, state)) = pending.pop() {
+            match if deep && state.is_folder() { disk::children(&path) } else { Ok(Vec::new()) } {
                 // The program is as unable to look inside as we are, unless it sets modes as it goes.
-                Err(error)
-                    if self.usage != Use::Mode
-                        && error
-                            .io_error()
-                            .is_some_and(|it| it.kind() == io::ErrorKind::PermissionDenied) =>
-                {
-                    self.warn(error.path().unwrap_or(top), "cannot be read")?;
-                    continue;
+                Err(error) if self.usage != Use::Mode && error.kind() == io::ErrorKind::PermissionDenied => {
+                    self.warn(&path, "cannot be read")?;
                 }
-                entry => entry?,
-            };
-            let state = State::new(entry.path(), &entry.metadata()?)?;
-            if !deep && state.is_folder() {
-                walk.skip_current_dir();
+                children => pending.extend(children?.into_iter().rev()),
             }
-            visit(self, entry.into_path(), state)?;
+            visit(self, path, state)?;
         }
         Ok(())
     }

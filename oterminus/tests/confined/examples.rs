@@ -22,6 +22,8 @@ const PROJECT: &str = r#"
     tar -czf old.tar.gz docs
     zip -qr old.zip docs
     printf '[user]\nname = Test\nemail = test@example.com\n' > ~/.gitconfig
+    # Or the bare `git diff` would rewrite the index.
+    git config --global diff.autoRefreshIndex false
     git init -qb main --template=
     git add src && git commit -qm first && git tag v1
     git add . && git commit -qm second
@@ -32,7 +34,7 @@ const PROJECT: &str = r#"
 "#;
 
 /// The request for each example that contacts no other host.
-fn local_examples() -> Vec<String> {
+fn local_examples(scene: &Scene) -> Vec<String> {
     let registry: Vec<Value> =
         serde_json::from_str(include_str!("../../../website/docs/reference/registry.json")).unwrap();
     let here = if cfg!(target_os = "macos") { "darwin" } else { "linux" };
@@ -41,7 +43,7 @@ fn local_examples() -> Vec<String> {
             && command["platforms"].as_str().is_some_and(|it| it == "all" || it.contains(here))
     });
     let examples = local.flat_map(|command| command["examples"].as_array().unwrap());
-    let can_be_typed = |line: &&str| Scene::new().plan(line)["decision"] == "accepted";
+    let can_be_typed = |line: &&str| scene.plan(line)["decision"] == "accepted";
     let request = |example: &Value| {
         let line = example["command"].as_str();
         line.filter(|line| example["request"].is_null() || can_be_typed(line))
@@ -57,11 +59,11 @@ fn every_local_example_does_in_the_sandbox_what_its_program_does_bare() {
     if !["git", "gzip", "tar", "zip"].into_iter().all(installed) {
         return;
     }
-    let examples = local_examples();
-    assert!(examples.len() > 70);
     for user in users() {
         let scene = Scene::of(user);
         scene.sh(PROJECT);
+        let examples = local_examples(&scene);
+        assert!(examples.len() > 70);
         // Undo puts the project back after each example.
         let first = tree::read(&scene.cwd);
         for request in &examples {

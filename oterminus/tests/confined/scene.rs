@@ -123,6 +123,11 @@ impl Scene {
         child
     }
 
+    pub fn plan(&self, request: &str) -> serde_json::Value {
+        let ran = finish(self.spawn(&["--dry-run", "--json", "--", request]));
+        serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{request}: {ran:?}"))
+    }
+
     pub fn go(&self, line: &str) -> Ran {
         finish(self.start(&[line]))
     }

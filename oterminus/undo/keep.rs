@@ -1,0 +1,107 @@
+//! Keeps what a run would lose: by a hard link where that is enough, and else by a copy.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use rustix::fs::AtFlags;
+
+use super::files::{self, at};
+use super::node::{Node, Role};
+use super::store::{self, Entry};
+use crate::interrupt;
+use crate::validate::disk::{self, Type};
+
+/// Beyond this many copies, it is quicker to flush the whole disk once.
+const FLUSHED_SINGLY: usize = 32;
+
+pub fn keep_all(entry: &Entry, nodes: &[Node], progress: fn(usize, usize)) -> io::Result<()> {
+    let mut kept: Vec<&Node> = nodes.iter().filter(|node| node.is_kept()).collect();
+    kept.sort_by_key(|node| store::shelf(node.number));
+    let done = AtomicUsize::new(0);
+    let count = || progress(done.fetch_add(1, Relaxed), kept.len());
+    let shelves = kept.chunk_by(|one, other| store::shelf(one.number) == store::shelf(other.number));
+    let shelves = shelves.map(|nodes| Ok((entry.make_shelf(nodes[0].number)?, nodes)));
+    let shelves: Vec<(File, &[&Node])> = shelves.collect::<io::Result<_>>()?;
+    let result = link_all(&shelves, &count).and_then(|rest| copy_all(entry, &rest, &count));
+    progress(kept.len(), kept.len());
+    result?;
+    shelves.iter().try_for_each(|(folder, _)| folder.sync_all())
+}
+
+/// Gives the nodes that still need a copy.
+fn link_all<'a>(shelves: &[(File, &[&'a Node])], count: &(impl Fn() + Sync)) -> io::Result<Vec<&'a Node>> {
+    thread::scope(|scope| {
+        let start =
+            |(folder, nodes)| thread::Builder::new().spawn_scoped(scope, move || link(folder, nodes, count));
+        let threads: Vec<_> =
+            shelves.iter().map(|(folder, nodes)| start((folder, *nodes))).collect::<io::Result<_>>()?;
+        let mut rest = Vec::new();
+        for thread in threads {
+            rest.extend(thread.join().map_err(|_| io::Error::other("a thread stopped"))??);
+        }
+        Ok(rest)
+    })
+}
+
+fn link<'a>(shelf: &File, nodes: &[&'a Node], count: &impl Fn()) -> io::Result<Vec<&'a Node>> {
+    let mut rest = Vec::new();
+    let parent = |node: &'a Node| node.path().parent().map(Path::as_os_str);
+    for siblings in nodes.chunk_by(|one, other| parent(one) == parent(other)) {
+        // With their folder open, the kernel need not walk each whole path.
+        let folder = parent(siblings[0]).and_then(|folder| File::open(folder).ok());
+        for &node in siblings {
+            interrupt::check()?;
+            let link = |(folder, name)| {
+                rustix::fs::linkat(folder, name, shelf, node.number.to_string(), AtFlags::empty()).is_ok()
+            };
+            if node.role == Role::Remove && folder.as_ref().zip(node.path().file_name()).is_some_and(link) {
+                count();
+            } else {
+                rest.push(node);
+            }
+        }
+    }
+    Ok(rest)
+}
+
+fn copy_all(entry: &Entry, nodes: &[&Node], count: &impl Fn()) -> io::Result<()> {
+    let mut copies = HashMap::new();
+    for node in nodes {
+        interrupt::check()?;
+        count();
+        copy(entry, node, &mut copies).map_err(at(node.path()))?;
+    }
+    if copies.len() > FLUSHED_SINGLY {
+        #[cfg(target_os = "linux")]
+        rustix::fs::syncfs(&entry.folder)?;
+        #[cfg(not(target_os = "linux"))]
+        rustix::fs::sync();
+    }
+    Ok(())
+}
+
+/// `copies` has the node that holds each copied inode, so that its other names become links to it.
+fn copy(entry: &Entry, node: &Node, copies: &mut HashMap<(u64, u64), usize>) -> io::Result<()> {
+    let kept = entry.kept(node.number);
+    match node.role {
+        // Its folder may be one that we can enter but not open.
+        Role::Remove if fs::hard_link(node.path(), &kept).is_ok() => return Ok(()),
+        // A first extra name would make `cp -a` replace the file. With no link, the copy serves.
+        Role::Overwrite if disk::has_other_names(node.path()) => {
+            drop(fs::hard_link(node.path(), entry.original(node.number)))
+        }
+        _ => {}
+    }
+    // A symbolic link is all in its node, and a pipe or a device holds nothing.
+    let Some(before) = node.before.as_ref().filter(|before| before.kind == Type::File) else { return Ok(()) };
+    if copies.get(&before.identity).is_some_and(|twin| fs::hard_link(entry.kept(*twin), &kept).is_ok()) {
+        return Ok(());
+    }
+    let copy = files::copy(node.path(), &kept)?;
+    copies.insert(before.identity, node.number);
+    if copies.len() <= FLUSHED_SINGLY { copy.sync_all() } else { Ok(()) }
+}
