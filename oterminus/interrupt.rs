@@ -1,7 +1,7 @@
 //! Signals, as a flag to check and a descriptor to wait on. Ctrl-C never ends the process by
 //! itself: whoever is waiting stops its work, so the request still gets its audit record.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::BorrowedFd;
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -16,8 +16,14 @@ struct Signals {
     cancel: Arc<AtomicBool>,
     quit: Arc<AtomicBool>,
     idle: Arc<AtomicBool>,
-    wake: UnixStream,
+    /// Those that end a wait.
+    waking: Vec<libc::c_int>,
+    /// Made at the first wait, which a dry run never comes to.
+    wake: OnceLock<Option<UnixStream>>,
 }
+
+/// How often the flags are looked at, if no descriptor could be had to wake us.
+const GLANCE: Duration = Duration::from_millis(50);
 
 static SIGNALS: OnceLock<Signals> = OnceLock::new();
 
@@ -25,24 +31,35 @@ pub fn install() -> io::Result<()> {
     if SIGNALS.get().is_some() {
         return Ok(());
     }
-    let (wake, writer) = UnixStream::pair()?;
-    wake.set_nonblocking(true)?;
-    let signals = Signals { cancel: Arc::default(), quit: Arc::default(), idle: Arc::default(), wake };
+    let (cancel, quit, idle) = (Arc::default(), Arc::default(), Arc::default());
     // Under `nohup`, a hang-up stays ignored.
     let to_quit: &[_] = if is_ignored(SIGHUP) { &[SIGTERM] } else { &[SIGTERM, SIGHUP] };
-    for &signal in [SIGINT, SIGQUIT].iter().chain(to_quit) {
-        let target = if matches!(signal, SIGINT | SIGQUIT) { &signals.cancel } else { &signals.quit };
-        flag::register(signal, Arc::clone(target))?;
-        pipe::register(signal, writer.try_clone()?)?;
+    for signal in [SIGINT, SIGQUIT] {
+        flag::register(signal, Arc::clone(&cancel))?;
     }
     for &signal in to_quit {
-        flag::register_conditional_default(signal, Arc::clone(&signals.idle))?;
+        flag::register(signal, Arc::clone(&quit))?;
+        flag::register_conditional_default(signal, Arc::clone(&idle))?;
     }
-    // Caught, a file size limit is an error to report and not the end of the process.
-    pipe::register(SIGXFSZ, writer.try_clone()?)?;
-    pipe::register(SIGCHLD, writer)?;
-    SIGNALS.get_or_init(|| signals);
+    // Caught, a file size limit is an error to report and not the end of the process, and a child
+    // keeps its exit code even if our parent ignored SIGCHLD.
+    for signal in [SIGXFSZ, SIGCHLD] {
+        flag::register(signal, Arc::default())?;
+    }
+    let waking = [&[SIGINT, SIGQUIT, SIGCHLD], to_quit].concat();
+    SIGNALS.get_or_init(|| Signals { cancel, quit, idle, waking, wake: OnceLock::new() });
     Ok(())
+}
+
+/// A descriptor that each of these signals makes readable. It starts so, for one that came before.
+fn wake_on(signals: &[libc::c_int]) -> io::Result<UnixStream> {
+    let (wake, mut writer) = UnixStream::pair()?;
+    wake.set_nonblocking(true)?;
+    writer.write_all(&[0])?;
+    for &signal in signals {
+        pipe::register(signal, writer.try_clone()?)?;
+    }
+    Ok(wake)
 }
 
 /// Whether the work in hand should stop.
@@ -86,7 +103,8 @@ pub fn while_idle<T>(wait: impl FnOnce() -> T) -> T {
 /// Sleeps until a source can be read, a signal comes, a child ends or the time is up. Returns
 /// which sources can be read.
 pub fn wait(sources: &[BorrowedFd], timeout: Duration) -> Vec<bool> {
-    let wake = SIGNALS.get().map(|signals| &signals.wake);
+    let wake = SIGNALS.get().and_then(|it| it.wake.get_or_init(|| wake_on(&it.waking).ok()).as_ref());
+    let timeout = if wake.is_some() { timeout } else { timeout.min(GLANCE) };
     let mut fds: Vec<PollFd> = sources.iter().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
     fds.extend(wake.map(|wake| PollFd::new(wake, PollFlags::IN)));
     // An error here is a signal, which the caller looks for next.

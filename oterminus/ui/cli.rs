@@ -1,5 +1,5 @@
-//! The command line. A request pays only for the small parser of options; the one of subcommands
-//! is built when the first word names one.
+//! The command line. An everyday request builds no parser. The one of options is built for a rarer
+//! option, and the one of subcommands when the first word names one.
 
 use std::ffi::OsString;
 
@@ -52,6 +52,21 @@ pub enum Mode {
 }
 
 impl Options {
+    /// The everyday options, read without building a parser. `None` leaves the words to clap.
+    fn everyday(words: &[OsString]) -> Option<Self> {
+        let mut options = Self::default();
+        for word in words {
+            let switch = match word.to_str()? {
+                "--dry-run" => &mut options.dry_run,
+                "--json" => &mut options.json,
+                "--yes" | "-y" => &mut options.yes,
+                _ => return None,
+            };
+            (!std::mem::replace(switch, true)).then_some(())?;
+        }
+        Some(options)
+    }
+
     pub fn mode(self) -> Mode {
         match self.quote_for {
             Some(shell) => Mode::Quote(shell),
@@ -162,12 +177,11 @@ pub fn command() -> clap::Command {
 
 pub fn parse(mut words: Vec<OsString>) -> Result<(Options, Invocation), clap::Error> {
     let is_option = |word: &&OsString| word.as_encoded_bytes().starts_with(b"-") && *word != "--";
-    let given = words.drain(..words.iter().take_while(is_option).count());
-    let options = match given.len() {
-        0 => Options::default(),
-        _ => Options::try_parse_from(["oterminus".into()].into_iter().chain(given.as_slice().to_vec()))?,
+    let given: Vec<OsString> = words.drain(..words.iter().take_while(is_option).count()).collect();
+    let options = match Options::everyday(&given) {
+        Some(options) => options,
+        None => Options::try_parse_from(["oterminus".into()].into_iter().chain(given))?,
     };
-    drop(given);
     if options.help {
         return Ok((options, Invocation::Action(Action::Help { topic: None })));
     }

@@ -11,7 +11,9 @@ fn thirty_two_writers_at_once_leave_every_record_whole() {
     std::thread::scope(|scope| {
         for writer in 0..32 {
             // Longer than a pipe's atomic write, and than a page.
-            let request = move |number| format!("dry-run cat {writer}-{number} {}\n", "name ".repeat(400));
+            let request = move |number| {
+                format!("dry-run cat {writer}-{number} {}\n", format!("{} ", "name".repeat(50)).repeat(10))
+            };
             scope.spawn(move || {
                 let script =
                     world.write(format!("script-{writer}"), (0..50).map(request).collect::<String>());

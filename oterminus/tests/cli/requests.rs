@@ -106,9 +106,16 @@ fn a_subcommand_with_foreign_words_is_a_request() {
     for request in requests {
         world.run(&request.split(' ').collect::<Vec<_>>());
     }
-    for mistake in
-        ["config shwo", "audit tail many", "config get", "completion tcsh", "doctor --fix", "--nope"]
-    {
+    for mistake in [
+        "config shwo",
+        "audit tail many",
+        "config get",
+        "completion tcsh",
+        "doctor --fix",
+        "--nope",
+        "--yes -y ls",
+        "--dry-run --explain ls",
+    ] {
         let ran = world.run(&mistake.split(' ').collect::<Vec<_>>());
         assert!(ran.code == 2 && ran.stderr.starts_with("error:"), "{mistake}: {ran:?}");
     }
