@@ -1,10 +1,10 @@
 //! Tab in the REPL: built-ins, capabilities, commands, their flags, and paths.
 
-use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::completion::{Completer, FilenameCompleter, Pair, unescape};
 
 use super::{builtin, cli, discover};
 use crate::plan::Context;
-use crate::registry::{Form, Spec, Trait};
+use crate::registry::{Form, Spec, Trait, quote};
 use crate::text;
 
 /// More than anyone would page through. The editor cannot list 65,536.
@@ -144,6 +144,14 @@ fn paths(line: &str, only_folders: bool) -> rustyline::Result<(usize, Vec<Pair>)
             // The editor escapes the other characters that our splitter acts on.
             let escape = |c: char| if ")*?[#".contains(c) { format!("\\{c}") } else { c.into() };
             pair.replacement = pair.replacement.chars().map(escape).collect();
+        }
+        // A finished name is quoted, which reads well in English too.
+        if let [Pair { replacement, .. }] = &mut pairs[..]
+            && replacement.contains('\\')
+            && !replacement.ends_with('/')
+            && !replacement.contains(['~', '\''])
+        {
+            *replacement = quote(&*unescape(replacement, Some('\\')));
         }
     }
     Ok((start, pairs))

@@ -219,7 +219,9 @@ impl Session {
             (None, 0) => "What exactly should be done?".into(),
             (None, _) => "Pick a number, or say it another way.".into(),
         };
-        Sheet::new(Stream::Err).line(DIM, format_args!("{question} Enter cancels.")).print();
+        let is_shown = declined.reasons.iter().any(|reason| reason.contains(&question));
+        let hint = format!("{} Enter cancels.", if is_shown { "" } else { &question });
+        Sheet::new(Stream::Err).line(DIM, hint.trim_start()).print();
         let answer =
             prompt::edit("clarify> ", "").filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case("cancel"));
         (record.clarification_requested, record.clarification_prompt) = (Some(true), Some(question));

@@ -52,6 +52,10 @@ fn tab_completes_built_ins_capabilities_commands_flags_and_paths() {
     holds(&terminal.enter("help text_i\t").prompt(), &["Text inspection"]);
     holds(&terminal.enter("dry-r\tgit stat\t--sh\t").prompt(), &["$ git status --short"]);
     holds(&terminal.enter("dry-run ls | sor\t--rev\t").prompt(), &["$ ls | sort -r"]);
+    holds(
+        &terminal.enter("dry-run show the last 2 lines of my\t").prompt(),
+        &["$ tail -n 2 'my (old) notes*.txt'"],
+    );
     terminal.enter("cat my\t").sees("[y/N]").enter("y").sees("found it").prompt();
     terminal.keys("mkdir -\t").sees("--parents").sees("parent").keys(CTRL_C).prompt();
     let listed = terminal.keys("cu\t\x15p\t").until("pwd");
@@ -75,12 +79,12 @@ fn an_edited_command_is_validated_afresh() {
 #[test]
 fn a_missing_slot_gets_one_question() {
     let world = world();
-    world.shell("echo hello > a.txt; tar -czf old.tar.gz a.txt; mkdir out");
+    world.shell("echo hello > a.txt; mkdir out");
     let mut terminal = Terminal::repl(&world);
-    holds(&terminal.enter("extract old.tar.gz").editing("clarify> "), &["Extract to where?"]);
+    holds(&terminal.enter("copy a.txt").editing("clarify> "), &["Copy to where?"]);
     terminal.enter("cancel").prompt();
-    terminal.enter("extract old.tar.gz").editing("clarify> ");
-    terminal.enter("out").sees("-C out").sees("[y/N]").enter("y").prompt();
+    terminal.enter("copy a.txt").editing("clarify> ");
+    terminal.enter("out").sees("$ cp a.txt out").sees("[y/N]").enter("y").prompt();
     terminal.leave();
     assert_eq!(world.read("out/a.txt"), "hello\n");
     assert_eq!(
