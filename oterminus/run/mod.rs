@@ -132,3 +132,27 @@ fn timeout(validated: &Validated, context: &Context) -> Option<Duration> {
 fn is_endless(validated: &Validated) -> bool {
     validated.steps.iter().any(|step| step.typed.has(Mark::Endless))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assess::{Verdict, assess};
+    use crate::plan::Request;
+    use crate::registry::Platform;
+    use crate::settings::Settings;
+
+    #[test]
+    fn the_default_timeout_spares_writes_and_what_is_meant_to_go_on() {
+        let folder = tempfile::tempdir().unwrap();
+        let (cwd, home) = (folder.path().join("project"), folder.path().join("home"));
+        let site = Site { cwd, home, previous: None, platform: Platform::HOST };
+        let context = Context { site, settings: Settings::default() };
+        let seconds = ["ls", "tail log", "mkdir new", "tail -f log", "tail -f log | grep x"].map(|line| {
+            let Verdict::Accepted(plan) = assess(&Request::Line(line.into()), &context, None) else {
+                panic!("{line}")
+            };
+            timeout(&plan, &context).map(|timeout| timeout.as_secs())
+        });
+        assert_eq!(seconds, [Some(60), Some(60), None, None, None]);
+    }
+}

@@ -77,7 +77,7 @@ pub fn progress(done: usize, total: usize) {
     if now >= *due {
         (*due, *drawn) = (now + FRAME, can_draw());
         if *drawn {
-            Stream::Err.write(format!("{ERASE}{done} of {total}"));
+            Stream::Err.write(format!("{ERASE}Undo journal: {}%", done.saturating_mul(100) / total));
         }
     }
 }

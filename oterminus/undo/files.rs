@@ -7,13 +7,11 @@ use std::path::Path;
 
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT};
 
+use super::meter::{Meter, PIECE};
 use crate::interrupt;
 use crate::registry::quote;
 use crate::text;
 use crate::validate::disk::{State, Type};
-
-/// How much is copied between two looks for Ctrl-C.
-const PIECE: u64 = 32 << 20;
 
 pub fn if_there<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
@@ -33,7 +31,7 @@ pub fn create(path: &Path) -> io::Result<File> {
 }
 
 /// Gives `to` the contents of `from`. If it exists, it stays the same file.
-pub fn copy(from: &Path, to: &Path) -> io::Result<File> {
+pub fn copy(from: &Path, to: &Path, meter: &Meter) -> io::Result<File> {
     if reflink_copy::reflink(from, to).is_ok() {
         set_mode(to, 0o600)?;
         return File::open(to);
@@ -41,6 +39,7 @@ pub fn copy(from: &Path, to: &Path) -> io::Result<File> {
     let (source, mut target) = (File::open(from)?, create(to)?);
     while io::copy(&mut (&source).take(PIECE), &mut target)? == PIECE {
         interrupt::check()?;
+        meter.add(1);
     }
     Ok(target)
 }

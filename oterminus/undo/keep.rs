@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use rustix::fs::AtFlags;
 
 use super::files::{self, at};
+use super::meter::{Meter, weight};
 use super::node::{Node, Role};
 use super::store::{self, Entry};
 use crate::interrupt;
@@ -21,22 +21,19 @@ const FLUSHED_SINGLY: usize = 32;
 pub fn keep_all(entry: &Entry, nodes: &[Node], progress: fn(usize, usize)) -> io::Result<()> {
     let mut kept: Vec<&Node> = nodes.iter().filter(|node| node.is_kept()).collect();
     kept.sort_by_key(|node| store::shelf(node.number));
-    let done = AtomicUsize::new(0);
-    let count = || progress(done.fetch_add(1, Relaxed), kept.len());
+    let meter = Meter::new(progress, kept.iter().map(|node| weight(node.before.as_ref())));
     let shelves = kept.chunk_by(|one, other| store::shelf(one.number) == store::shelf(other.number));
     let shelves = shelves.map(|nodes| Ok((entry.make_shelf(nodes[0].number)?, nodes)));
     let shelves: Vec<(File, &[&Node])> = shelves.collect::<io::Result<_>>()?;
-    let result = link_all(&shelves, &count).and_then(|rest| copy_all(entry, &rest, &count));
-    progress(kept.len(), kept.len());
-    result?;
+    copy_all(entry, &link_all(&shelves, &meter)?, &meter)?;
     shelves.iter().try_for_each(|(folder, _)| folder.sync_all())
 }
 
 /// Gives the nodes that still need a copy.
-fn link_all<'a>(shelves: &[(File, &[&'a Node])], count: &(impl Fn() + Sync)) -> io::Result<Vec<&'a Node>> {
+fn link_all<'a>(shelves: &[(File, &[&'a Node])], meter: &Meter) -> io::Result<Vec<&'a Node>> {
     thread::scope(|scope| {
         let start =
-            |(folder, nodes)| thread::Builder::new().spawn_scoped(scope, move || link(folder, nodes, count));
+            |(folder, nodes)| thread::Builder::new().spawn_scoped(scope, move || link(folder, nodes, meter));
         let threads: Vec<_> =
             shelves.iter().map(|(folder, nodes)| start((folder, *nodes))).collect::<io::Result<_>>()?;
         let mut rest = Vec::new();
@@ -47,7 +44,7 @@ fn link_all<'a>(shelves: &[(File, &[&'a Node])], count: &(impl Fn() + Sync)) -> 
     })
 }
 
-fn link<'a>(shelf: &File, nodes: &[&'a Node], count: &impl Fn()) -> io::Result<Vec<&'a Node>> {
+fn link<'a>(shelf: &File, nodes: &[&'a Node], meter: &Meter) -> io::Result<Vec<&'a Node>> {
     let mut rest = Vec::new();
     let parent = |node: &'a Node| node.path().parent().map(Path::as_os_str);
     for siblings in nodes.chunk_by(|one, other| parent(one) == parent(other)) {
@@ -59,7 +56,7 @@ fn link<'a>(shelf: &File, nodes: &[&'a Node], count: &impl Fn()) -> io::Result<V
                 rustix::fs::linkat(folder, name, shelf, node.number.to_string(), AtFlags::empty()).is_ok()
             };
             if node.role == Role::Remove && folder.as_ref().zip(node.path().file_name()).is_some_and(link) {
-                count();
+                meter.add(weight(node.before.as_ref()));
             } else {
                 rest.push(node);
             }
@@ -68,12 +65,12 @@ fn link<'a>(shelf: &File, nodes: &[&'a Node], count: &impl Fn()) -> io::Result<V
     Ok(rest)
 }
 
-fn copy_all(entry: &Entry, nodes: &[&Node], count: &impl Fn()) -> io::Result<()> {
+fn copy_all(entry: &Entry, nodes: &[&Node], meter: &Meter) -> io::Result<()> {
     let mut copies = HashMap::new();
     for node in nodes {
         interrupt::check()?;
-        count();
-        copy(entry, node, &mut copies).map_err(at(node.path()))?;
+        meter.add(1);
+        copy(entry, node, &mut copies, meter).map_err(at(node.path()))?;
     }
     if copies.len() > FLUSHED_SINGLY {
         #[cfg(target_os = "linux")]
@@ -85,7 +82,12 @@ fn copy_all(entry: &Entry, nodes: &[&Node], count: &impl Fn()) -> io::Result<()>
 }
 
 /// `copies` has the node that holds each copied inode, so that its other names become links to it.
-fn copy(entry: &Entry, node: &Node, copies: &mut HashMap<(u64, u64), usize>) -> io::Result<()> {
+fn copy(
+    entry: &Entry,
+    node: &Node,
+    copies: &mut HashMap<(u64, u64), usize>,
+    meter: &Meter,
+) -> io::Result<()> {
     let kept = entry.kept(node.number);
     match node.role {
         // Its folder may be one that we can enter but not open.
@@ -101,7 +103,7 @@ fn copy(entry: &Entry, node: &Node, copies: &mut HashMap<(u64, u64), usize>) -> 
     if copies.get(&before.identity).is_some_and(|twin| fs::hard_link(entry.kept(*twin), &kept).is_ok()) {
         return Ok(());
     }
-    let copy = files::copy(node.path(), &kept)?;
+    let copy = files::copy(node.path(), &kept, meter)?;
     copies.insert(before.identity, node.number);
     if copies.len() <= FLUSHED_SINGLY { copy.sync_all() } else { Ok(()) }
 }

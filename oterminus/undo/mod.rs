@@ -5,6 +5,7 @@ mod files;
 mod format;
 mod journal;
 mod keep;
+mod meter;
 mod node;
 mod restore;
 mod reversal;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{self, at};
 use super::journal::choose_copy;
+use super::meter::{Meter, weight};
 use super::reversal::Reversal;
 use super::step::Step;
 use super::store::Entry;
@@ -30,15 +31,14 @@ pub fn restore(entry: Entry, reversal: &Reversal, progress: fn(usize, usize)) ->
     for (node, now) in &reversal.undecided {
         choose_copy(&entry, node, now.as_ref())?;
     }
-    let mut restorer = Restorer { entry: &entry, copies: HashMap::new(), restored: Restored::default() };
-    let total = reversal.steps.len();
-    let taken = reversal.steps.iter().enumerate().try_for_each(|(done, step)| {
+    let meter = Meter::new(progress, reversal.steps.iter().map(|step| weight(step.restored())));
+    let mut restorer =
+        Restorer { entry: &entry, meter, copies: HashMap::new(), restored: Restored::default() };
+    for step in &reversal.steps {
         interrupt::check()?;
-        progress(done, total);
-        restorer.take(step).map_err(at(step.paths().first().unwrap_or(&Path::new(""))))
-    });
-    progress(total, total);
-    taken?;
+        restorer.meter.add(1);
+        restorer.take(step).map_err(at(step.paths().first().unwrap_or(&Path::new(""))))?;
+    }
     let restored = restorer.restored;
     drop(heartbeat);
     entry.forget()?;
@@ -47,6 +47,7 @@ pub fn restore(entry: Entry, reversal: &Reversal, progress: fn(usize, usize)) ->
 
 struct Restorer<'a> {
     entry: &'a Entry,
+    meter: Meter,
     /// Where each inode was first copied back to, so that its other names become links again.
     copies: HashMap<(u64, u64), &'a Path>,
     restored: Restored,
@@ -67,7 +68,7 @@ impl<'a> Restorer<'a> {
                 if let Some(now) = State::of(path)?.filter(|now| files::shuts_us_out(now, 0o200)) {
                     files::set_mode(path, now.mode | 0o200)?;
                 }
-                files::copy(&self.entry.kept(*number), path)?.sync_all()?;
+                files::copy(&self.entry.kept(*number), path, &self.meter)?.sync_all()?;
                 self.set_metadata(path, before)
             }
             Step::Restore { path, number, before, .. } => {
@@ -92,7 +93,7 @@ impl<'a> Restorer<'a> {
             _ if linked => {}
             _ if path.symlink_metadata().is_ok() => return Err(io::ErrorKind::AlreadyExists.into()),
             (Type::File, _) => {
-                files::copy(kept, path)?.sync_all()?;
+                files::copy(kept, path, &self.meter)?.sync_all()?;
                 self.copies.insert(before.identity, path);
             }
             (_, Some(target)) => symlink(&target.0, path)?,
@@ -127,7 +128,7 @@ impl<'a> Restorer<'a> {
         DirBuilder::new().recursive(true).mode(0o700).create(target.parent().unwrap_or(&folder))?;
         match kind {
             Type::File if !stays && fs::hard_link(path, &target).is_ok() => {}
-            Type::File => files::copy(path, &target)?.sync_all()?,
+            Type::File => files::copy(path, &target, &self.meter)?.sync_all()?,
             Type::Link => symlink(fs::read_link(path)?, target)?,
             Type::Folder | Type::Special => return Ok(()),
         }

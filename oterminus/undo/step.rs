@@ -54,6 +54,10 @@ impl Step {
         }
     }
 
+    pub(super) fn restored(&self) -> Option<&State> {
+        if let Self::Restore { before, .. } = self { Some(before) } else { None }
+    }
+
     pub(super) fn phase(&self) -> u8 {
         match self {
             Self::Open(..) => 0,
