@@ -16,7 +16,7 @@ use landlock::{
 use super::null::Gate;
 use super::syscalls;
 use crate::registry::{Form, Trait};
-use crate::validate::{Grants, Rights};
+use crate::validate::Grants;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -70,7 +70,7 @@ fn ruleset(grants: &Grants, scratch: Option<&Path>, output: Option<&OwnedFd>) ->
     let mut ruleset = ruleset.create()?;
     let in_place = AccessFs::WriteFile | AccessFs::Truncate;
     let files = grants.files.iter().map(AsRef::as_ref).chain([Path::new("/dev/null")]);
-    let folders = grants.folders.iter().map(|folder| (folder.as_path(), access(grants.rights)));
+    let folders = grants.folders.iter().map(|folder| (folder.as_path(), access(grants)));
     let scratch = scratch.map(|folder| (folder, writes & !(AccessFs::MakeChar | AccessFs::MakeBlock)));
     let sources = grants.link_sources.iter().map(|folder| (folder.as_path(), AccessFs::Refer.into()));
     for (path, access) in files.map(|file| (file, in_place)).chain(folders).chain(sources).chain(scratch) {
@@ -83,7 +83,7 @@ fn ruleset(grants: &Grants, scratch: Option<&Path>, output: Option<&OwnedFd>) ->
 }
 
 /// Every folder gets the same rights, since a file may not gain any by moving between two.
-fn access(rights: Rights) -> BitFlags<AccessFs> {
+fn access(Grants { rights, .. }: &Grants) -> BitFlags<AccessFs> {
     let sets = [
         (rights.write, AccessFs::WriteFile | AccessFs::Truncate),
         (rights.make_files, AccessFs::MakeReg | AccessFs::MakeSym | AccessFs::MakeFifo | AccessFs::MakeSock),

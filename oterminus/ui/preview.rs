@@ -247,7 +247,9 @@ impl Preview<'_> {
     fn grants(&mut self, grants: &Grants) {
         let folders = grants.folders.iter().map(|path| format!("It may write in {} and below.", quote(path)));
         let files = grants.files.iter().map(|path| format!("It may write to {}.", quote(path)));
-        let mut lines: Vec<String> = folders.chain(files).collect();
+        let links =
+            grants.link_sources.iter().map(|path| format!("It may link to files in {}.", quote(path)));
+        let mut lines: Vec<String> = folders.chain(files).chain(links).collect();
         if lines.is_empty() {
             lines.push("It may write to none of your files.".into());
         }

@@ -14,7 +14,7 @@ mod survey;
 use std::ffi::OsString;
 
 pub use bounds::Bounds;
-pub use confinement::{Confinement, Grants, Rights};
+pub use confinement::{Confinement, Grants};
 pub use effects::{Change, Effects, Kind, entered_folder};
 pub use kernel::enforcement;
 pub use policy::allows;
