@@ -32,8 +32,9 @@ pub enum Tar {
         "list|content|inside|in|peek|inspect|contain|hold|show|has|have, {archive_path:.tar|.tar.gz|.tgz|.tar.bz2|.tar.xz}"
     )]
     #[phrase("count, {archive_path:.tar|.tar.gz|.tgz}")]
+    #[phrase("without|not|no extract|unzip|decompress|open|untar, {archive_path:.tar|.tar.gz|.tgz}, list|content|in|show")]
     #[words(
-        "file entry content inside archive tarball packed stored name compressed contain table without_extracting without_unpacking without_opening not_extract not_unpack no_extracting"
+        "file member entry content inside archive tarball packed stored name compressed contain table"
     )]
     #[example("what is inside old.tar.gz", "tar -tf old.tar.gz")]
     List {
@@ -60,8 +61,11 @@ pub enum Tar {
     #[phrase(
         "extract|untar|restore|unzip|decompress .. {archive_path:.tar|.tar.gz|.tgz} .. to|into|in|inside|under {destination_path}"
     )]
-    #[phrase("extract|untar .. to|into|in {destination_path:folder} .. {archive_path:.tar|.tar.gz|.tgz}")]
-    #[words("file content archive tarball everything put out compressed")]
+    #[phrase("extract|untar|unzip|take_out|content_out|file_out|everything_out, {archive_path:.tar|.tar.gz|.tgz}, to|into|in {destination_path:folder}")]
+    #[phrase("take .. out of {archive_path:.tar|.tar.gz|.tgz}, into|in {destination_path:folder}")]
+    #[phrase("extract|untar|unzip, {archive_path:.tar|.tar.gz|.tgz}, here|in_place", destination_path = ".")]
+    #[phrase("extract|untar|unzip, {archive_path:.tar|.tar.gz|.tgz}")]
+    #[words("file content archive tarball everything put place out compressed overwrite")]
     #[example("extract old.tar.gz into out", "tar -xf old.tar.gz -C out")]
     #[example("tar -xzf old.tar.gz -C out")]
     Extract {
@@ -136,8 +140,9 @@ pub enum Unzip {
     /// List what an archive holds.
     #[form(risk = safe, rows = "-qq")]
     #[phrase("list|content|inside|in|peek|inspect|contain|hold|show|has|have|count, {archive_path:.zip}")]
+    #[phrase("without|not|no extract|unzip|decompress|open, {archive_path:.zip}, list|content|in|show")]
     #[words(
-        "file entry content inside archive zip packed stored name compressed contain without_extracting without_unpacking without_unzipping without_opening not_extract not_unpack not_unzip no_extracting"
+        "file member entry content inside archive zip packed stored name compressed contain"
     )]
     #[example("list the contents of old.zip", "unzip -l old.zip")]
     List {
@@ -161,8 +166,11 @@ pub enum Unzip {
     #[phrase(
         "extract|unzip|restore|decompress .. {archive_path:.zip} .. to|into|in|inside|under {destination_path}"
     )]
-    #[phrase("extract|unzip .. to|into|in {destination_path:folder} .. {archive_path:.zip}")]
-    #[words("file content archive zip everything put out new folder named compressed")]
+    #[phrase("extract|unzip|decompress, {archive_path:.zip}, to|into|in {destination_path:folder}")]
+    #[phrase("take .. out of {archive_path:.zip}, into|in {destination_path:folder}")]
+    #[phrase("extract|unzip|decompress, {archive_path:.zip}, here|in_place", destination_path = ".")]
+    #[phrase("extract|unzip|decompress, {archive_path:.zip}")]
+    #[words("file content archive zip everything put place overwrite out new folder named compressed")]
     #[example("unzip old.zip into out", "unzip old.zip -d out")]
     Extract {
         /// Do not name each member.

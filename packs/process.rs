@@ -20,7 +20,7 @@ choice! {
 
 word! {
     pub struct PsColumns(Text, "column names such as `pid,comm`", |text| {
-        text.split(',').all(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '%'))
+        text.split(',').all(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || "%=".contains(c)))
     })
 }
 
@@ -44,8 +44,10 @@ word! {
     style = "aux",
     sort = "-%cpu"
 )]
-#[phrase("processes|process_list|process_table|every_process|all_process", style = "aux")]
+#[phrase("processes|process_list|process_table|every_process|all_process, !count", style = "aux")]
 #[phrase("what|program|everything|app|task, running", style = "aux")]
+#[phrase("process, running, !count", style = "aux")]
+#[phrase("count, process|program|task, !user, !by", all_processes, columns = "pid=")]
 #[words(
     "process running active machine detail use most sort order biggest highest top hungry heavy full every everything user owner by belong started name program up format descending first command"
 )]
@@ -95,9 +97,9 @@ impl Rules for Ps {
     full_command,
     list_names
 )]
-#[phrase("{pattern:program} server|daemon|service? is? running|up|alive|active", full_command, list_names)]
+#[phrase("{pattern:program} server|daemon|service|job|process|app|script? is? running|up|alive|active", full_command, list_names)]
 #[phrase("running {pattern:program}, process|instance|anything|any", full_command, list_names)]
-#[words("process running machine find name id pid whether instance under command line background up")]
+#[words("process running machine find name id pid whether instance under command line background up matching job program app service")]
 #[example("is nginx running", "pgrep -fl nginx")]
 #[refuses("pgrep --signal 9 nginx")]
 pub struct Pgrep {
@@ -140,12 +142,13 @@ choice! {
 #[derive(Command)]
 #[command(name = "lsof", capability = ProcessInspection, risk = safe, maturity = structured, hardening = "-n")]
 #[command(inspects_processes)]
-#[phrase("port|on number? {network:port}, port|listen|bound|running")]
+#[phrase("port|on number? {network:port}, port|listen|bound|running, !^ open port")]
 #[phrase("open|hold|handle|descriptor|fd|lsof, process|pid|process_id number|id? {pid}")]
 #[phrase(
     "process|who|program|what|anything|app|anyone|something, open|hold|lock|using|writing_to|accessing, {path:file}, !size, !space"
 )]
 #[phrase("file, open, by|does {command_prefix:program}")]
+#[phrase("open files $, !^ open")]
 #[words(
     "process program app service server who use listen open hold file running anything something anyone busy free taken occupied bound bind tcp owner find identify whether or keep pid machine port sit already available handle"
 )]

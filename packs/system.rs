@@ -84,9 +84,9 @@ pub struct Env {
     "variable|value|env|environment|echo|printenv|set_to|my|print|what_is|show|defined, {variable:variable}, !^ set"
 )]
 #[phrase("which|what|my|default|login shell, !script, !file", variable = "SHELL")]
-#[phrase("where|path|what|location, my home_directory|home_folder|home_dir, !in", variable = "HOME")]
+#[phrase("where|path|what|location|print|name, home_directory|home_folder|home_dir, !in, !file, !content", variable = "HOME")]
 #[words(
-    "variable value env environment set defined content shell hold contain whether stored use default equal point"
+    "variable value env environment set defined content shell hold contain whether stored use default equal point user location path"
 )]
 #[example("what is my PATH", "printenv PATH")]
 #[refuses("printenv", "printenv HOME PATH")]
@@ -105,7 +105,7 @@ pub struct Printenv {
 #[phrase("os|operating_system|uname|linux|platform", all)]
 #[phrase("system|machine|kernel detail", all)]
 #[words(
-    "kernel version release number running machine os linux use name cpu hardware type kind or 32 64 bit 32_bit 64_bit arm x86 architecture detail full installed operating including hostname exact"
+    "kernel version release number running machine os linux use name cpu hardware type kind or 32 64 bit 32_bit 64_bit arm x86 architecture detail full installed operating including hostname exact x86_64 aarch64 arm64 amd64"
 )]
 #[example("kernel version", "uname -r")]
 pub struct Uname {
@@ -139,15 +139,16 @@ pub struct Uname {
 #[phrase("is {commands:program} available")]
 #[phrase("path of|to|for {commands:program}")]
 #[phrase("^ which {commands:program} .. use|run|get")]
+#[phrase("where|wheres|locate is|does? {commands:installed}, !my, !our, !file, !folder, !in, !appear, !code")]
 #[words(
-    "where path full location located find machine installed binary executable command program available whether live use absolute interpreter tool exist resolve somewhere even"
+    "where path full location located find machine installed binary executable command program available whether live use absolute interpreter tool exist resolve somewhere even first"
 )]
 #[example("where is sh installed", "which sh")]
 #[refuses("which ./run.sh")]
 pub struct Which {
     /// Every match, not only the first.
     #[flag("-a")]
-    #[cue("all|every matching|copy|location|version?")]
+    #[cue("all|every matching|copy|location|version|path|instance")]
     all_matches: bool,
     /// The programs.
     #[operand(required, ask = "Which program?")]
@@ -157,10 +158,11 @@ pub struct Which {
 /// Print your user name.
 #[derive(Command)]
 #[command(name = "whoami", capability = SystemInspection, risk = safe, maturity = structured)]
-#[phrase("who_am_i|whoami|username|user_name|login_name|account_name, !id")]
+#[phrase("who_am_i|whoami|username|user_name|login_name|account_name, !and_id, !uid, !group")]
 #[phrase("current|which|what|effective user|account, !id, !group, !users")]
 #[phrase("i|me logged|signed|running in? as")]
-#[words("user name logged signed account machine running use who effective session shell")]
+#[phrase("i logged|signed in, whose|who|name|under")]
+#[words("user name logged signed account machine running use who effective session shell id")]
 #[example("who am i", "whoami")]
 pub struct Whoami;
 
@@ -168,8 +170,8 @@ pub struct Whoami;
 #[derive(Command)]
 #[command(name = "id", capability = SystemInspection, risk = safe, maturity = structured)]
 #[phrase("uid|gid|user_id|group_id|my_id|user_and_group_id|identity")]
-#[phrase("group, i|my|user|me|account|membership")]
-#[words("user group id uid gid belong member membership account number numeric part effective")]
+#[phrase("group, i|my|user|me|account|membership|belong")]
+#[words("user group id uid gid belong member membership account number numeric part effective session running")]
 #[example("which groups am I in", "id")]
 pub struct Id {
     /// Only the user's id.
@@ -187,13 +189,14 @@ pub struct Id {
     /// Another user.
     #[operand]
     #[cue("of|for user? {:word}")]
+    #[cue("user|account|does|is {:word}")]
     user: Option<Identifier>,
 }
 
 /// Print this machine's name.
 #[derive(Command)]
 #[command(name = "hostname", capability = SystemInspection, risk = safe, maturity = structured)]
-#[phrase("hostname|host_name")]
+#[phrase("hostname|host_name|fqdn")]
 #[phrase("machine, name|called, !kernel, !user, !os")]
 #[phrase("which|what machine .. i|this|we")]
 #[phrase("my|local|machine ip", addresses)]
@@ -204,6 +207,10 @@ pub struct Hostname {
     /// Without the domain.
     #[flag("-s", "--short")]
     short: bool,
+    /// With the domain.
+    #[flag("-f", "--fqdn")]
+    #[cue("fqdn|fully_qualified domain?")]
+    qualified: bool,
     /// Its addresses instead.
     #[flag("-I", "--all-ip-addresses", platforms(linux))]
     addresses: bool,
@@ -216,7 +223,7 @@ pub struct Hostname {
 #[phrase("how_long|how_much_time|since_when|how_many_days, machine|it, up|running|on|working")]
 #[phrase("how_long|when|time, boot|reboot|restart|rebooted|restarted, last|since|was|did")]
 #[words(
-    "machine been since last boot reboot restart without load average up running switched turned powered ago"
+    "machine been since last boot reboot restart without load average up running switched turned powered ago time long"
 )]
 #[example("how long has this machine been up", "uptime")]
 pub struct Uptime {
@@ -234,7 +241,7 @@ pub struct Uptime {
 #[command(name = "nproc", capability = SystemInspection, risk = safe, maturity = structured, darwin = "sysctl -n hw.ncpu")]
 #[phrase("count, core|cpu|processing_unit")]
 #[phrase("cores|nproc")]
-#[words("cpu core machine available logical thread use")]
+#[words("cpu core machine available logical thread use process")]
 #[example("how many cores do I have", "nproc")]
 pub struct Nproc;
 
@@ -299,6 +306,7 @@ pub struct Date {
 #[phrase("^ man|manpage page? {topic:program}")]
 #[phrase("how .. use {topic:program}, i|to|command")]
 #[phrase("how|what does {topic:program} command? work|do")]
+#[phrase("{topic:program}, its manual|manpage|man")]
 #[words("page command open read provide bring_up pull_up utility tool program option explain")]
 #[example("show the manual for ls", "man ls")]
 #[refuses("man -P sh ls", "man ./page.1")]

@@ -6,7 +6,7 @@ use super::model::Model;
 use super::{
     Context, Decision, Decline, MAX_LINE_BYTES, MAX_WORDS_BYTES, Origin, Plan, Proposal, Request, direct,
 };
-use crate::registry::{Kind, Maturity, Site, Spec, Use};
+use crate::registry::{Kind, Maturity, Risk, Site, Spec, Use};
 use crate::settings::{Planner, Shortcuts};
 use crate::{packs, text};
 
@@ -40,9 +40,19 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
         rest.iter().filter(|word| !site.exists(word)).map(|word| english::wording(word)).collect();
     let known = wordings.iter().filter(|wording| **wording != Wording::Other).count();
     // One operand is no sentence: `mkdir the`, `man which`.
-    let is_sentence = rest.len() > 1 && (wordings.contains(&Wording::Little) || rest[0] == "a" && known > 1);
+    let is_sentence = rest.len() > 1
+        && (wordings.contains(&Wording::Little)
+            || english::wording(first) == Wording::Little && known > 1
+            || rest[0] == "a" && known > 1);
     match typed() {
-        Ok(command) if known == 0 => Ok(command),
+        // `find notes.md` is English if there is no such folder to search.
+        Ok(command) if known == 0 => {
+            let is_lost = is_safe(&command) && reads_only_what_exists(&command, site) == Some(false);
+            let reread = is_lost.then(|| english::plan(&sentence, context).ok()).flatten();
+            Ok(reread
+                .filter(|it| is_safe(it) && reads_only_what_exists(it, site) != Some(false))
+                .unwrap_or(command))
+        }
         // `grep the notes.txt`
         Ok(command)
             if rest.len() == 2
@@ -51,11 +61,19 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
         {
             Ok(command)
         }
+        // `sort it`
+        Ok(command)
+            if wordings == [Wording::Little] && reads_only_what_exists(&command, site) == Some(false) =>
+        {
+            in_english(&sentence, context, model)
+        }
         _ if is_sentence => in_english(&sentence, context, model),
         Ok(command) => {
             let is_question = rest.len() > 1 && english::wording(first) == Wording::Little;
             let is_wordy = known > 2 && has_value(&command, Kind::Revision);
-            match reads_only_what_exists(&command, site) == Some(false) || is_question || is_wordy {
+            let is_lost = reads_only_what_exists(&command, site) == Some(false);
+            match is_lost || is_question || is_wordy {
+                true if is_lost && known > 2 => in_english(&sentence, context, model),
                 true => in_english(&sentence, context, model.filter(|_| known > 1)).or(Ok(command)),
                 false => Ok(command),
             }
@@ -113,6 +131,11 @@ fn unquoted_words(line: &str) -> Vec<String> {
             None => word.push(c),
         }
     }
+    // An arrow is a word of English, and redirects nothing.
+    words
+        .iter_mut()
+        .filter(|word| ["->", "=>"].contains(&word.as_str()))
+        .for_each(|word| *word = "to".into());
     words.retain(|word| !word.is_empty());
     words
 }
@@ -152,6 +175,10 @@ fn is_plainly_a_command(
         }
         None => (has_flag || has_operator) && english::wording(first) == Wording::Other && !is_sentence(),
     }
+}
+
+fn is_safe(proposal: &Proposal) -> bool {
+    proposal.stages.iter().all(|stage| stage.write().form.risk == Risk::Safe)
 }
 
 fn has_value(proposal: &Proposal, kind: Kind) -> bool {

@@ -57,6 +57,8 @@ pub enum Class {
     Variable,
     /// A program's name.
     Program,
+    /// The name of a program that is on `PATH`.
+    Installed,
     Revision,
     /// A kind of file, such as "PDFs" or ".rs".
     Kind,

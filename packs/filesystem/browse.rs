@@ -9,9 +9,9 @@ use super::*;
     "go|cd|switch|navigate|enter|jump|hop|step|take_me|bring_me|get_into|get_me_into|head|chdir {path:folder}"
 )]
 #[phrase(
-    "go|cd|switch|navigate|jump|hop|step|take_me|bring_me|head|change|move|drop_me|put_me over|back|down? to|into|in|inside {path:folder}"
+    "go|cd|switch|navigate|enter|jump|hop|step|nip|pop|take_me|bring_me|head|change|move|drop_me|put_me over|back|down? to|into|in|inside {path:folder}, !it|them|this|these|that|everything"
 )]
-#[phrase("go|cd|switch|navigate|jump|take_me|change|move over|back? to|into {path:path}, !file")]
+#[phrase("go|cd|switch|navigate|jump|take_me|change|move over|back? to|into {path:path}, !file, !it|them|this|these|that|everything")]
 #[phrase("change|switch|set working? folder|here to|into {path:folder}")]
 #[phrase("^ go|cd|move|navigate|climb|jump|take_me|step? back? up|upward", path = "..")]
 #[phrase("go|cd|move|navigate|take_me|step back|out one|a? level|folder", path = "..")]
@@ -37,6 +37,7 @@ pub struct Cd {
 #[phrase("path|location|name of? here")]
 #[phrase("which|what folder .. i|we|this")]
 #[phrase("current|my location|path $, !my_path")]
+#[phrase("current|present working folder, !in, !of, !list, !content")]
 #[words(
     "here folder path full absolute working location name filesystem file system stand sit located lost terminal"
 )]
@@ -58,7 +59,7 @@ choice! {
 #[command(colour = "--color=auto", unset = "TIME_STYLE QUOTING_STYLE LS_BLOCK_SIZE")]
 #[role(List, ListLong = "-lh", ListHidden = "-A", ListBySize = "-S", ListByTime = "-t", ListReversed = "-r")]
 #[phrase(
-    "permission|owner|executable|writable|readable|who_can, {paths:existing}, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need",
+    "permission|owner|executable|writable|is_readable|who_can|readable_by, {paths:existing}, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need",
     long,
     directory
 )]
@@ -156,7 +157,7 @@ pub struct Tree {
 #[command(name = "du", capability = FilesystemInspection, risk = safe, maturity = structured, unset = "DU_BLOCK_SIZE")]
 #[role(Measure = "-sh", MeasureTotal = "-c")]
 #[phrase(
-    "size|how_much_data, {paths:existing}, !free, !byte, !file, !filesystem, !each, !folder",
+    "size|how_much_data, {paths:existing}, !free, !byte, !files, !filesystem, !each, !folder",
     summarize,
     human_readable
 )]
@@ -171,8 +172,10 @@ pub struct Tree {
     human_readable
 )]
 #[phrase("what is? use|eat .. space|disk|room, !much, !free, !biggest", max_depth = "1", human_readable)]
+#[phrase("how_many|how_much megabyte|gigabyte|kilobyte|kb|gb, {paths:existing}, !free, !memory", summarize, human_readable)]
+#[phrase("size|space, project|repo|everything, !free, !file, !each, !biggest, !filesystem", summarize, human_readable)]
 #[words(
-    "size space disk use total whole how_much human readable summary summarize content everything combined folder each format under much unit"
+    "size space disk use total whole how_much human readable summary summarize content everything combined folder each format under much unit come come_to add_up altogether place file wise"
 )]
 #[example("how big is src", "du -sh src")]
 #[example("du -h -d 1")]

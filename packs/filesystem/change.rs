@@ -10,9 +10,9 @@ use super::*;
 #[phrase("create {paths:new} folder")]
 #[phrase("need|want a|an new|empty? folder {paths:new}")]
 #[phrase("need|want a|an new|empty? {paths:new} folder")]
-#[phrase("mkdir {paths:new}")]
+#[phrase("mkdir for? {paths:new}")]
 #[phrase("create {paths:./}")]
-#[words("new empty folder nested name path structure two three one_go at_once")]
+#[words("new empty folder nested name path structure two three one_go at_once lack missing exist necessary needed parent included too")]
 #[example("make a folder called photos", "mkdir photos")]
 #[example("mkdir -p build/cache")]
 #[refuses("mkdir -m 4777 photos", "mkdir")]
@@ -24,6 +24,7 @@ pub struct Mkdir {
     )]
     #[cue("as|if|when|where needed|required|necessary|missing")]
     #[cue("if .. not .. exist|there")]
+    #[cue("also|and|plus parent folder?")]
     parents: bool,
     /// Name each folder as it is made.
     #[flag("-v", "--verbose")]
@@ -46,8 +47,8 @@ impl Rules for Mkdir {
 /// Make empty files, or set the time of existing ones to now.
 #[derive(Command)]
 #[command(name = "touch", capability = FilesystemMutation, risk = write, maturity = structured, sets_metadata)]
-#[phrase("create|need|want, file .. named {paths:new}, !folder, !link, !copy, !find")]
-#[phrase("create .. file {paths:new}, !folder, !link, !copy")]
+#[phrase("create|need|want, file .. named {paths:new}, !folder_named, !link, !copy, !find")]
+#[phrase("create .. file {paths:new}, !link, !copy")]
 #[phrase("create {paths:new} file")]
 #[phrase("create|need|want new|empty|blank|placeholder {paths:new}, !folder")]
 #[phrase("create {paths:.*}")]
@@ -72,15 +73,18 @@ pub struct Touch {
 /// Copy files or folders.
 #[derive(Command)]
 #[command(name = "cp", capability = FilesystemMutation, risk = write, maturity = structured, custom)]
-#[phrase("copy|backup of? {sources} over|across? to|into|in|inside|under {destination}")]
+#[phrase("copy|backup of|from? complete|full? {sources} and_all|and_everything|with_all|and_its|with|including? of? content|inside|in_it? over|across? to|into|in|inside|under {destination}")]
 #[phrase("copy|backup .. {sources} .. as|named {destination:sibling}")]
 #[phrase("copy|backup {sources} {destination}, !and")]
 #[phrase("save {sources} as {destination:sibling}")]
 #[phrase("create {destination:new} as? copy? of|from {sources:file}, !zip, !archive, !link")]
 #[phrase("copy|backup .. to|into|in {destination:folder} .. {sources}")]
 #[phrase("backup of? {sources:file}, !to, !into, !as, !named", destination = "{sources}.bak")]
+#[phrase("{sources} .. copy it|them to|into|in {destination:folder}")]
+#[phrase("^ copy {sources}")]
+#[phrase("copy {sources} .. to|into {destination:folder}")]
 #[words(
-    "create put place save keep copy backup new name whole content everything original file folder want need drop"
+    "create put place save keep copy backup new name whole content everything original file folder want need drop recursive spare extra second safety another exact identical leave intact untouched stay remain there"
 )]
 #[example("copy notes.txt to docs", "cp notes.txt docs")]
 #[example("cp -r src src-old")]
@@ -137,15 +141,19 @@ impl Rules for Cp {
 #[phrase(
     "move|put|place|bring|send|stick|drop|throw|file {sources} over|up|back|down|out|away? to|into|in|inside|under {destination}, !copy, !zip, !archive, !link"
 )]
+#[phrase("move {sources} .. and to|into {destination:folder}")]
 #[phrase("move|bring {sources} up|over? {destination:folder}")]
 #[phrase("move .. to|into {destination:folder} .. {sources}")]
-#[phrase("rename {sources} .. to|as|into|named {destination:sibling}")]
+#[phrase("rename {sources} .. to|as|into|in|by|named {destination:sibling}")]
 #[phrase("rename {sources} {destination:sibling}")]
 #[phrase("change|give|set, name|filename, {sources} .. to|as|into|name {destination:sibling}")]
 #[phrase("{sources} should|must|needs_to|to be named|renamed to? {destination:sibling}")]
 #[phrase("call {sources} {destination:sibling} instead")]
 #[phrase("{sources} belong in|inside|under {destination:folder}")]
-#[words("file folder new name instead whole so belong move")]
+#[phrase("{sources} .. move|put|place it|them to|into|in {destination:folder}, !copy, !zip, !archive, !extract, !content")]
+#[phrase("{sources} .. rename|call it to|as? {destination:sibling}, !copy, !zip, !archive, !link")]
+#[phrase("^ move|rename {sources}")]
+#[words("file folder new name instead whole so belong move take")]
 #[example("rename notes.txt to ideas.txt", "mv notes.txt ideas.txt")]
 #[example("move notes.txt into docs", "mv notes.txt docs")]
 #[refuses("mv ~ elsewhere", "mv -t docs notes.txt")]

@@ -104,7 +104,7 @@ impl Rules for Stat {
     "absolute|full|real|canonical|complete|resolved|whole|exact path|pathname|location|filepath, {paths:path}"
 )]
 #[phrase("realpath|resolve|path_of|path_to|path_for, {paths:existing}, !find")]
-#[words("link resolve path absolute canonical following disk target behind")]
+#[words("link resolve path absolute canonical following disk target behind folder name")]
 #[example("absolute path of notes.txt", "realpath notes.txt")]
 pub struct Realpath {
     /// The paths.
@@ -117,6 +117,8 @@ pub struct Realpath {
 #[command(name = "readlink", capability = FilesystemInspection, risk = safe, maturity = structured)]
 #[phrase("point|target|lead|refer|destination|readlink, {paths:existing}, !create")]
 #[phrase("where|what|which .. {paths:file} .. link|go|resolve, !create")]
+#[phrase("{paths:existing} link to what|where")]
+#[phrase("what|where, link {paths:existing}, !create")]
 #[words("link file where point go real original shortcut read")]
 #[example("where does latest point", "readlink latest")]
 pub struct Readlink {

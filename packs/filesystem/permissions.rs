@@ -3,7 +3,7 @@ use super::*;
 /// Set who may read, write or run files.
 #[derive(Command)]
 #[command(name = "chmod", capability = FilesystemMutation, risk = write, maturity = structured, sets_metadata)]
-#[phrase("chmod|set|change|make|give|apply|put|assign|update|should, {mode}, {paths}")]
+#[phrase("chmod|set|change|make|give|apply|put|assign|update|should|lock|restrict|tighten|loosen|reset|switch|fix|need|want, {mode}, {paths}")]
 #[phrase(
     "make|mark|set|give|add|grant|allow|let|enable|chmod|should|need|want|turn, executable, {paths}, !not, !no, !owner, !group",
     mode = "+x"
@@ -30,11 +30,14 @@ use super::*;
 )]
 #[phrase("make|give|add|grant|allow, writable, group, {paths}, !not, !readable", mode = "g+w")]
 #[phrase(
-    "make|give|add|grant|allow|let, readable, everyone|world|other, {paths}, !not, !writable, !only",
+    "make|give|add|grant|allow|let, readable, everyone|world|other, {paths}, !not, !writable, !only, !let_me",
     mode = "a+r"
 )]
+#[phrase("^ {mode} on|to|for? {paths}")]
+#[phrase("permission|mode, to|as {mode}, {paths}, !find, !which, !is")]
+#[phrase("make|set|lock|restrict, owner, inaccessible|no_access|nothing|no_permission|unreadable, other|everyone|group|nobody, {paths}, !executable, !readonly", mode = "go-rwx")]
 #[words(
-    "permission mode bit flag file script access set change make add away off down user everyone octal able lock restrict so read_and_write readable_and_writable read_or_write read_write can_read readable_only readable_by accessible program"
+    "permission mode bit flag file script access set change make add away off down user everyone octal able lock restrict so read_and_write readable_and_writable read_or_write read_write can_read readable_only readable_by accessible program other group owner_only readonly"
 )]
 #[example("make run.sh executable", "chmod +x run.sh")]
 #[example("set notes.txt to 600", "chmod 600 notes.txt")]

@@ -58,7 +58,7 @@ pub enum Git {
     #[phrase("any|have uncommitted change|work, !difference")]
     #[phrase("^ status $")]
     #[words(
-        "repo file modified status working tree yet but work staged or overview summary anything left local"
+        "repo file modified status working tree yet but work staged or overview summary anything left local stuff thing change"
     )]
     #[example("what is the state of the repo", "git status")]
     Status {
@@ -83,17 +83,21 @@ pub enum Git {
     #[phrase("{count} last|newest commit", oneline)]
     #[phrase("last|newest commit, !commits, !change, !difference, !file, !since", count = "1")]
     #[phrase("who .. commit|committed last|most_recently", count = "1")]
-    #[phrase("commits|history|git_log|commit_log|committed, !uncommitted, !not", oneline)]
+    #[phrase("commits|every_commit|each_commit|any_commit|history|git_log|commit_log|committed, !uncommitted, !not, !^ fetch|push, !^ pull newest|commits", oneline)]
     #[phrase("log, repo|branch|commit", oneline)]
     #[phrase("who, modified|worked, {paths:existing}, !line, !each")]
+    #[phrase("last|newest|previous {count} entry|change, history|repo, !file", oneline)]
+    #[phrase("last|newest change, repo, who|when|message", count = "1")]
+    #[phrase("hash|sha|id, current|head|last|newest commit", count = "1")]
     #[words(
-        "repo commit history log message recent newest made who when author branch touch modified affect change hash subject title far exist total version entry project ever"
+        "repo commit history log message recent newest made who when author branch touch modified affect change hash subject title far exist total version entry project ever recorded make git revision"
     )]
     #[example("show the last 5 commits", "git log --oneline -n 5")]
     #[example("git log --oneline -5")]
     Log {
         /// One line a commit.
         #[flag("--oneline")]
+        #[cue("one commit? per|on_each|a line")]
         #[cue("oneline|one_line|single_line|short|brief|compact|condensed each|per_commit|format|form?")]
         oneline: bool,
         /// Draw the branches.
@@ -131,7 +135,7 @@ pub enum Git {
         /// Only commits by this author.
         #[flag("--author")]
         #[cue("authored|written? by|author author|user? {:word}")]
-        #[cue("has|did {:word} made|make|commit|author|write|done")]
+        #[cue("has|did author? {:word} made|make|commit|author|write|done")]
         author: Option<Text>,
         /// Only commits after this time.
         #[flag("--since", "--after")]
@@ -142,7 +146,8 @@ pub enum Git {
         until: Option<Text>,
         /// Only commits whose message matches.
         #[flag("--grep")]
-        #[cue("contain|about|matching word? {:text}")]
+        #[cue("mention|containing|contains|about|matching|say word? {:text}")]
+        #[cue("{:text} in message")]
         grep: Option<Text>,
         /// Ignore case in `--grep` and `--author`.
         #[flag("-i", "--regexp-ignore-case")]
@@ -154,6 +159,7 @@ pub enum Git {
         /// Where to start, or a range.
         #[operand]
         #[cue("on|in|of|for branch? {}")]
+        #[cue("{}")]
         revisions: Vec<Revision>,
         /// Only commits that changed these.
         #[operand(after_dashes)]
@@ -175,13 +181,15 @@ pub enum Git {
         "uncommitted|not_committed|not_yet_committed|local|pending|since_last_commit|since_my_last_commit|since_the_last_commit, change|difference|edit, !any, !file",
         revisions = "HEAD"
     )]
-    #[phrase("difference, repo|working_tree|my")]
+    #[phrase("difference, repo|working_tree|my, !staged")]
     #[phrase("^ diff $")]
     #[phrase(
         "i|my change|edit|modify, !last, !day, !today, !file, !hour, !week, !ago, !yesterday, !recent, !minute"
     )]
+    #[phrase("what changed|changes in {paths:file}, !commit, !who, !when")]
+    #[phrase("change|difference in|to|of|for {paths:existing}, !commit, !history, !log, !who, !when, !last, !^ change")]
     #[words(
-        "repo change difference modified branch tag between working tree line exact made but yet commit area far version release look_like far content"
+        "repo change difference modified branch tag between working tree line exact made but yet commit area far version release look_like far content staged next add"
     )]
     #[example("show the staged changes", "git diff --staged")]
     #[example("git diff --stat")]
@@ -243,7 +251,7 @@ pub enum Git {
     },
     /// List the branches.
     #[form(subcommand = "branch", hardening = "--list", rows = "")]
-    #[phrase("branches")]
+    #[phrase("branches, !how .. work")]
     #[phrase("list|all|every|each branch")]
     #[words("repo local exist available name branch other one project")]
     #[example("list branches", "git branch")]
@@ -272,10 +280,10 @@ pub enum Git {
     },
     /// Print the current branch's name.
     #[form(subcommand = "branch --show-current")]
-    #[phrase("current|active|checked_out|this|my .. branch, !branches")]
+    #[phrase("current|active|actual|present|checked_out|this|my .. branch, !branches")]
     #[phrase("which|what git? branch, !branches")]
     #[phrase("branch .. i|we|checked_out|name, !branches")]
-    #[words("repo name working checked_out active project")]
+    #[words("repo name working checked_out active project named")]
     #[example("which branch am I on", "git branch --show-current")]
     BranchCurrent,
     /// Show who last changed each line of a file.
@@ -284,7 +292,7 @@ pub enum Git {
     #[phrase("who|author, line, {path:file}")]
     #[phrase("who write|wrote|written|author, {path:file}")]
     #[words(
-        "repo each every line last modified write wrote written responsible commit who author by person part"
+        "repo each every line last modified write wrote written responsible commit who author by person part revision date"
     )]
     #[example("who wrote each line of notes.txt", "git blame notes.txt")]
     Blame {
@@ -300,7 +308,7 @@ pub enum Git {
     },
     /// List the tags.
     #[form(subcommand = "tag", hardening = "--list", rows = "")]
-    #[phrase("tag, !create, !it, !this, !commit")]
+    #[phrase("tags|tagged|list_tag, !create, !as, !commit")]
     #[words("repo release version exist available name project defined far")]
     #[example("list the tags", "git tag")]
     Tag {
@@ -321,8 +329,8 @@ pub enum Git {
     /// List the remotes.
     #[form(subcommand = "remote")]
     #[phrase("remote|origin|upstream, !branch, !host", verbose)]
-    #[phrase("where, repo, hosted|cloned|push|come", verbose)]
-    #[words("repo url address configured point set where name origin remote project server fetch link up")]
+    #[phrase("where|address|url, repo, hosted|cloned|push|come|came|url", verbose)]
+    #[words("repo url address configured point set where name origin remote project server fetch link up git web came come")]
     #[example("what is the remote url", "git remote -v")]
     Remote {
         /// Show their addresses.

@@ -5,6 +5,7 @@ use super::*;
 #[command(name = "diff", capability = TextInspection, risk = safe, maturity = structured, follows_links)]
 #[phrase("difference|compare|same|identical|equal|match, {old:existing} .. {new:existing}")]
 #[phrase("changed between|from {old:existing} .. {new:existing}")]
+#[phrase("{old:existing} and|versus {new:existing}, difference|compare|changed")]
 #[words(
     "between against versus line two file content compare same each other what changed difference or not how exact"
 )]

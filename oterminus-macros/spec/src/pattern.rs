@@ -16,7 +16,7 @@ use crate::errors::{Errors, choose};
 pub const CLASSES: &[&str] = &[
     "path", "existing", "file", "folder", "new", "sibling", "word", "text", "quoted", "number", "ordinal",
     "size", "duration", "host", "url", "mode", "variable", "program", "revision", "kind", "glob", "port",
-    "since",
+    "since", "installed",
 ];
 
 /// The argument of `pattern!`: patterns to try in turn.

@@ -44,6 +44,7 @@ pub fn number(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
     let (tens, units) = first.split_once('-').unwrap_or((first, "zero"));
     let value = match first {
         "single" => 1,
+        "couple" => 2,
         "dozen" => 12,
         "hundred" => 100,
         _ => index(NUMBERS, first).or_else(|| Some(20 + 10 * index(TENS, tens)? + index(NUMBERS, units)?))?,
@@ -77,6 +78,7 @@ fn unit(word: &str, units: &[(&str, u64)]) -> Option<u64> {
 
 fn measure(sentence: &Sentence, at: usize, units: &[(&str, u64)]) -> Option<(u64, usize)> {
     let (first, next) = (word(sentence, at), word(sentence, at + 1));
+    let first = first.strip_suffix('+').unwrap_or(first);
     let (digits, suffix) =
         first.split_at(first.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(first.len()));
     let (amount, end) = match (first, digits.parse::<f64>()) {

@@ -3,6 +3,7 @@
 use oterminus_macros::pattern;
 
 use super::amounts::DAY;
+use super::matcher::Match;
 use super::reading::Reading;
 use super::sentence::Mask;
 use crate::registry::Role;
@@ -34,7 +35,7 @@ pub fn read(reading: &mut Reading) -> Vec<Test> {
     if let Some(found) = reading.take(pattern!("not empty", "without empty file?", "nonempty")) {
         tests.push(Test::new(Role::IsEmpty, "", found.words).negated(true));
     } else if let Some(found) = reading.take(pattern!("completely|totally|size? empty", "contain nothing")) {
-        reading.tolerate(pattern!("empty|size|contain"));
+        reading.tolerate(pattern!("empty|size|contain", "0|zero byte?"));
         tests.push(Test::new(Role::IsEmpty, "", found.words));
     }
     tests
@@ -57,6 +58,11 @@ fn size(reading: &mut Reading, tests: &mut Vec<Test>) {
             found.words,
         );
         bound("-", found.number(1), found.words);
+    }
+    let is_open_ended = |found: &Match| reading.sentence.words(found.words).contains('+');
+    if let Some(found) = reading.peek(pattern!("{size}")).filter(is_open_ended) {
+        reading.taken |= found.words;
+        bound("+", found.number(0), found.words);
     }
     if let Some(found) = reading.take(pattern!("at_least size? of? {size}", "{size} or|and bigger|up")) {
         bound("+", found.number(0).map(|bytes| bytes.saturating_sub(1)), found.words);
@@ -111,7 +117,7 @@ fn age(reading: &mut Reading, tests: &mut Vec<Test>) {
         tests.extend(found.number(0).map(|minutes| within(true, minutes, found.words)));
     }
     let older = pattern!(
-        "older|bigger|at_least|before|longer|earlier|more_old|old old? than|then|that|of? {duration} ago|old|back|before?",
+        "since|for|in? older|bigger|at_least|before|longer|earlier|more_old|old old? than|then|that|of? {duration} ago|old|back|before?",
         "{duration} old|ago? or older|more|longer|earlier ago?"
     );
     if let Some(found) = reading.take(older) {

@@ -1,41 +1,69 @@
 //! Weighs a reading by the words that it leaves unexplained.
 
 use super::reading::Reading;
+use super::remarks::Remarks;
 use super::sentence::Mask;
+use super::{leftover, mood};
 use crate::plan::{MAX_STAGES, Origin, Proposal};
-use crate::registry::{Args, Fault, Risk};
+use crate::registry::{Args, Fault, Field, Kind, Risk};
 
 pub struct Candidate {
     pub stages: Vec<Args>,
     pub leftover: Mask,
     pub is_doubtful: bool,
+    pub is_strained: bool,
     pub writes: bool,
     /// How many words decided something.
     pub weight: u32,
+    taken: Mask,
     reasoning: Vec<(Mask, String)>,
-    aside: Mask,
+    /// Words that it passed over as remarks.
+    remarks: Mask,
 }
 
 impl Candidate {
     pub fn new(reading: Reading) -> Option<Self> {
-        let Reading { sentence, aside, taken, tolerated, stages, notes, strained, is_doubtful } = reading;
-        let writes = stages.iter().any(|stage| stage.form.risk > Risk::Safe);
-        // A question is never answered by changing something.
-        let asking = if writes { sentence.meaning("ordering") } else { sentence.asking };
-        let harmless = sentence.little | asking | sentence.meaning("here");
-        let never = sentence.any_meaning(&["then"]) & !taken;
-        let leftover = sentence.all() & !(taken | tolerated | harmless | aside) | never;
+        (1..=MAX_STAGES).contains(&reading.stages.len()).then_some(())?;
+        let writes = reading.stages.iter().any(|stage| stage.form.risk > Risk::Safe);
+        let leftover = leftover::of(&reading, writes);
+        let is_doubtful = reading.is_doubtful || mood::clashes(&reading, writes);
+        let Reading { sentence, aside, taken, stages, notes, strained, .. } = reading;
         let deciding = taken & !(sentence.little | sentence.asking | strained);
         let weight = 2 * deciding.count_ones() + u32::from(taken & sentence.asking != 0);
-        let weight = weight.saturating_sub(if strained == 0 { 0 } else { 4 }).max(1);
-        (1..=MAX_STAGES).contains(&stages.len()).then_some(Self {
+        let is_strained = strained != 0;
+        let weight = weight.saturating_sub(is_strained.into()).max(1);
+        Some(Self {
             stages,
             leftover,
             is_doubtful,
+            is_strained,
             writes,
             weight,
+            taken,
             reasoning: notes,
-            aside,
+            remarks: aside,
+        })
+    }
+
+    /// Excuses what is left over in remarks, if enough of the request has been understood.
+    pub fn forgive(&mut self, remarks: &Remarks) {
+        let forgiven = self.leftover
+            & (remarks.forgiven | if self.writes || self.is_complete() { remarks.purpose } else { 0 });
+        self.leftover &= !forgiven;
+        self.remarks |= forgiven;
+        // What is found only in a remark may be a scrap of it.
+        let is_scrap = self.taken & !remarks.forgiven == 0 && forgiven.count_ones() > self.weight;
+        self.is_doubtful |= self.remarks != 0 && self.weight < 2 && !self.is_strained || is_scrap;
+    }
+
+    /// Whether it has no room for a name or a text that the request might still hold.
+    fn is_complete(&self) -> bool {
+        self.stages.iter().all(|stage| {
+            let is_open = |(at, field): (usize, &Field)| {
+                field.kind().is_some_and(|kind| !matches!(kind, Kind::Number | Kind::Choice))
+                    && !stage.is_set(at)
+            };
+            !stage.form.fields.iter().enumerate().any(is_open)
         })
     }
 
@@ -50,10 +78,10 @@ impl Candidate {
         proposal
             .reasoning
             .extend(notes.map(|(mask, arguments)| format!("“{}” gave `{arguments}`.", words(*mask))));
-        if self.aside != 0 {
+        if self.remarks != 0 {
             proposal
                 .warnings
-                .push(format!("“{}” was taken for a remark, and changed nothing.", words(self.aside)));
+                .push(format!("“{}” was taken for a remark, and changed nothing.", words(self.remarks)));
         }
         Ok(proposal)
     }

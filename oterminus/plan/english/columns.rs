@@ -30,7 +30,7 @@ pub struct Shape {
 /// "separated by commas", "tab-delimited".
 pub fn separator(reading: &mut Reading) -> Option<char> {
     let signs: [(char, &[_]); 6] = [
-        (',', pattern!("comma")),
+        (',', pattern!("comma separated|delimited?")),
         ('\t', pattern!("tab")),
         (' ', pattern!("space|whitespace, separated|delimited|separator|delimiter|split")),
         (':', pattern!("colon, separated|delimited|separator|delimiter|split|before")),
@@ -65,16 +65,25 @@ impl Shape {
             )),
             unique: reading.flag(pattern!(
                 "without|not|delete|drop|collapse|get_rid_of duplicate|repeat line?",
-                "duplicate line? removed|dropped|eliminated|collapsed",
-                "each|every .. only|just? once",
+                "not count duplicate twice?",
+                "duplicate line? delete|dropped|collapsed|without|suppressed",
+                "each|every .. only|just? once, !than_once, !duplicated, !repeated",
                 "unique"
             )),
             ..Self::default()
         };
-        shape.repeated = reading.flag(pattern!(
-            "more_than_once|multiple_times|twice_or_more|at_least_twice|more_than_one_time",
-            "duplicate, !count_each, !how_many_times, !how_often, !most"
-        ));
+        shape.repeated = if shape.unique != 0 {
+            reading.tolerate(pattern!("duplicate|unique"));
+            0
+        } else {
+            reading.flag(pattern!("duplicate, !count_each, !how_many_times, !how_often, !most"))
+        };
+        let more_than_once = reading
+            .flag(pattern!("more_than_once|multiple_times|twice_or_more|at_least_twice|more_than_one_time"));
+        shape.repeated |= more_than_once;
+        if shape.repeated != 0 {
+            reading.take(pattern!("each|every .. only|just? once", "once each"));
+        }
         let most_common = reading.flag(pattern!(
             "most common|repeated",
             "appear most often|frequently?",
@@ -83,11 +92,12 @@ impl Shape {
         ));
         shape.tally = most_common
             | reading.flag(pattern!(
-                "count|how_often|how_many_times|appear, each|per|every_unique, !character",
+                "count|how_often|how_many_times|appear, each|per|every_unique, !character, !per_line",
                 "frequency|histogram|breakdown|distribution|tally|grouped|group_by",
                 "count by",
-                "with count",
-                "per"
+                "value count",
+                "with count, !of",
+                "per, !per_line"
             ));
         shape.key = numbered(reading, table, true);
         shape.picked = numbered(reading, table, false);
@@ -97,7 +107,7 @@ impl Shape {
         ];
         let ordered = pattern!(
             "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive|number|value|one? first|on_top|at_the_top",
-            "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive? down|up? to biggest|most|high|big|large|smallest|least|low|small expensive?"
+            "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive|number|value|one? down|up? to biggest|most|high|big|large|smallest|least|low|small expensive?"
         );
         let direction = |reading: &Reading, words: Mask| {
             let first = Reading { taken: !(words & words.wrapping_neg()), ..reading.clone() };
@@ -134,10 +144,12 @@ impl Shape {
             shape.descending |= reading.flag(pattern!("reverse"))
                 | reading.sentence.meaning("descending") & shape.sorted
                 | most_common;
-            reading.tolerate(pattern!("sort|ascending|number|value|according_to|based|put|alphabetical"));
+            reading
+                .tolerate(pattern!("after|sort|ascending|number|value|according_to|based|put|alphabetical"));
         }
         if shape.tally != 0 {
-            reading.tolerate(pattern!("appear|time|count|each|per|how_often|duplicate|first|request|group|frequency|common|made|come|make|total|contain"));
+            reading.take(pattern!("count"));
+            reading.tolerate(pattern!("table|appear|time|count|each|per|how_often|duplicate|first|request|group|frequency|common|made|come|make|total|contain"));
             shape.limit =
                 reading.take(pattern!("top? {number}")).and_then(|it| Some((it.number(0)?, it.words)));
             shape.limit = shape
@@ -177,6 +189,10 @@ impl Shape {
             *words |= 1 << at;
             reading.tolerate(pattern!("column|address|client|source|sold"));
         }
+        // A column that is given by its place may be called anything.
+        if self.picked.1 | self.key.1 != 0 {
+            reading.tolerate(pattern!("status|code|ip|address|client|path|method|url|level|date|time|country|city|id|type|http|request|source"));
+        }
         if self.tally != 0 && self.picked.0.is_empty() {
             self.picked = std::mem::take(&mut self.key);
         }
@@ -188,11 +204,19 @@ impl Shape {
         {
             reading.is_doubtful = true;
         }
+        // "The top 3 addresses" are the commonest, which takes more stages than a pipeline has.
+        reading.is_doubtful |= self.sorted | self.tally == 0
+            && !self.picked.0.is_empty()
+            && reading.says(pattern!("top {number}, !line"));
         self.picked.0.retain(|column| self.key.0 != [*column]);
         // "Which product has the highest price" is best answered with the whole row.
         if self.limit.is_some() && !self.key.0.is_empty() {
             self.picked.0.clear();
         }
+    }
+
+    pub fn is_ordering(&self) -> bool {
+        self.sorted | self.unique | self.repeated | self.tally != 0
     }
 
     /// Whether the first line would be taken for data, and change the answer.
@@ -290,5 +314,11 @@ fn numbered(reading: &mut Reading, table: &Table, is_key: bool) -> Columns {
         "column number? {number}",
         "{ordinal} word of|in|on|from each|every line"
     );
-    reading.take(lists).map(|found| (numbers(&found), found.words)).unwrap_or_default()
+    let is_delimited = reading.says(pattern!("separated|delimited column"));
+    let found = reading.take(lists).or_else(|| {
+        reading
+            .take(pattern!("{ordinal} and {ordinal} .. column", "{ordinal} .. column"))
+            .filter(|_| is_delimited)
+    });
+    found.map(|found| (numbers(&found), found.words)).unwrap_or_default()
 }

@@ -17,17 +17,29 @@ fn decline(decision: Decision, reason: impl Into<String>) -> Box<Decline> {
 
 /// "Don't move it" asks for nothing.
 pub fn negated(sentence: &Sentence) -> Option<Box<Decline>> {
-    let is_one_clause = sentence.tokens.iter().rev().skip(1).enumerate().all(|(back, token)| {
-        !token.pause
-            || positions(sentence.all() & !sentence.little)
-                .all(|at| at + back + 2 > sentence.len() || sentence.is(at, &["not"]))
-    });
-    let blank = Reading::new(sentence, 0);
-    let is_negated = blank.says(pattern!(
-        "^ do_not|dont|never|no_need|please_not|would_rather_not|rather_not, !know, !remember, !sure"
-    ));
-    (is_negated && is_one_clause)
-        .then(|| decline(Decision::Unplanned, "This says what not to do, so there is nothing to run."))
+    let patterns = pattern!(
+        "^ do_not|dont|never|no_need|please_not|rather_not|not_to|lets_not|let_is_not|let_us_not|better_not|avoid|refrain|hold_off|no_do_not, !^ i|we, !suppose, !just|only|instead|simply|but show|list|asking|count|find|want|copy",
+        "^ not|do_not|dont|never|should_not|must_not|shouldnt create|copy|move|rename|zip|unzip|extract|compress|delete|show|list|open|ping|run|change|touch|search, !just|only|instead|simply|but show|list|asking|count|find|want|copy",
+        "^ do_not|dont want|need|wish, !just|only|instead|simply|but show|list|asking|count|find|want|copy"
+    );
+    let reason = "This says what not to do, so there is nothing to run.";
+    Reading::new(sentence, 0).says(patterns).then(|| decline(Decision::Unplanned, reason))
+}
+
+/// "Sort it out" sorts nothing.
+pub fn tidying(sentence: &Sentence) -> Option<Box<Decline>> {
+    Reading::new(sentence, 0)
+        .says(pattern!("sort|clean|tidy|figure|straighten it|this|that|them|things out|up $"))
+        .then(|| vague(sentence))
+}
+
+fn vague(sentence: &Sentence) -> Box<Decline> {
+    let mut decline = decline(
+        Decision::Ambiguous,
+        "This does not say what to change, or how. Name the files, or look first.",
+    );
+    decline.suggestions = first_looks(sentence);
+    decline
 }
 
 /// Whether it asks for a change and names nothing to change: "clean this folder".
@@ -51,12 +63,7 @@ pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
         .first()
         .map_or(sentence.all() & !(sentence.little | sentence.asking), |best| best.leftover);
     if is_vague_change(sentence) {
-        let mut decline = decline(
-            Decision::Ambiguous,
-            "This does not say what to change, or how. Name the files, or look first.",
-        );
-        decline.suggestions = first_looks(sentence);
-        return decline;
+        return vague(sentence);
     }
     if has(leftover, &["then"]) {
         return decline(Decision::Unplanned, "This has two steps. Ask for one at a time.");

@@ -88,10 +88,12 @@ impl Query {
         let no_files = reading.flag(pattern!("without|not files $", "without|not files, folder"));
         selection.limits(reading);
         let with_hidden = reading.flag(pattern!(
+            "including .. start|begin with dot|period",
             "including|and|with|also|plus hidden file|entry|one?",
             "hidden file|entry|one? too|included|also|as_well|shown|visible",
             "hidden or not"
         ));
+        let dotted = reading.flag(pattern!("start|begin with dot|period"));
         let both = reading.flag(pattern!("file and|or folder", "folder and|or file"));
         let mut tests = attributes::read(reading);
         let details = reading.flag(pattern!("detail|long|permission|owner, !how_long"));
@@ -99,16 +101,18 @@ impl Query {
         selection.parts_of_names(reading);
         selection.place(reading);
         selection.kinds(reading);
-        if reading.says(pattern!("find|exist|is_there|are_there|have, !contain_word"))
-            && selection.names.len() < 2
+        if reading.says(pattern!(
+            "find|exist|is_there|are_there|do_i_have|do_we_have|which_folder|what_folder|lost|misplaced"
+        )) && selection.names.len() < 2
             && order.is_none()
         {
             selection.lone_name(reading);
         }
         selection.bare_place(reading);
 
-        if let Some(found) = reading.take(pattern!("hidden")) {
-            tests.push(Test::new(Role::Named, ".*", found.words));
+        let hidden = dotted | reading.flag(pattern!("hidden"));
+        if hidden != 0 && with_hidden == 0 {
+            tests.push(Test::new(Role::Named, ".*", hidden));
             selection.depth = selection
                 .depth
                 .or((selection.recursive == 0 && !reading.says(pattern!("find"))).then_some((1, 0)));
@@ -130,6 +134,15 @@ impl Query {
         }
         if let Some(found) = reading.take(pattern!("broken|dangling|dead, link")) {
             tests.push(Test::new(Role::IsBrokenLink, "", found.words));
+        }
+        // Only a file has an ending, so "folder" says where to look.
+        let is_kind = selection.names.iter().any(|names| {
+            names.patterns.iter().all(|it| it.trim_start_matches('.').contains('.') && !it.ends_with('*'))
+        });
+        if is_kind && reading.says(pattern!("all|any|every|whichever|which|what|other|whatever of? folder")) {
+            reading.take(pattern!(
+                "or|and|including? in? all|any|every|whichever|which|what|other|whatever of? folder"
+            ));
         }
         let nouns = [
             (Subject::Links, pattern!("link")),
@@ -176,9 +189,16 @@ impl Query {
                 0
             };
         let sizes = reading.flag(pattern!("size|space|human_readable"));
-        let details =
-            details | reading.flag(pattern!("last? modified? date|time|timestamp", "when .. last? modified"));
-        reading.tolerate(pattern!("entry|name|path|full|relative|find|contain|each|per|line|exist|appear|location|including|lists, !without_contain"));
+        let details = details
+            | reading.flag(pattern!(
+                "last? modified? date|time|timestamp",
+                "when .. last? modified",
+                "with date|time"
+            ));
+        reading.tolerate(pattern!(
+            "entry|name|path|full|relative|find|contain|each|exist|appear|location|including",
+            "per|each line"
+        ));
         if subject != Subject::Folders {
             reading.tolerate(pattern!("file|regular|plain|normal|ordinary"));
         }
@@ -186,13 +206,33 @@ impl Query {
             reading.tolerate(pattern!("total|count"));
         }
         if details | sizes != 0 {
-            reading.tolerate(pattern!("detail|long|permission|owner|group|size|date|time|timestamp|format|form|human_readable|unit|modified|mode|view|etc|such|column"));
+            reading.tolerate(pattern!("detail|long|permission|owner|group|size|date|time|timestamp|format|form|human_readable|unit|modified|mode|view|etc|such|column|next_to|beside|against"));
         }
         let is_asked = subject_words | no_files | with_hidden | details != 0
             || !tests.is_empty()
             || order.is_some()
-            || !selection.folders.is_empty() && reading.says(pattern!("asking|show|list|contain|in"))
+            || !selection.folders.is_empty()
+                && reading.says(pattern!("asking|show|list|contains|hold|in|content|entry"))
             || reading.says(pattern!("^ list $"));
+        // "the file" is one that the request fails to name.
+        let is_unnamed = tests.is_empty() && order.is_none() && selection.folders.is_empty() && subject_words != 0
+            && !reading.says(pattern!("files|folders|directories|dirs|subfolders|subdirectories|subdirs|entry|every|each|all|count|link|documents"));
+        let is_about_nothing = subject_words == 0
+            && selection.names.is_empty()
+            && selection.folders.is_empty()
+            && !tests.is_empty()
+            && !reading.says(pattern!("modified|created|access|find|entry|hidden"));
+        let is_only_a_name = subject_words == 0
+            && selection.names.iter().any(|names| names.words & reading.sentence.meaning("named") != 0)
+            && !reading.says(pattern!("find", "^ list|show"));
+        let is_wished_for =
+            reading.says(pattern!("need|want|like a|an, file|folder .. named, !find|is_there|exist|list"));
+        let is_placeless = selection.folders.is_empty() && selection.names.is_empty();
+        let is_pronoun =
+            is_placeless && noun.is_none() && reading.says(pattern!("it|them|these|those", "^ is|are entry"));
+        let is_definition = is_placeless && reading.says(pattern!("^ what|whats is? a|an"));
+        reading.is_doubtful |=
+            is_pronoun || is_definition || is_unnamed || is_about_nothing || is_only_a_name || is_wished_for;
         let mut query =
             Self { selection, subject, subject_words, tests, order, count, sizes, details, with_hidden };
         if no_folders != 0
@@ -231,7 +271,7 @@ impl Query {
         } else {
             let reversed = reading.flag(pattern!("reverse"));
             reading.add_if(Role::ListReversed, reversed)?;
-            reading.tolerate(pattern!("sort|alphabetical|ascending"));
+            reading.tolerate(pattern!("sort|alphabetical|ascending, alphabetical|name|reverse|sorted"));
         }
         let folders = if self.selection.folders == ["."] { &[] } else { &self.selection.folders[..] };
         reading.feed(folders, self.selection.folder_words)
@@ -334,7 +374,7 @@ fn order(reading: &mut Reading) -> Option<Order> {
             true,
             true,
             pattern!(
-                "biggest|big|large|bigger first|to_smallest|to_small|on_top|at_the_top|down_to_smallest",
+                "biggest|big|large|bigger first|to_smallest|to_small|to_smaller|on_top|at_the_top|down_to_smallest",
                 "smallest last|at_the_bottom"
             ),
             pattern!("biggest", "most .. space|size|disk|byte", "use most"),
@@ -343,7 +383,7 @@ fn order(reading: &mut Reading) -> Option<Order> {
             true,
             false,
             pattern!(
-                "smallest|small|smaller first|to_biggest|to_big|to_large|on_top|at_the_top",
+                "smallest|small|smaller first|to_biggest|to_bigger|to_big|to_large|on_top|at_the_top",
                 "biggest last|at_the_bottom"
             ),
             pattern!("smallest", "least .. space|size|disk"),
@@ -352,7 +392,7 @@ fn order(reading: &mut Reading) -> Option<Order> {
             false,
             true,
             pattern!(
-                "newest|new|recent|newer modified? file|one? first|to_oldest|to_old|on_top|at_the_top",
+                "newest|new|recent|newer modified? file|one? first|to_oldest|to_older|to_old|on_top|at_the_top",
                 "oldest last|at_the_bottom"
             ),
             pattern!(
@@ -366,7 +406,7 @@ fn order(reading: &mut Reading) -> Option<Order> {
             false,
             false,
             pattern!(
-                "oldest|old|older modified? file|one? first|to_newest|to_new|on_top|at_the_top",
+                "oldest|old|older modified? file|one? first|to_newest|to_newer|to_new|on_top|at_the_top",
                 "newest last|at_the_bottom"
             ),
             pattern!("oldest", "longest, modified|untouched"),
@@ -396,18 +436,30 @@ fn order(reading: &mut Reading) -> Option<Order> {
         reading.taken |= found.words;
         Some((
             by_size,
-            reading.take(pattern!("ascending|reversed|reverse_order|in_reverse")).is_none(),
+            reading
+                .take(pattern!("ascending|reversed|reverse_order|in_reverse, !descending|decreasing|desc"))
+                .is_none(),
             found,
             None,
         ))
     })?;
+    // "the 5 newest, newest first"
+    let repeats = ends
+        .iter()
+        .filter(|end| (end.0, end.1) == (by_size, descending))
+        .find_map(|(.., most)| reading.take(most));
+    let limit = if repeats.is_some() && limit.is_none() && reading.peek(pattern!("{number}")).is_some() {
+        Some(0)
+    } else {
+        limit
+    };
     let number = found.number(0).map(|number| (number, 0));
     let number = number.or_else(|| {
         reading
             .take(pattern!("first? {number}, !which_one, !the_one"))
             .and_then(|it| Some((it.number(0)?, it.words)))
     });
-    reading.tolerate(pattern!("sort|first|reverse|ascending|according_to|top"));
+    reading.tolerate(pattern!("chronological|chronologically|sort|first|reverse|ascending|according_to|top"));
     reading.tolerate(if by_size {
         pattern!("size|space|use|disk|byte|big|contain")
     } else {

@@ -77,7 +77,7 @@ fn frame<'a>(
         args.push(at, value.text);
     }
     reading.stages.push(args);
-    reading.tolerated |= reading.sentence.any_meaning(form.words) | reading.sentence.meaning(form.spec.name);
+    reading.tolerated |= reading.sentence.any_meaning(form.words);
     if let Some(rows) = form.rows {
         count_or_take(&mut reading, form, rows, found.slots)?;
     }

@@ -64,7 +64,10 @@ pub fn patterns(word: &str, before_noun: bool) -> Option<Vec<String>> {
     let named = NOUNS.iter().filter(|(names, _)| names.split(' ').any(is_word)).chain(adjectives).next();
     let is_everyday_word = |ending: &&str| ["class", "less", "lock", "bin", "env", "swift"].contains(ending);
     let own = || {
-        ENDINGS.split(' ').find(|ending| is_word(ending)).filter(|it| before_noun || !is_everyday_word(it))
+        [word, singular]
+            .into_iter()
+            .find(|word| ENDINGS.split(' ').any(|ending| ending == *word))
+            .filter(|it| before_noun || !is_everyday_word(it))
     };
     let endings = named.map(|(_, endings)| *endings).or_else(own)?;
     Some(endings.split(' ').map(|it| if it.contains('*') { it.into() } else { format!("*.{it}") }).collect())

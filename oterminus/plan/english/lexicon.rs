@@ -49,7 +49,14 @@ pub fn corrected(word: &str) -> Vec<&'static str> {
     let extra = (1..length).filter(|_| length > 4).map(|at| splice(at, 1, ""));
     let wrong =
         (1..length).filter(|_| length > 5).flat_map(letters).map(|(at, letter)| splice(at, 1, letter));
-    let mut guesses = swapped.chain(missing.filter(|_| length > 3)).chain(extra).chain(wrong);
+    let mut guesses = swapped
+        .chain(missing.filter(|_| length > 3 || !word.contains(['a', 'e', 'i', 'o', 'u', 'y'])))
+        .chain(extra)
+        .chain(wrong);
     let is_word = |guess: &String| known(guess).or_else(|| known(guess.strip_suffix('s')?)).is_some();
-    guesses.find(is_word).map(|guess| forms(&guess)).unwrap_or_default()
+    // A word borrowed from another language keeps the root: "modificated", "processus".
+    let roots = (6..=length).rev().take(5).map(|end| &word[..end]);
+    let mut cognates =
+        roots.flat_map(|root| ["", "e", "y", "ate", "ation"].map(|ending| [root, ending].concat()));
+    guesses.find(is_word).or_else(|| cognates.find(is_word)).map(|guess| forms(&guess)).unwrap_or_default()
 }

@@ -33,6 +33,9 @@ pub fn read(mut reading: Reading, searches: bool) -> Option<Reading> {
     } else if files.is_none() {
         files = reading.take(pattern!("{file}"));
     }
+    // "write hello to notes.txt" does not read that file.
+    reading.is_doubtful |=
+        reading.says(pattern!("to|into|onto a|new? {file}, !look|peek|go|dig|according|refer|compared"));
     let paths = match &files {
         Some(files) => files.values.iter().map(|value| value.text.clone()).collect(),
         None if searches => Vec::new(),
@@ -69,9 +72,13 @@ fn shape(
     no_header: Mask,
     separator: Option<char>,
 ) -> Option<()> {
-    let is_searched = !reading.stages.is_empty();
+    let searches = reading.stages.len();
+    let is_searched = searches > 0;
+    let is_counted = reading.taken & reading.sentence.meaning("count") != 0;
     let first = paths.first().map_or("", String::as_str);
     let table = Table::peek(&reading.sentence.site.cwd.join(first), separator);
+    reading.is_doubtful |= table.is_binary && !reading.says(pattern!("byte|find|grep"));
+    reading.take(pattern!("including|with header|heading|headers line?"));
     let backwards = reading.flag(pattern!(
         "last line first",
         "from? last|bottom line? up? to first|top line?",
@@ -80,9 +87,16 @@ fn shape(
     ));
     let shape = Shape::read(reading, &table);
     let backwards = backwards | reading.flag(pattern!("reverse|flip|flipped"));
-    let numbered =
-        reading.flag(pattern!("line number", "numbered|numbering", "number each|every|the|all line, !of"));
+    let numbered = reading.flag(pattern!(
+        "prefix|precede|prepend .. line number",
+        "line number",
+        "with number of line",
+        "numbered|numbering",
+        "number beside|next_to|on|for|before|in_front_of|by each|every line",
+        "number each|every|the|all line, !of"
+    ));
     let part = part(reading);
+    let cuts = part.len();
     let counts = counts(reading);
 
     if no_header != 0
@@ -107,20 +121,36 @@ fn shape(
     }
     for (index, (role, _, words)) in counts.iter().enumerate() {
         if index == 0 { reading.stage(*role, "", *words) } else { reading.add(*role, "", *words) }?;
-        reading.tolerate(pattern!("total|count|contain"));
+        reading.tolerate(pattern!("total|count|contain|long"));
+    }
+    // Lines from many files, each with its name in front, can only be cut short.
+    if paths.is_empty() && reading.stages.len() > searches + cuts
+        || is_counted && reading.stages.len() > searches
+    {
+        return None;
     }
     if reading.stages.is_empty() {
         let words = reading.flag(pattern!(
             "show|content|what .. in|contain|written",
             "concatenate|cat",
-            "show|content|asking"
+            "put .. on screen",
+            "show|content|tell|give|get|read|check"
         ));
         (words != 0 && !reading.says(pattern!("where|who|why|when|exist|find|how|is_there"))).then_some(())?;
         reading.stage(Role::Show, "", words)?;
-        reading.tolerate(pattern!("full|complete|written|together|one_after_the_other|contain"));
+        reading.tolerate(pattern!("screen|full|complete|written|together|one_after_the_other|contain"));
     }
     if !is_searched {
         reading.feed(paths, files.map_or(0, |files| files.words))?;
+    }
+    // "sort the readings in scores.txt": a noun for the lines, since none of them has it.
+    if !is_searched && shape.is_ordering() {
+        let noun = reading.peek(pattern!("{word}")).filter(|word| {
+            files.is_some_and(|files| word.words << 1 & files.words != 0 && word.words & 1 == 0)
+        });
+        reading.tolerated |= noun
+            .filter(|noun| !table.mentions(&noun.text()) && table.width() == 1)
+            .map_or(0, |noun| noun.words);
     }
     // "the fruits in fruits.txt"
     let stem =
@@ -129,7 +159,8 @@ fn shape(
         |at: &usize| reading.sentence.tokens[*at].lower.trim_end_matches('s') == stem.trim_end_matches('s');
     reading.tolerated |=
         positions(reading.sentence.all()).filter(is_stem).fold(0, |words, at| words | 1 << at);
-    reading.tolerate(pattern!("line|entry|text|file|show|value|name|each|appear|data|log"));
+    reading
+        .tolerate(pattern!("take_out|out|extract|line|entry|text|file|show|value|name|each|appear|data|log"));
     Some(())
 }
 
@@ -154,10 +185,11 @@ fn part(reading: &mut Reading) -> Vec<Step> {
     }
     let rest = pattern!(
         "from|at line {number} on|onward|onwards|to_the_end|to_end|until_the_end|down|forward?",
-        "line {number} onward|onwards|to_the_end|to_end"
+        "line {number} onward|onwards|to_the_end|to_end",
+        "from|at {ordinal} line on|onward|onwards|to_the_end?"
     );
     if let Some(found) = reading.take(rest) {
-        reading.tolerate(pattern!("start|begin|rest"));
+        reading.tolerate(pattern!("start|begin|rest|end|until"));
         return vec![step(Role::From, amount(&found), &found)];
     }
     let ends: [(Role, &[_]); 4] = [
@@ -166,7 +198,7 @@ fn part(reading: &mut Reading) -> Vec<Step> {
         (
             Role::First,
             pattern!(
-                "first {number} line?",
+                "first {number} of? line?",
                 "{number} first|oldest line",
                 "{number} line .. first of?",
                 "first|top line, !lines, !rows, !entries",
@@ -178,7 +210,7 @@ fn part(reading: &mut Reading) -> Vec<Step> {
         (
             Role::Last,
             pattern!(
-                "last|newest {number} line?",
+                "last|newest {number} of? line?",
                 "{number} last|newest line",
                 "{number} line .. last of?",
                 "tail .. {number} line?",
@@ -233,7 +265,7 @@ fn range(reading: &mut Reading) -> Option<(u64, u64, Match)> {
     }
     let one = pattern!(
         "line number? {number}, !from_line, !after_line, !at_line, !onward, !onwards, !end",
-        "{ordinal} line, !first, !last"
+        "{ordinal} line, !first, !last, !onward, !onwards, !start, !begin"
     );
     let (from, to, found) =
         ranges.or_else(|| reading.take(one).map(|found| (found.number(0), found.number(0), found)))?;

@@ -64,7 +64,10 @@ impl Scope<'_> {
         let (absent, wanted): (Vec<&Part>, Vec<&Part>) = pattern.0.iter().partition(|part| part.absent);
         let mut found = Vec::new();
         let mut keep = |candidate: &Match| {
-            let rest = Self { taken: candidate.slots | self.aside, ..self };
+            // A path's words are no part of a phrase: "My Documents" is not a file.
+            let paths =
+                if self.fields.is_empty() || absent.is_empty() { 0 } else { self.sentence.path_words() };
+            let rest = Self { taken: candidate.slots | paths, ..self };
             if !absent.iter().any(|part| rest.walk(&[part], &mut |_| Break(()))) {
                 found.push(candidate.clone());
             }

@@ -12,9 +12,11 @@ mod decline;
 mod files;
 mod frames;
 mod kinds;
+mod leftover;
 pub(super) mod lexicon;
 mod lines;
 mod matcher;
+mod mood;
 mod places;
 mod reading;
 mod remarks;
@@ -30,6 +32,7 @@ use std::ffi::OsString;
 
 use candidate::Candidate;
 use reading::Reading;
+use remarks::Remarks;
 use sentence::{MAX_WORDS, Mask, Sentence};
 
 use super::{Context, Decision, Decline, Origin, Plan, Question};
@@ -60,22 +63,22 @@ pub fn plan(request: &str, context: &Context) -> Plan {
         let reason = format!("A request in English has at most {MAX_WORDS} words.");
         return Err(Decline::new(Decision::Unplanned, Origin::Builtin, reason).into());
     };
-    if let Some(decline) = decline::negated(&sentence) {
+    if let Some(decline) = decline::negated(&sentence).or_else(|| decline::tidying(&sentence)) {
         return Err(decline);
     }
     // Each step is bolder than the last, and is taken only if no reading is whole yet.
-    let mut candidates = Vec::new();
     let is_settled = |candidates: &[Candidate]| candidates.iter().any(Candidate::is_whole);
-    'steps: for aside in [0].into_iter().chain(remarks::choices(&sentence)) {
-        for guesses in [false, true] {
-            sentence.set_guessing(guesses);
-            candidates.extend(read(&sentence, aside));
-            if is_settled(&candidates) {
-                break 'steps;
-            }
-        }
+    let mut candidates = read(&sentence, 0);
+    if !candidates.iter().any(|it| it.is_whole() && !it.is_strained) {
+        sentence.start_guessing();
+        candidates.extend(read(&sentence, 0));
     }
-    candidates.sort_by_key(|it| (!it.is_whole(), it.leftover.count_ones(), Reverse(it.weight)));
+    if !is_settled(&candidates) {
+        let remarks = Remarks::new(&sentence);
+        candidates.splice(..0, remarks.asides.iter().flat_map(|aside| read(&sentence, *aside)));
+        candidates.iter_mut().for_each(|candidate| candidate.forgive(&remarks));
+    }
+    candidates.sort_by_key(|it| (it.leftover.count_ones() + u32::from(it.is_doubtful), Reverse(it.weight)));
     choose(&sentence, candidates)
 }
 

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::kinds;
-use super::sentence::Sentence;
+use super::sentence::{Mask, Sentence, span};
+use super::{kinds, lexicon};
 
 #[derive(Clone)]
 pub struct Place {
@@ -33,7 +33,9 @@ const MAX_FOLDER_BYTES: u64 = 32 << 10;
 pub fn looks_like_a_path(word: &str) -> bool {
     let has_ending =
         word.rsplit_once('.').is_some_and(|(stem, ending)| !stem.is_empty() && kinds::is_ending(ending));
-    (has_ending || word.contains('/')) && !word.contains("://") && !word.contains(['*', '?'])
+    (has_ending || word.contains('/') && lexicon::known(word).is_none())
+        && !word.contains("://")
+        && !word.contains(['*', '?'])
 }
 
 pub fn with_home(word: &str, home: &Path) -> String {
@@ -53,6 +55,13 @@ impl Sentence<'_> {
     pub fn place(&self, at: usize) -> Option<&Place> {
         let find = || self.described(at).or_else(|| self.after_noun(at)).or_else(|| self.spoken_of(at));
         self.places.get(at)?.get_or_init(find).as_ref()
+    }
+
+    /// The words of every place that is named, and not just spoken of.
+    pub fn path_words(&self) -> Mask {
+        let places = (0..self.len())
+            .filter_map(|at| Some(span(at..self.place(at).filter(|place| place.path != ".")?.end)));
+        places.fold(0, |all, words| all | words) & !self.little
     }
 
     fn lower(&self, at: usize) -> &str {
@@ -121,6 +130,13 @@ impl Sentence<'_> {
             full.symlink_metadata().is_ok().then(|| Place { is_folder: full.is_dir(), path, end })
         };
         let after = end + usize::from(noun.is_some());
+        let is_listed = self.is(after, &["and"])
+            && self.tokens.get(after + 1).is_some_and(|next| looks_like_a_path(&next.text));
+        if let Some(shared) = self.container(after + 2).filter(|_| is_listed && self.guesses)
+            && let Some(place) = found(join(&shared.path, name), end)
+        {
+            return Some(place);
+        }
         let folder = self.container(after).filter(|_| !is_plain_word || is_definite);
         let inside = folder
             .and_then(|folder| spellings.iter().find_map(|it| found(join(&folder.path, it), folder.end)));
@@ -179,6 +195,7 @@ impl Sentence<'_> {
     /// The folder of "… in the docs folder", if those words start here.
     pub fn container(&self, at: usize) -> Option<&Place> {
         let preposition = (at..self.len()).find(|at| self.fillers >> at & 1 == 0)?;
+        let preposition = preposition + usize::from(self.is(preposition, &["out_of"]));
         let start = (preposition + 1..self.len()).find(|at| self.fillers >> at & 1 == 0)?;
         let starts = [start - 1, start].into_iter().filter(|start| *start > preposition);
         let folders = starts

@@ -16,7 +16,7 @@ pub struct Reading<'a> {
     pub stages: Vec<Args>,
     /// Which words gave which arguments.
     pub notes: Vec<(Mask, String)>,
-    /// Words of the vocabulary that it takes for text to look for, which is a weak use of them.
+    /// Words that it takes for text to look for on weak evidence. Another use of them is better.
     pub strained: Mask,
     /// It rests on a guess, so it is offered and not accepted.
     pub is_doubtful: bool,

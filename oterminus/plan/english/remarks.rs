@@ -1,17 +1,16 @@
-//! Clauses that only give a reason or a greeting: "my disk is full, what is the biggest file?"
+//! The words around a request that only tell its story: "my disk is full, what is the biggest file?"
 
-use super::amounts;
+use oterminus_macros::pattern;
+
 use super::places::looks_like_a_path;
+use super::reading::Reading;
 use super::sentence::{Mask, Sentence, positions, span};
+use super::{amounts, kinds};
 
-/// A clause with one of these may limit the request, or be a second one.
-const WEIGHTY: [&str; 19] = [
+/// Words that limit a request wherever they stand.
+const LIMITS: [&str; 13] = [
     "without",
     "then",
-    "delete",
-    "kill",
-    "unsupported",
-    "sort",
     "reverse",
     "hidden",
     "recursive",
@@ -21,51 +20,149 @@ const WEIGHTY: [&str; 19] = [
     "smallest",
     "newest",
     "oldest",
-    "only",
     "unique",
-    "instead",
-    "never",
+    "alphabetical",
 ];
-const OPENERS: [&str; 8] = ["because", "since_i", "so_i", "so_that", "so_we", "as_i", "cause", "before_i"];
-/// A remark is a statement, so it has a subject or a verb like these.
-const STATEMENT: [&str; 14] =
-    ["i", "we", "my", "our", "it", "is", "are", "was", "has", "me", "keeps", "seems", "say", "question"];
 
-/// The sets of words that may be set aside, fewest first.
-pub fn choices(sentence: &Sentence) -> Vec<Mask> {
-    let mut starts: Vec<usize> = (1..sentence.len())
-        .filter(|at| sentence.tokens[at - 1].pause || sentence.is(*at, &OPENERS))
-        .collect();
-    starts.insert(0, 0);
-    starts.push(sentence.len());
-    let clauses = starts.windows(2).map(|ends| span(ends[0]..ends[1]));
-    let mut remarks: Vec<Mask> =
-        clauses.filter(|clause| *clause != sentence.all() && is_remark(sentence, *clause)).collect();
-    if remarks.len() > 1 {
-        remarks.push(remarks.iter().fold(0, |all, remark| all | remark));
-    }
-    remarks.truncate(6);
-    remarks
+const MAX_ASIDES: usize = 4;
+
+/// A clause that starts with one of these is an order or a question, whatever verbs follow.
+const ORDERS: [&str; 14] = [
+    "asking", "find", "count", "create", "copy", "move", "rename", "when", "why", "not", "file", "line",
+    "folder", "delete",
+];
+
+#[derive(Default)]
+pub struct Remarks {
+    /// Words that a reading may use, but need not explain.
+    pub forgiven: Mask,
+    /// The same, for a plan that has no use for another value: "for safekeeping".
+    pub purpose: Mask,
+    /// Whole remarks that name nothing. Their words might mislead, so a reading may do without them.
+    pub asides: Vec<Mask>,
 }
 
-fn is_remark(sentence: &Sentence, clause: Mask) -> bool {
-    let names_something = positions(clause).any(|at| {
-        let token = &sentence.tokens[at];
-        let is_amount =
-            amounts::size(sentence, at).is_some() || token.text.starts_with(|c: char| c.is_ascii_digit());
-        token.quoted
-            || is_amount
-            || looks_like_a_path(&token.text)
-            || !sentence.is_known(at) && sentence.site.exists(&token.text)
+impl Remarks {
+    pub fn new(sentence: &Sentence) -> Self {
+        let blank = Reading::new(sentence, 0);
+        let openers = pattern!(
+            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_nobody|so_no_one|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
+        );
+        let openers = blank.scope().matches(&openers[0], sentence.len());
+        let opens = |at: usize| openers.iter().any(|opener| opener.words.trailing_zeros() as usize == at);
+        let mut starts = vec![0];
+        starts.extend((1..sentence.len()).filter(|at| sentence.tokens[at - 1].pause || opens(*at)));
+        starts.push(sentence.len());
+        let mut remarks = Self::default();
+        for ends in starts.windows(2) {
+            let clause = span(ends[0]..ends[1]);
+            let story = story(sentence, clause, opens(ends[0]) && starts.len() > 2);
+            let weighty =
+                positions(story).filter(|at| is_weighty(sentence, *at)).fold(0, |words, at| words | 1 << at);
+            remarks.forgiven |= story & !weighty;
+            if story & !sentence.little != 0 && weighty == 0 {
+                remarks.asides.push(story);
+            }
+            if story != clause && clause != sentence.all() && is_loose(sentence, clause) {
+                remarks.asides.push(clause);
+            }
+        }
+        if remarks.asides.len() > 1 {
+            remarks.asides.truncate(MAX_ASIDES);
+            remarks.asides.push(remarks.asides.iter().fold(0, |all, aside| all | aside));
+        }
+        let last_for = positions(sentence.meaning("for")).last().map_or(0, |at| span(at..sentence.len()));
+        let is_purpose = (last_for & !sentence.little).count_ones() <= 3
+            && !positions(last_for).any(|at| is_weighty(sentence, at));
+        remarks.purpose = if is_purpose { last_for } else { 0 };
+        let tails = pattern!(
+            "for my|our|a|an|tomorrow|later",
+            "for the {word} {word}? $, !find",
+            "before the|my|our|tomorrow|anyone|someone|i|we|it",
+            "to buy|see_if|see_what|see_whether|paste|share|send|give|put_in|attach|email|check|make_sure|be_safe|save_space|free_up"
+        );
+        let tail =
+            blank.peek(tails).map_or(0, |found| span(found.words.trailing_zeros() as usize..sentence.len()));
+        if (tail & !sentence.little).count_ones() <= 4 && !positions(tail).any(|at| is_weighty(sentence, at))
+        {
+            remarks.forgiven |= tail;
+        }
+        remarks
+    }
+}
+
+/// The part of a clause that asks for nothing.
+fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
+    let only = Reading::new(sentence, sentence.all() & !clause);
+    let start = clause.trailing_zeros() as usize;
+    // "My manager wants…", "For the memo I need…"
+    let wish = only.peek(pattern!(
+        "i|we also? need|want|like|wonder|hope|try|have_to|must|would_love",
+        "asked|asks|told|wants|needs|wanted|requested|requires"
+    ));
+    let subject = positions(clause).find(|at| {
+        !sentence.is(*at, &["and", "but", "so", "oh", "ok", "well", "hi", "hey", "ugh", "apparently"])
     });
-    let start = positions(clause & !sentence.fillers).next().unwrap_or_default();
-    let is_order = sentence.is(start, &["not", "create", "copy", "move", "rename", "but", "and"])
-        && !positions(clause)
-            .take_while(|at| *at < start)
-            .any(|at| sentence.is(at, &["i_am", "i_can", "i_have", "i_do", "it"]));
-    clause & !sentence.little != 0
-        && !names_something
+    let is_statement = subject.is_some_and(|at| {
+        let has_verb = || only.says(pattern!(
+            "is|are|was|were|has|have|keeps|say|said|seem|looks|look_off|look_wrong|feels|died|crashed|broke|failed|gives|fails|throws|will|wont|cant|can_not|got|sent|gave|asked|asks|told|wants|needs, !that|which|whose|who .. is|are|was|were|has|have"
+        ));
+        sentence.is(at, &["i", "we", "im", "ive", "someone", "somebody", "he", "she", "they", "there_is", "there_are", "there_was", "it", "its", "thats", "theres", "that_is"])
+            || sentence.is(at, &["can_not", "cant", "forgot", "not_sure", "no_idea", "about_to", "trying_to", "going_to", "just_got"])
+ || (sentence.is(at, &["my", "our", "the", "a", "this", "something"]) || !sentence.is_little(at) && !sentence.is(at, &ORDERS)) && has_verb()
+    });
+    let is_alone = sentence.all() & !clause & !(sentence.fillers & !sentence.meaning("you")) == 0;
+    let is_exclamation = clause & sentence.known & !sentence.little == 0
+        && (clause & !sentence.little).count_ones() == 1
+        && clause.count_ones() <= 2
+        && !sentence.is(start, &["joint"]);
+    let is_order = positions(clause & !sentence.fillers).next().is_some_and(|at| sentence.is(at, &ORDERS));
+    // "who wrote this? group project drama"
+    let is_afterthought = start > 0
+        && sentence.tokens[start - 1].stop
         && !is_order
-        && clause & sentence.any_meaning(&WEIGHTY) == 0
-        && (clause & sentence.any_meaning(&STATEMENT) != 0 || clause & sentence.known & !sentence.little == 0)
+        && !sentence.is(start, &["only", "just", "joint", "the", "please"]);
+    // "The build fails on CI: which files changed?"
+    let end = (Mask::BITS - clause.leading_zeros()) as usize;
+    let next = positions(sentence.all() & !span(0..end))
+        .find(|at| !sentence.is(*at, &["so", "please", "can", "could", "would", "you", "just"]));
+    let is_preface = !is_order
+        && next.is_some_and(|at| {
+            sentence.is(at, &ORDERS[..9])
+                || sentence.is(at, &["is", "are", "do", "does", "did", "i_need", "i_want"])
+        })
+        && !sentence.is(start, &["only", "just", "joint"])
+        && clause & sentence.any_meaning(&["file", "line", "folder", "entry"]) == 0;
+    match wish.filter(|_| is_statement || !is_order) {
+        _ if gives_reason => clause,
+        Some(wish) if is_statement || wish.words.count_ones() > 1 => clause & span(0..(Mask::BITS - wish.words.leading_zeros()) as usize),
+        _ if is_alone => 0,
+        _ if is_statement || is_preface || is_afterthought || is_exclamation => clause,
+        _ => only.peek(pattern!("^ sorry|thanks|thank|apologies|quick_question|stupid_question|dumb_question|noob_question|silly_question")).map_or(0, |_| clause),
+    }
+}
+
+/// Whether a clause is about something else: it has words that we do not know, and is neither a
+/// limit on the request nor a second step.
+fn is_loose(sentence: &Sentence, clause: Mask) -> bool {
+    let start = clause.trailing_zeros() as usize;
+    let only = Reading::new(sentence, sentence.all() & !clause);
+    let is_reason = only.says(pattern!("^ want|need|trying|wanna|just_want|looking|checking to? see|know|check|confirm|verify|make_sure|find_out|against", "^ checking|getting|seeing"));
+    let limits_or_follows = sentence
+        .is(start, &["only", "just", "and", "in", "with", "by", "from", "of", "to", "as", "not"])
+        || sentence.is(start, &ORDERS[1..])
+        || sentence.is(start, &["unsupported", "kill", "alter"])
+        || only.says(pattern!("it|them|ones|file|folder|line|only|result|output"));
+    let is_foreign = clause & !sentence.known & !sentence.corrected != 0;
+    (is_reason || is_foreign && !limits_or_follows) && !positions(clause).any(|at| is_weighty(sentence, at))
+}
+
+fn is_weighty(sentence: &Sentence, at: usize) -> bool {
+    let token = &sentence.tokens[at];
+    let is_name =
+        looks_like_a_path(&token.text) || !sentence.is_known(at) && sentence.site.exists(&token.text);
+    let is_amount = amounts::size(sentence, at).is_some()
+        || token.text.starts_with(|c: char| c.is_ascii_digit()) && !token.text.ends_with('%');
+    let is_kind = !sentence.is_little(at) && kinds::patterns(&token.lower, false).is_some();
+    token.quoted || is_name || is_amount || is_kind || sentence.is(at, &LIMITS)
 }

@@ -5,8 +5,13 @@ use oterminus_macros::pattern;
 use super::matcher::Match;
 use super::reading::Reading;
 use super::selection::{Selection, any_case};
-use super::sentence::{Mask, positions, span};
+use super::sentence::{Mask, Sentence, positions};
+use super::table::Table;
+use super::{amounts, kinds, values};
 use crate::registry::{Class, Role};
+
+/// Words of the vocabulary that people also look for.
+const USUAL_TERMS: [&str; 6] = ["error", "warning", "import", "timeout", "password", "admin"];
 
 /// Lines that hold any of these, or none.
 struct Term {
@@ -31,6 +36,13 @@ impl Term {
             .map(|it| it.text.clone())
             .collect();
         let is_quoted = positions(found.slots).any(|at| reading.sentence.tokens[at].quoted);
+        // "TODOs", "404s"
+        let singular = |text: String| {
+            text.strip_suffix('s')
+                .filter(|stem| !is_quoted && stem.len() > 2 && !stem.contains(char::is_lowercase))
+                .map_or(text.clone(), String::from)
+        };
+        let texts: Vec<String> = texts.into_iter().map(singular).collect();
         let is_casual = !is_quoted
             && texts.iter().all(|text| *text == text.to_lowercase() && *text != text.to_uppercase());
         Self { texts, is_regex: false, is_inverted: false, is_casual, words: found.words }
@@ -72,6 +84,12 @@ impl Term {
 
 /// Adds the stages that search `files`, or else the folders that the request names.
 pub fn read(reading: &mut Reading, files: &mut Option<Match>) -> Option<()> {
+    if files.is_none()
+        && reading.says(pattern!("name|filename start|begin|end|contain", "in name|filename"))
+        && !reading.says(pattern!("name of file"))
+    {
+        return None;
+    }
     let case = any_case(reading);
     let exact_case = reading.flag(pattern!(
         "case sensitive|sensitively",
@@ -81,34 +99,81 @@ pub fn read(reading: &mut Reading, files: &mut Option<Match>) -> Option<()> {
     let whole_words = reading.flag(pattern!(
         "whole|exact|standalone|separate|complete|full|entire|isolated word",
         "as word",
-        "on_its_own|by_itself"
+        "on_its_own|by_itself|standing_alone"
     ));
+    let whole_words = whole_words
+        | reading.flag(pattern!("not as? part|inside|within of? longer|other|bigger|another? word"));
     let is_regex = reading.flag(pattern!("extended? regex|regexp|regular_expression")) != 0;
-    let numbered = reading.flag(pattern!("line number", "numbered", "number of line, which|what|with"));
+    let numbered = reading.flag(pattern!(
+        "prefix|precede|prepend .. line number",
+        "line number",
+        "numbered",
+        "number of line, which|what|with"
+    ));
     let context = context(reading);
     let mut selection = Selection::default();
     if files.is_none() {
         selection.limits(reading);
         selection.place(reading);
+        // "the '.md' files" is no term.
+        if reading.peek(pattern!("{kind}")).is_some_and(|kind| kind.words.count_ones() > 1) {
+            selection.kinds(reading);
+        }
     }
     let mut terms = marked_terms(reading);
     if files.is_none() {
         *files = reading.take(pattern!("{file}")).filter(|_| selection.folders.is_empty());
     }
-    if files.is_none() {
+    if files.is_none() && selection.names.is_empty() {
         selection.kinds(reading);
     }
     if terms.iter().all(|term| term.is_inverted) {
-        terms.splice(..0, unmarked_term(reading, files.is_some(), terms.is_empty()));
+        terms.splice(..0, unmarked_term(reading, files.as_ref(), terms.is_empty()));
     }
     if files.is_none() {
         selection.bare_place(reading);
     }
+    let removed = reading.flag(pattern!("without|delete|hidden|filtered_out|left_out|taken_out|dropped $"));
+    if let (Some(last), true) = (terms.last_mut(), removed != 0) {
+        last.is_inverted = true;
+    }
+    // "the log" is one file, which the request fails to name.
+    reading.is_doubtful |= selection.folders.is_empty()
+        && selection.names.iter().any(|names| {
+            let words = reading.sentence.words(names.words);
+            !words.ends_with('s')
+                && !words.contains(['*', '.'])
+                && reading
+                    .sentence
+                    .is((names.words.trailing_zeros() as usize).saturating_sub(1), &["the", "that", "this"])
+                && !words.ends_with("code")
+                && !words.ends_with("source")
+        });
+    // To leave out what is not there would be an odd wish, so the words may mean something else.
+    if let Some(files) = files {
+        let start = Table::peek(&reading.sentence.site.cwd.join(files.text()), None);
+        reading.is_doubtful |= terms.iter().any(|term| {
+            term.is_inverted
+                && term.is_casual
+                && !term.is_regex
+                && !start.mentions(&term.texts[0])
+                && term.words & reading.sentence.meaning("contain") == 0
+        });
+    }
     let (first, others) = terms.split_first()?;
+    reading.is_doubtful |= others.iter().any(|term| !term.is_inverted && !term.is_regex)
+        && !reading.says(pattern!("both|and|also|that|which"));
+
+    // With no file, no folder and no verb of searching, it may not be a search at all.
+    let is_placed = files.is_some()
+        || !selection.folders.is_empty()
+        || !selection.names.is_empty()
+        || selection.recursive != 0;
+    reading.is_doubtful |= !is_placed && !reading.says(pattern!("find|file|line|appear|mention|count"));
 
     let kind_words = selection.names.iter().fold(0, |words, names| words | names.words);
     let names = if files.is_none() { file_subject(reading, kind_words) } else { 0 };
-    let count = reading.flag(pattern!("count", "how_often|how_much"));
+    let count = reading.flag(pattern!("count", "how_often|how_much")) | reading.flag(pattern!("count"));
     let times =
         count != 0 && names == 0 && reading.says(pattern!("time|times|occurrence|often|instance, !line"));
     let only_matches =
@@ -167,7 +232,7 @@ pub fn read(reading: &mut Reading, files: &mut Option<Match>) -> Option<()> {
 
 fn tolerate(reading: &mut Reading) {
     reading.tolerate(pattern!(
-        "find|line|word|appear|contain|comment|statement|message|call|note|marker|place|code|source|time|total|content|everywhere|but|level|either|log|logged|keep|filter|event|request|response|status|use|spot|reference|name|file|every|each|exact|literal"
+        "write|wrote|typed|folders|set|hardcode|hardcoded|call|find|line|word|appear|contain|comment|statement|message|call|note|marker|place|code|source|time|total|content|everywhere|but|level|either|log|logged|keep|filter|event|request|response|status|use|spot|reference|name|file|every|each|exact|literal"
     ));
 }
 
@@ -245,6 +310,7 @@ fn context(reading: &mut Reading) -> Vec<(Role, u64, Mask)> {
             pattern!(
                 "{number} line? of? context? before|above and|or after|below",
                 "{number} line? of? context? around|surrounding|on_either_side|either_side|on_each_side|each_side|on_both_sides",
+                "line on? either_side|each_side",
                 "{number} line? of? surrounding? context, !before, !after",
                 "context of? {number} line?"
             ),
@@ -252,7 +318,7 @@ fn context(reading: &mut Reading) -> Vec<(Role, u64, Mask)> {
         (
             Role::SearchAfter,
             pattern!(
-                "{number} line of? trailing? context? come|right? after|following|below|follow",
+                "{number} line of? trailing? context? come|right|immediately|directly? after|following|below|follow|underneath|beneath|under",
                 "next|following {number} line after?",
                 "{number} following|next line",
                 "line right? after"
@@ -282,16 +348,14 @@ fn context(reading: &mut Reading) -> Vec<(Role, u64, Mask)> {
 fn marked_terms(reading: &mut Reading) -> Vec<Term> {
     let mut terms = Vec::new();
     let negation = |reading: &mut Reading, found: &Match| {
-        let start = found.words.trailing_zeros() as usize;
-        let passed = reading.sentence.fillers | reading.sentence.any_meaning(&["line", "out"]);
-        let before =
-            (0..start).rev().find(|at| passed >> at & 1 == 0 || reading.sentence.is(*at, &["without"]))?;
-        let at = [before, before.saturating_sub(1)].into_iter().find(|at| {
-            reading.sentence.is(*at, &["not", "without"])
-                && (*at == before || reading.sentence.is(before, &["out"]))
-        })?;
-        reading.taken |= span(at..start);
-        Some(())
+        let sentence = reading.sentence;
+        let negations = sentence.any_meaning(&["not", "without"]) & !reading.taken;
+        let passed = (sentence.fillers | sentence.meaning("line")) & !negations;
+        let last = (0..found.words.trailing_zeros() as usize).rev().find(|at| passed >> at & 1 == 0)?;
+        let words =
+            (0..=last).rev().take_while(|at| negations >> at & 1 == 1).fold(0, |words, at| words | 1 << at);
+        reading.taken |= words;
+        (words != 0).then_some(())
     };
     let mut push = |reading: &mut Reading, found: &Match, mut term: Term| {
         // "TODO or FIXME"
@@ -317,12 +381,28 @@ fn marked_terms(reading: &mut Reading) -> Vec<Term> {
             term.words |= more.words;
             end = Mask::BITS - more.words.leading_zeros();
         }
-        term.is_inverted = negation(reading, found).is_some();
+        // "without comments or blank lines"
+        let start = found.words.trailing_zeros() as usize;
+        let is_joined = term.is_regex
+            && (start > 0 && reading.sentence.is(start - 1, &["and", "or"])
+                || reading.sentence.is(end as usize, &["and", "or"]));
+        term.is_inverted =
+            negation(reading, found).is_some() || is_joined && reading.says(pattern!("without|not"));
+        if is_joined {
+            reading.tolerate(pattern!("or"));
+        }
         terms.push(term);
     };
     let shapes: [(&[_], &str); 4] = [
         (pattern!("empty line"), r"^\s*$"),
-        (pattern!("comment|commented line", "comments, without|not"), r"^\s*#"),
+        (
+            if reading.says(pattern!("without|not|and|or comments")) {
+                pattern!("comment line?")
+            } else {
+                pattern!("comment|commented line")
+            },
+            r"^\s*#",
+        ),
         (pattern!("email address"), "[[:alnum:]._+-]+@[[:alnum:].-]+[[:alpha:]]"),
         (pattern!("urls"), "https?://[^[:space:]\"']+"),
     ];
@@ -333,11 +413,21 @@ fn marked_terms(reading: &mut Reading) -> Vec<Term> {
     }
     let anchors: [(&[_], _, _); 2] = [
         (
-            pattern!("start|begin with|by word|character? {text}", "{text} at start|beginning of? line?"),
+            pattern!(
+                "start|begin with|by word|character? {text} character|sign|symbol|mark?",
+                "{text} at start|beginning of? line?"
+            ),
             "^",
             "",
         ),
-        (pattern!("end|finish with|in|by word|character? {text}", "{text} at end of? line?"), "", "$"),
+        (
+            pattern!(
+                "end|finish with|in|by word|character? {text} character|sign|symbol|mark?",
+                "{text} at end of? line?"
+            ),
+            "",
+            "$",
+        ),
     ];
     for (anchor, start, end) in anchors {
         if let Some(found) = reading.take(anchor) {
@@ -347,43 +437,138 @@ fn marked_terms(reading: &mut Reading) -> Vec<Term> {
     let marked = pattern!(
         "contain|about|marked|tagged|labelled|word? exact|literal? word? {quoted}",
         "contain|about|marked|tagged either? exact|literal? word|status|code|level? {text}",
+        "write|wrote|typed|put word {text}",
         "word {text}",
         "appear|reference of|to word? {text}",
         "find .. for word? {text}",
         "both .. and {text}"
     );
-    while let Some(found) = reading.take(marked) {
+    while let Some(found) =
+        marked.iter().flat_map(|it| reading.scope().matches(it, 12)).find(|it| is_pointed_out(reading, it))
+    {
+        reading.taken |= found.words;
         let is_noun = !positions(found.words).any(|at| reading.sentence.is(at, &["word", "contain"]));
         let term = Term::text(reading, &found);
         push(reading, &found, if is_noun { term.singular(reading) } else { term });
     }
-    while let Some(found) = reading.take(pattern!("without|not line? {text} line?")) {
+    while let Some(found) = reading.take(pattern!(
+        "without line? {text} line?",
+        "not {text} line",
+        "line .. not appear|written? {text}",
+        "but not {text}"
+    )) {
         terms.push(Term { is_inverted: true, ..Term::text(reading, &found).singular(reading) });
     }
     terms.sort_by_key(|term| term.is_inverted);
     terms
 }
 
-/// A term that only its place gives away: "ERROR lines", "any TODOs in src", "how often does apple occur".
-fn unmarked_term(reading: &mut Reading, in_file: bool, is_needed: bool) -> Option<Term> {
+/// "With" and "has" have many other uses, so they mark a term only after what would hold it.
+fn is_pointed_out(reading: &Reading, found: &Match) -> bool {
     let sentence = reading.sentence;
-    let is_marked_out = |at: usize| {
-        let text = &sentence.tokens[at].text;
-        let is_code =
-            text.contains(['_', '.', '(', '=', '@', '/']) || text.chars().skip(1).any(char::is_uppercase);
-        let is_number = text.starts_with(|c: char| c.is_ascii_digit());
-        let is_count = at > 0 && sentence.is(at - 1, &["first", "last", "line", "column"]) || text.len() < 3;
-        if is_number { !is_count } else { is_code }
-    };
+    let (start, term) = (found.words.trailing_zeros() as usize, found.slots.trailing_zeros() as usize);
+    // "how many words is README.md"
+    let is_noun = sentence.is(start, &["word"])
+        && (start > 0 && sentence.is(start - 1, &["a"])
+            || term > start + 1 && !sentence.is(start + 1, &["word"])
+            || sentence.tokens[start].lower == "words" && !stands_out(sentence, term));
+    if is_noun && !sentence.tokens[term].quoted {
+        return false;
+    }
+    let is_weak = positions(found.words & !found.slots)
+        .all(|at| sentence.is_little(at) || sentence.is(at, &["including", "exist"]));
+    if sentence.tokens[term.saturating_sub(1)].lower == "word" && found.slots.count_ones() > 1 {
+        return false;
+    }
+    let passed = (sentence.fillers | reading.taken | sentence.meaning("not")) & !sentence.meaning("ones");
+    let holder = (0..start).rev().find(|at| passed >> at & 1 == 0 || sentence.is(*at, &["file", "line"]));
+    let is_held = holder.is_some_and(|at| {
+        sentence.is(at, &["line", "file", "ones", "entry", "message"])
+            || !sentence.is_known(at)
+            || sentence.is(at, &["which", "what"])
+    });
+    let is_ordinary = found.slots & !sentence.known == 0 && !sentence.is(term, &USUAL_TERMS)
+        || amounts::number(sentence, term).is_some();
+    let is_mixed = found.slots.count_ones() > 1 && found.slots & sentence.known != 0;
+    !is_weak
+        || stands_out(sentence, term)
+        || is_held
+            && !is_ordinary
+            && (!is_mixed || sentence.is(start + found.words.count_ones() as usize, &["in_it", "in_them"]))
+}
+
+/// Whether a word is written as ordinary English is not: quoted, in capitals, or like code.
+fn stands_out(sentence: &Sentence, at: usize) -> bool {
+    let text = &sentence.tokens[at].text;
+    let is_code = text.contains(['_', '.', '(', '=', '@', '/', '#', ':'])
+        || text.chars().skip(1).any(char::is_uppercase);
+    let is_count = at > 0 && sentence.is(at - 1, &["first", "last", "line", "column"]) || text.len() < 3;
+    sentence.tokens[at].quoted
+        || if text.starts_with(|c: char| c.is_ascii_digit()) {
+            !is_count && amounts::ordinal(sentence, at).is_none()
+        } else {
+            is_code
+        }
+}
+
+/// A term that only its place gives away: "ERROR lines", "any TODOs in src", "how often does apple occur".
+fn unmarked_term(reading: &mut Reading, files: Option<&Match>, is_needed: bool) -> Option<Term> {
+    // A word that the file holds is strong evidence, as a name that is on disk is.
+    let start = files.map(|files| Table::peek(&reading.sentence.site.cwd.join(files.text()), None));
+    let is_held = |found: &Match| start.as_ref().is_some_and(|start| start.mentions(&found.text()));
+    let in_file = files.is_some();
+    let sentence = reading.sentence;
+    let is_marked_out = |at: usize| stands_out(sentence, at);
     let is_candidate = |found: &Match| {
         let at = found.slots.trailing_zeros() as usize;
         let is_verb = positions(!sentence.fillers).next() == Some(at)
             && !is_marked_out(at)
-            && !sentence.is(at + 1, &["line"]);
+            && !is_held(found)
+            && !sentence.is(at, &USUAL_TERMS);
         let is_word =
-            !sentence.is_known(at) || sentence.is(at, &["error", "warning", "import", "timeout", "password"]);
-        let is_amount = super::amounts::number(sentence, at).is_some() && !is_marked_out(at);
-        !is_verb
+            !sentence.is_known(at) && !found.text().contains("://") || sentence.is(at, &USUAL_TERMS);
+        let is_amount = amounts::number(sentence, at).is_some() && !is_marked_out(at);
+        let end = at + found.slots.count_ones() as usize;
+        let next = (end..sentence.len())
+            .find(|next| sentence.fillers >> next & 1 == 0 || sentence.is(*next, &["there"]));
+        let previous = (0..at).rev().find(|before| {
+            sentence.fillers >> before & 1 == 0 || sentence.is(*before, &["any", "all", "every"])
+        });
+        let is_placed = next.is_some_and(|next| {
+            sentence.is(
+                next,
+                &[
+                    "line",
+                    "appear",
+                    "in",
+                    "from",
+                    "everywhere",
+                    "comment",
+                    "message",
+                    "statement",
+                    "there",
+                    "count",
+                    "or",
+                ],
+            )
+        }) || previous.is_some_and(|before| {
+            sentence.is(
+                before,
+                &[
+                    "line", "file", "use", "set", "call", "hardcode", "find", "any", "all", "every", "for",
+                    "many", "count",
+                ],
+            )
+        });
+        // "leftover .bak files"
+        let is_adjective = !is_marked_out(at)
+            && (sentence.is(end, &["file", "folder"])
+                || !values::read(sentence, Some(Class::Kind), None, end).is_empty());
+        let is_ending = !in_file && found.text().strip_prefix('.').is_some_and(kinds::is_ending);
+        !is_ending
+            && !is_adjective
+            && (is_placed || is_marked_out(at) || is_held(found) && found.text().len() > 3)
+            && !is_verb
             && !is_amount
             && sentence.place(at).is_none_or(|_| !sentence.site.exists(&found.text()))
             && (is_word || is_marked_out(at) || at > 0 && sentence.is(at - 1, &["grep", "search"]))
@@ -394,18 +579,42 @@ fn unmarked_term(reading: &mut Reading, in_file: bool, is_needed: bool) -> Optio
         (found.slots & sentence.corrected != 0, !is_marked_out(found.slots.trailing_zeros() as usize))
     });
     let found = found.into_iter().next()?;
-    let stands_out = positions(found.slots).any(is_marked_out);
-    let is_search = reading.says(pattern!("grep|search|appear|everywhere|any|line, !is_there_a"));
+    let is_striking = positions(found.slots).any(is_marked_out);
+    let around = Reading {
+        aside: reading.aside
+            | found.words
+            | sentence.all() & !sentence.clause(found.words.trailing_zeros() as usize),
+        ..reading.clone()
+    };
+    let is_search = around.says(pattern!("grep|search|appear|everywhere|any|line, !is_there_a"));
     let is_sought = is_search
-        || reading.says(pattern!("find|count|how_often|contain|asking")) && (in_file || stands_out)
-        || stands_out && reading.says(pattern!("in"));
+        || is_held(&found)
+        || in_file && found.words & sentence.any_meaning(&USUAL_TERMS) != 0
+        || around.says(pattern!("which|that|what, file"))
+            && (is_striking || found.words & sentence.any_meaning(&USUAL_TERMS) != 0)
+        || around.says(pattern!("find|count|how_often|contain|asking")) && (in_file || is_striking)
+        || is_striking && around.says(pattern!("in"));
     if !is_sought && !is_needed {
         return None;
     }
-    reading.is_doubtful |= !is_sought;
+    // "the interesting lines" are not those with that word.
+    let is_explicit = is_striking
+        || around.says(pattern!("grep|search|appear|any"))
+        || found.words & sentence.any_meaning(&USUAL_TERMS) != 0;
+    reading.is_doubtful |= !is_sought
+        || !is_explicit
+            && !is_held(&found)
+            && (in_file
+                || found.slots.count_ones() > 1
+                || !around.says(pattern!("everywhere|line|count"))
+                || around.says(pattern!("first|last")));
+    reading.strained |= found.words;
     reading.taken |= found.words;
     let mut term = Term::text(reading, &found);
-    while let Some(more) = reading.take(pattern!("or|and {text}")) {
+    let follows =
+        |term: &Term, more: &Match| more.words.trailing_zeros() == Mask::BITS - term.words.leading_zeros();
+    while let Some(more) = reading.peek(pattern!("or|and {text}")).filter(|more| follows(&term, more)) {
+        reading.taken |= more.words;
         term.texts.push(more.text());
         term.words |= more.words;
     }

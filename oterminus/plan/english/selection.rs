@@ -64,7 +64,7 @@ pub fn any_case(reading: &mut Reading) -> Mask {
     ));
     if words != 0 {
         reading.tolerate(pattern!(
-            "anycase|matter|sure|care|mind|remember|regard|spelling|spelled|written|uppercase|lowercase|upper|lower|capital|small|or|mixed|either|extension|letter|ignored|manner|way|search|match|importance|attention|big"
+            "anycase|matter|sure|care|mind|remember|regard|spelling|spelled|written|uppercase|lowercase|upper|lower|capital|small|or|mixed|either|extension|letter|ignored|manner|treat|equivalent|same|alike|equal|distinguish|distinction|difference|way|search|match|importance|attention|big"
         ));
     }
     words
@@ -108,14 +108,14 @@ impl Selection {
     /// Where to look.
     pub fn place(&mut self, reading: &mut Reading) {
         let recursive = pattern!(
-            "and|including|or|plus|with|also in|those|what|everything? in? nested? subfolder|subdirectory|subdir|sub_folder|sub_directory, !file_and_folder",
+            "and|including|or|plus|with|also all|any? of|in|those|what|everything? in? nested? subfolder|subdirectory|subdir|sub_folder|sub_directory, !file_and_folder",
             "subfolder|subdirectory|subdir too|included|as_well",
-            "in all|every folder",
+            "in all|every|any of? folder",
             "recursive"
         );
         while let Some(found) = reading.take(recursive) {
             self.recursive |= found.words;
-            reading.tolerate(pattern!("including|go|down|descend"));
+            reading.tolerate(pattern!("including|go|down|descend|or"));
         }
         if let Some(found) = reading.take(pattern!(
             "in|from|of|below|at|on|across|through|into {folder}",
@@ -188,7 +188,8 @@ impl Selection {
             (
                 pattern!(
                     "contain|word? word? {text} everywhere? in|as_part_of|on file? name|filename|title",
-                    "name|filename|title .. contain word? {text}",
+                    "name|filename|title contain|should_contain word? {text}",
+                    "name|filename|title .. containing|contains|includes|including|has|have word? {text}",
                     "named something? like {text}",
                     "contain in name|filename word? {text}"
                 ),
@@ -202,11 +203,21 @@ impl Selection {
             let is_kind = found.text().starts_with('.') && suffix.is_empty() && !prefix.is_empty();
             let is_description = prefix.is_empty()
                 && suffix.is_empty()
-                && positions(found.words & !found.slots).any(|at| reading.sentence.is(at, &["name_of"]));
+                && positions(found.words & !found.slots).any(|at| {
+                    let is_noun = ["name", "names"].contains(&reading.sentence.tokens[at].lower.as_str());
+                    is_noun
+                        && !reading.sentence.is(at + 1, &["is"])
+                        && !reading.sentence.is(at.saturating_sub(1), &["with", "by", "the"])
+                        || reading.sentence.is(at, &["name_of"]) && !reading.says(pattern!("with|by name of"))
+                });
             if is_kind || is_description {
                 continue;
             }
             reading.taken |= found.words;
+            // "a space in its name" may mean the character.
+            reading.is_doubtful |=
+                ["space", "spaces", "period", "dash", "underscore", "number", "numbers", "digit", "digits"]
+                    .contains(&found.text().as_str());
             let mut names = Names::around(&found, prefix, suffix);
             // "a file called resume" may have any ending.
             if !found.text().contains(['.', '*'])
@@ -239,9 +250,14 @@ impl Selection {
                 && !token.text.contains('/')
         };
         let is_definite = |at: &usize| {
-            let is_marked = *at > 0 && sentence.is(at - 1, &["the", "my", "our"])
+            let is_marked = *at > 0 && sentence.is(at - 1, &["the", "my", "our", "locate"])
+                || *at == 2
+                    && sentence.len() == 3
+                    && sentence.is(0, &["where"])
+                    && !sentence.tokens[*at].text.contains('_')
                 || sentence.is(at + 1, &["file", "folder"]);
             is_marked
+                && reading.says(pattern!("find|is_there|are_there|do_i_have|do_we_have"))
                 && (sentence.place(*at).is_none() || reading.says(pattern!("where|locate")))
                 && (!sentence.is_known(*at)
                     || sentence.is(at + 1, &["folder"]) && !sentence.is(*at, &["vague", "create"]))
@@ -269,6 +285,9 @@ impl Selection {
             let name = literal(&sentence.words(words)).replace(' ', "*");
             let name = name.strip_suffix('s').filter(|stem| stem.len() > 3).unwrap_or(&name);
             self.names.push(Names { patterns: vec![format!("*{name}*")], in_any_case: true, words });
+            // "where is the nearest pharmacy"
+            reading.is_doubtful |=
+                !reading.says(pattern!("file|folder", "{kind}")) && self.files(reading).is_none();
         }
     }
 

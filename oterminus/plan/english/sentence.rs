@@ -15,7 +15,11 @@ pub const MAX_WORDS: usize = 120;
 const LONGEST_IDIOM: usize = 5;
 
 pub fn span(range: Range<usize>) -> Mask {
-    range.fold(0, |mask, at| mask | 1 << at)
+    set_of(range)
+}
+
+pub fn set_of(positions: impl Iterator<Item = usize>) -> Mask {
+    positions.fold(0, |mask, at| mask | 1 << at)
 }
 
 pub fn positions(mask: Mask) -> impl Iterator<Item = usize> {
@@ -43,6 +47,7 @@ pub struct Sentence<'a> {
     pub asking: Mask,
     /// Whether a name that is not on disk as typed may be completed, looked for below, or taken on trust.
     pub guesses: bool,
+    pub(super) figures: OnceCell<Mask>,
     /// For each word, the path on disk that starts there, looked for when first wanted.
     pub(super) places: Vec<OnceCell<Option<Place>>>,
 }
@@ -111,6 +116,7 @@ impl<'a> Sentence<'a> {
             little: 0,
             asking: 0,
             guesses: false,
+            figures: OnceCell::new(),
             places,
         };
         sentence.fillers = sentence.meaning("filler");
@@ -119,8 +125,8 @@ impl<'a> Sentence<'a> {
         Some(sentence)
     }
 
-    pub fn set_guessing(&mut self, guesses: bool) {
-        self.guesses = guesses;
+    pub fn start_guessing(&mut self) {
+        self.guesses = true;
         self.places.fill(OnceCell::new());
     }
 
@@ -169,6 +175,17 @@ impl<'a> Sentence<'a> {
     /// Whether the word was typed as a filler or preposition, and not corrected into one.
     pub fn is_little(&self, at: usize) -> bool {
         (self.little & !self.corrected) >> at & 1 == 1
+    }
+
+    /// The words between the pauses on either side of this one.
+    pub fn clause(&self, at: usize) -> Mask {
+        let start = (0..at.min(self.len()))
+            .rev()
+            .find(|before| self.tokens[*before].pause)
+            .map_or(0, |before| before + 1);
+        let end =
+            (at..self.len()).find(|after| self.tokens[*after].pause).map_or(self.len(), |after| after + 1);
+        span(start..end)
     }
 
     pub fn is_known(&self, at: usize) -> bool {

@@ -4,10 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-const SAMPLE_BYTES: u64 = 4 << 10;
+const SAMPLE_BYTES: u64 = 8 << 10;
 
 pub struct Table {
     pub separator: char,
+    pub is_binary: bool,
+    /// The start of the file, in lower case.
+    sample: String,
     /// The first two lines, in cells.
     rows: Vec<Vec<String>>,
 }
@@ -27,7 +30,12 @@ impl Table {
         let cells = |line: &str| {
             line.split(separator).map(|cell| cell.trim().trim_matches('"').to_lowercase()).collect()
         };
-        Self { separator, rows: sample.lines().take(2).map(cells).collect() }
+        Self {
+            separator,
+            is_binary: sample.contains('\0'),
+            sample: sample.to_lowercase(),
+            rows: sample.lines().take(2).map(cells).collect(),
+        }
     }
 
     /// The columns' names, if the first line gives them.
@@ -38,6 +46,10 @@ impl Table {
             .first()
             .filter(|row| row.len() > 1 && ",;\t".contains(self.separator) && row.iter().all(is_name));
         header.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        self.sample.contains(text.to_lowercase().trim_end_matches('s'))
     }
 
     pub fn width(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! A request, cut into words and quoted runs.
 
-use super::lexicon;
+use super::{kinds, lexicon};
 
 #[derive(Default)]
 pub struct Token {
@@ -10,6 +10,8 @@ pub struct Token {
     pub quoted: bool,
     /// A comma, bracket or full stop follows.
     pub pause: bool,
+    /// It is the last word of a sentence.
+    pub stop: bool,
 }
 
 const QUOTES: [(char, &[char]); 5] =
@@ -28,14 +30,15 @@ const CONTRACTIONS: [(&str, &str); 7] = [
 /// `exists` says whether a word names a file, and so must stay whole.
 pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> impl Iterator<Item = Token> {
     let mut tokens: Vec<Token> = Vec::new();
-    let mut rest = request.trim();
+    let request = request.trim();
+    let mut rest = request;
     while !rest.is_empty() && tokens.len() <= super::sentence::MAX_WORDS {
         if let Some(after) = rest.strip_prefix('(').filter(|_| !exists(first_word(rest))) {
             pause(&mut tokens);
             rest = after;
         } else if let Some((text, after)) = quoted(rest) {
-            tokens.push(Token { quoted: true, ..token(text) });
-            rest = after;
+            rest = after.trim_start_matches([',', ';', ':', '?', '!', '.', ')']);
+            tokens.push(Token { quoted: true, pause: rest.len() < after.len(), ..token(text) });
         } else {
             let word = first_word(rest);
             let bare = without_punctuation(word);
@@ -52,9 +55,28 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> impl Iterator<Item
             }
             rest = &rest[word.len()..];
         }
+        if let Some(last) = tokens.last_mut().filter(|last| last.pause) {
+            last.stop = request[..request.len() - rest.len()].ends_with(['.', '?', '!']);
+        }
         rest = rest.trim_start();
     }
+    join_dictated(&mut tokens);
     tokens.into_iter()
+}
+
+/// "notes dot txt"
+fn join_dictated(tokens: &mut Vec<Token>) {
+    let is_ending = |word: &str| kinds::is_ending(word) || ["com", "org", "net"].contains(&word);
+    let is_stem =
+        |word: &str| !lexicon::meanings(word).iter().any(|meaning| ["filler", "joint"].contains(meaning));
+    while let Some(at) = tokens
+        .windows(3)
+        .position(|words| is_stem(&words[0].lower) && words[1].lower == "dot" && is_ending(&words[2].lower))
+    {
+        let name = format!("{}.{}", tokens[at].text, tokens[at + 2].lower);
+        let joined = Token { pause: tokens[at + 2].pause, stop: tokens[at + 2].stop, ..token(&name) };
+        tokens.splice(at..at + 3, [joined]);
+    }
 }
 
 fn token(text: &str) -> Token {

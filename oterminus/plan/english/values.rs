@@ -106,20 +106,41 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         }
         Class::Host => word(host(sentence, at)),
         Class::Url => word(url(text)),
-        Class::Mode => word(mode(text)),
+        Class::Mode => one(mode(text).map(|mode| (mode, at + 1)).or_else(|| {
+            amounts::number(sentence, at).and_then(|(number, end)| Some((mode(&number.to_string())?, end)))
+        })),
         Class::Port => word(text.trim_start_matches(':').parse::<u16>().ok().map(|port| format!(":{port}"))),
         Class::Variable => word(variable(sentence, at)),
         Class::Program => {
             let is_beside = |noun| sentence.is(at + 1, &[noun]) || at > 0 && sentence.is(at - 1, &[noun]);
             let is_command = packs::command(text).is_some() && !sentence.is_little(at);
-            let is_named = token.quoted
+            let is_mistyped = sentence.corrected >> at & 1 == 1 && text.len() > 6;
+            let is_pointed_at = sentence.is(at, &["setting"])
+                && (is_beside("process") || is_beside("named") || is_beside("running"));
+            let is_command =
+                is_command && (at > 0 || sentence.is(1, &["manual", "manpage", "man", "command", "is"]));
+            let is_named = is_pointed_at
+                || !is_mistyped && is_foreign(sentence, at)
+                || token.quoted
                 || is_command
-                || text == "make" && is_beside("command")
-                || is_foreign(sentence, at);
+                || text == "make" && is_beside("command");
             let is_plain =
                 Identifier::parse(text.as_ref()).is_some() && text.starts_with(char::is_alphabetic);
             let is_other = looks_like_a_path(text) || host(sentence, at).is_some();
             word((is_named && is_plain && !is_other).then(|| token.lower.clone()))
+        }
+        Class::Installed => {
+            let folders = std::env::var_os("PATH").unwrap_or_default();
+            let mut programs = read(sentence, Some(Class::Program), field, at);
+            programs.retain(|(names, _)| {
+                std::env::split_paths(&folders).any(|folder| folder.join(&names[0]).is_file())
+            });
+            programs
+        }
+        Class::Revision if sentence.is(at, &["between"]) && sentence.is(at + 2, &["and"]) => {
+            let ends = [at + 1, at + 3]
+                .map(|at| read(sentence, Some(class), field, at).pop().map(|(names, _)| names.concat()));
+            one(ends[0].as_ref().zip(ends[1].as_ref()).map(|(from, to)| (format!("{from}..{to}"), at + 4)))
         }
         Class::Revision => {
             let is_beside =
@@ -174,19 +195,36 @@ fn run(sentence: &Sentence, at: usize) -> Vec<Filling> {
         return vec![(vec![token.text.clone()], at + 1)];
     }
     if shapes(at)
-        || sentence.is(at, &["vague", "asking"]) && !is_announced && !is_shouted && sentence.is_known(at)
+        || sentence.is(at, &["vague", "asking", "setting"])
+            && !is_announced
+            && !is_shouted
+            && sentence.is_known(at)
     {
         return Vec::new();
     }
     let stops = |next: usize| {
         let is_link = sentence.is(next, &["of"]) && sentence.is(next - 1, &["out"]);
         sentence.tokens[next - 1].pause
+            || token.text.starts_with(|c: char| c.is_ascii_digit()) && sentence.is_known(next)
+            || sentence.is(next, &["setting"])
             || sentence.tokens[next].quoted
             || !is_link
                 && (shapes(next)
                     || sentence.is(
                         next,
-                        &["asking", "sort", "including", "comment", "statement", "message", "time", "case"],
+                        &[
+                            "asking",
+                            "sort",
+                            "including",
+                            "comment",
+                            "statement",
+                            "message",
+                            "time",
+                            "case",
+                            "character",
+                            "sign",
+                            "symbol",
+                        ],
                     ))
             || looks_like_a_path(&sentence.tokens[next].text) && sentence.place(next).is_some()
     };
@@ -201,9 +239,36 @@ fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
     let describes = sentence.is(at, &STRUCTURAL)
         || sentence.is(
             at,
-            &["create", "empty", "hidden", "link", "copy", "vague", "asking", "name", "something", "another"],
+            &[
+                "create",
+                "empty",
+                "hidden",
+                "link",
+                "copy",
+                "backup_of",
+                "parent",
+                "vague",
+                "asking",
+                "name",
+                "something",
+                "another",
+            ],
         );
-    let is_word = sentence.is_little(at) || describes && sentence.is_known(at) && !is_announced;
+    // "…called dist and cd into it"
+    let is_next_step = at > 0
+        && sentence.is(at - 1, &["and"])
+        && at + 1 < sentence.len()
+        && sentence.is_known(at)
+        && !sentence.is(at + 1, &["in", "folder", "file", "here", "please"]);
+    // "the printer" is not a name.
+    let is_a_thing = at > 0
+        && sentence.is(at - 1, &["the", "my"])
+        && !token.text.contains(['.', '/'])
+        && !sentence.is(at + 1, &["folder", "file"]);
+    let is_word = is_next_step
+        || is_a_thing
+        || sentence.is_little(at) && !(token.pause && token.text.len() == 1)
+        || describes && sentence.is_known(at) && !is_announced;
     let is_new = is_announced || !sentence.site.exists(&token.text);
     let is_amount = token.text.starts_with(char::is_alphabetic) && amounts::number(sentence, at).is_some();
     if !token.quoted && (is_word || is_amount || token.text.contains(['*', '?']) || !is_new) {
@@ -249,7 +314,7 @@ fn kind(sentence: &Sentence, at: usize) -> Option<Filling> {
     if let Some(ending) = dotted {
         return Some((vec![format!("*.{ending}")], end));
     }
-    if end == at + 1 && sentence.is(at + 1, &["folder"]) {
+    if end == at + 1 && (sentence.is(at + 1, &["folder"]) || sentence.is_little(at)) {
         return None;
     }
     // A mistyped "pyhton" is not in the vocabulary, so it is compared with the commonest kinds.
@@ -320,7 +385,8 @@ fn variable(sentence: &Sentence, at: usize) -> Option<String> {
     let is_shouted = name == upper
         && (is_usual
             || is_spoken_of
-            || name.contains('_') && sentence.is(at + 1, &["set"])
+            || sentence.is(at + 1, &["set"])
+            || name.contains('_') && sentence.meaning("my") != 0
             || sentence.meaning("value") != 0);
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
