@@ -49,7 +49,7 @@ word! {
 #[phrase("process, running, !count", style = "aux")]
 #[phrase("count, process|program|task, !user, !by", all_processes, columns = "pid=")]
 #[words(
-    "process running active machine detail use most sort order biggest highest top hungry heavy full every everything user owner by belong started name program up format descending first command"
+    "process running active machine detail use most sort order biggest highest top hungry heavy full every everything user owner by belong started name program up format descending first command more"
 )]
 #[example("which processes use the most memory", "ps aux --sort=-%mem")]
 #[example("ps aux")]

@@ -50,7 +50,7 @@ pub struct Df {
     types: bool,
     /// Only the file systems that hold these.
     #[operand(alias = "path")]
-    #[cue("{:existing}, free|full|filesystem")]
+    #[cue("{:existing}, free|full|filesystem|inode|out_of|running_out|running_low|enough")]
     #[cue("root filesystem|disk", "/")]
     paths: Vec<ReadPath>,
 }
@@ -133,7 +133,7 @@ pub struct Uname {
 #[derive(Command)]
 #[command(name = "which", capability = SystemInspection, risk = safe, maturity = structured)]
 #[phrase(
-    "installed|binary|executable|command|program|on_my_path|in_my_path|on_path|in_path|on_the_path, {commands:program}, !make, !run, !version, !file, !manual, !how, !help"
+    "installed|binary|executable|command|program|on_my_path|in_my_path|on_path|in_path|on_the_path, {commands:program}, !^ execute, !make, !run, !version, !file, !manual, !how, !help"
 )]
 #[phrase("have|got {commands:program}, machine|available")]
 #[phrase("is {commands:program} available")]
@@ -141,7 +141,7 @@ pub struct Uname {
 #[phrase("^ which {commands:program} .. use|run|get")]
 #[phrase("where|wheres|locate is|does? {commands:installed}, !my, !our, !file, !folder, !in, !appear, !code")]
 #[words(
-    "where path full location located find machine installed binary executable command program available whether live use absolute interpreter tool exist resolve somewhere even first"
+    "where path full location located find machine installed binary executable command program available whether live use absolute interpreter tool exist resolve somewhere even first anywhere"
 )]
 #[example("where is sh installed", "which sh")]
 #[refuses("which ./run.sh")]
@@ -169,9 +169,9 @@ pub struct Whoami;
 /// Print a user's ids and groups.
 #[derive(Command)]
 #[command(name = "id", capability = SystemInspection, risk = safe, maturity = structured)]
-#[phrase("uid|gid|user_id|group_id|my_id|user_and_group_id|identity")]
+#[phrase("uid|gid|user_id|group_id|my_id|user_and_group_id|identity, !name")]
 #[phrase("group, i|my|user|me|account|membership|belong")]
-#[words("user group id uid gid belong member membership account number numeric part effective session running")]
+#[words("user group id uid gid belong member membership account number numeric part effective session running named")]
 #[example("which groups am I in", "id")]
 pub struct Id {
     /// Only the user's id.

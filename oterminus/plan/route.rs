@@ -173,7 +173,11 @@ fn is_plainly_a_command(
         None if packs::command(first.split([';', '|', '&', '<', '>']).next().unwrap_or(first)).is_some() => {
             true
         }
-        None => (has_flag || has_operator) && english::wording(first) == Wording::Other && !is_sentence(),
+        None => {
+            (has_flag || has_operator && english::wording(first) == Wording::Other)
+                && !is_sentence()
+                && english::wording(first) != Wording::Little
+        }
     }
 }
 

@@ -73,7 +73,7 @@ pub struct Touch {
 /// Copy files or folders.
 #[derive(Command)]
 #[command(name = "cp", capability = FilesystemMutation, risk = write, maturity = structured, custom)]
-#[phrase("copy|backup of|from? complete|full? {sources} and_all|and_everything|with_all|and_its|with|including? of? content|inside|in_it? over|across? to|into|in|inside|under {destination}")]
+#[phrase("copy|backup of|from? complete|full? {sources} and_all|and_everything|with_all|and_its|with|including? of? content|inside|in_it? over|across? to|into|in|inside|inside_of|under {destination}")]
 #[phrase("copy|backup .. {sources} .. as|named {destination:sibling}")]
 #[phrase("copy|backup {sources} {destination}, !and")]
 #[phrase("save {sources} as {destination:sibling}")]
@@ -82,9 +82,9 @@ pub struct Touch {
 #[phrase("backup of? {sources:file}, !to, !into, !as, !named", destination = "{sources}.bak")]
 #[phrase("{sources} .. copy it|them to|into|in {destination:folder}")]
 #[phrase("^ copy {sources}")]
-#[phrase("copy {sources} .. to|into {destination:folder}")]
+#[phrase("copy of? {sources} .. to|into|in {destination:folder}")]
 #[words(
-    "create put place save keep copy backup new name whole content everything original file folder want need drop recursive spare extra second safety another exact identical leave intact untouched stay remain there"
+    "create put place save keep copy backup new name whole content everything original file folder want need drop recursive spare extra second safety another exact identical leave intact untouched stay remain there placed saved"
 )]
 #[example("copy notes.txt to docs", "cp notes.txt docs")]
 #[example("cp -r src src-old")]

@@ -52,7 +52,7 @@ const STAT_FIELDS: [(&str, &str); 11] = [
 #[derive(Command)]
 #[command(name = "stat", capability = FilesystemInspection, risk = safe, maturity = structured, custom)]
 #[phrase(
-    "metadata|stat|statistics|property|attribute|inode|timestamp, {paths:existing}, !update, !refresh, !filesystem, !free, !use"
+    "metadata|stat|statistics|property|attribute|inode|timestamp, {paths:existing}, !update, !refresh, !filesystem, !free, !use, !out_of, !running"
 )]
 #[phrase("detail|status, {paths:file}, !repo")]
 #[phrase("detail about|on {paths:existing}")]

@@ -50,6 +50,7 @@ pub fn is_vague_change(sentence: &Sentence) -> bool {
         .matches(&pattern!("{existing}")[0], sentence.len())
         .iter()
         .any(|found| found.text() != ".");
+    let names_target = names_target || sentence.all() & !(sentence.known | sentence.corrected) != 0;
     !names_target
         && blank.says(pattern!(
             "^ alter|delete|backup|archive|make_it|compress|move|rename|copy|change, !{kind}, !{path} .. to"

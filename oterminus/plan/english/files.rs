@@ -98,6 +98,13 @@ impl Query {
         let mut tests = attributes::read(reading);
         let details = reading.flag(pattern!("detail|long|permission|owner, !how_long"));
         let mut order = order(reading);
+        // "in the folder named docs" is a place, not a name to look for.
+        if reading
+            .peek(pattern!("in|of|from {folder}"))
+            .is_some_and(|found| found.slots & reading.sentence.meaning("named") != 0)
+        {
+            selection.place(reading);
+        }
         selection.parts_of_names(reading);
         selection.place(reading);
         selection.kinds(reading);
@@ -412,6 +419,13 @@ fn order(reading: &mut Reading) -> Option<Order> {
             pattern!("oldest", "longest, modified|untouched"),
         ),
     ];
+    // "Big files" names no size, so the biggest are only offered.
+    if !reading.says(pattern!("{size}", "first|to|how|biggest|smallest|sort"))
+        && let Some(found) = reading.take(pattern!("big|large|huge|heavy|massive"))
+    {
+        reading.is_doubtful = true;
+        return Some(Order { by_size: true, descending: true, limit: Some(SEVERAL), words: found.words });
+    }
     let whole = ends.iter().find_map(|(by_size, descending, first, _)| {
         Some((*by_size, *descending, reading.take(first)?, None))
     });

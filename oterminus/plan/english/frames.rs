@@ -140,7 +140,7 @@ fn count_or_take(reading: &mut Reading, form: &Form, rows: &[&str], slots: Mask)
         reading.tolerate(pattern!("total"));
         return reading.stage(Role::CountLines, "", count.words);
     }
-    if let Some(found) = reading.take(pattern!("first {number}", "{number}, most|biggest|hungry")) {
+    if let Some(found) = reading.take(pattern!("first {number}", "{number}, most|more|biggest|hungry")) {
         return reading.stage(
             Role::First,
             found.number(0)? + u64::from(form.has(Trait::Header)),

@@ -37,13 +37,14 @@ fn is_echo(sentence: &Sentence, taken: Mask, at: usize) -> bool {
 
 impl Sentence<'_> {
     /// Turns of phrase that add nothing, though their words elsewhere would.
-    fn figures_of_speech(&self) -> Mask {
+    pub fn figures_of_speech(&self) -> Mask {
         *self.figures.get_or_init(|| {
             let mut blank = Reading::new(self, 0);
             blank.tolerate(pattern!(
                 "or not|no|what $",
                 "then|once|asap|quick $",
                 "not suppose",
+"^ run|do a|an",
                 "is|are fine|ok|enough|good|plenty",
                 "has|have|are|is no, confirm|verify|check|make_sure|ensure",
                 "have|take|give a|an quick? {word} at|through|inside|in|into|around",

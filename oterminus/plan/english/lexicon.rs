@@ -22,7 +22,11 @@ pub fn forms(word: &str) -> Vec<&'static str> {
         let Some(stem) = word.strip_suffix(ending).filter(|stem| stem.len() + base.len() > 2) else {
             continue;
         };
-        forms.extend(known(&[stem, base].concat()));
+        // "notes" is not a form of "not".
+        forms.extend(
+            known(&[stem, base].concat())
+                .filter(|stem| !["not", "the", "for", "can", "and", "her", "his"].contains(stem)),
+        );
         // "zipped", "running"
         if let [.., before, last] = stem.as_bytes()
             && before == last

@@ -22,7 +22,7 @@ pub fn clashes(reading: &Reading, writes: bool) -> bool {
     let moves_us = reading.stages.iter().any(|stage| stage.form.has(Trait::ChangesFolder));
     let is_answered = |at: usize| {
         reading.taken >> at & 1 == 1
-            && (moves_us || sentence.is(at, &["delete", "without", "clean", "clear", "go"]))
+            && (moves_us || sentence.is(at, &["delete", "without", "clean", "clear", "go", "put"]))
     };
     verbs(sentence).any(|at| {
         let has_object = sentence.is(at + 1, &OBJECTS)
@@ -37,7 +37,7 @@ pub fn clashes(reading: &Reading, writes: bool) -> bool {
 
 /// The words that stand where an order's verb does.
 fn verbs<'a>(sentence: &'a Sentence) -> impl Iterator<Item = usize> + 'a {
-    positions(sentence.all() & !sentence.fillers).filter(|at| {
+    positions(sentence.all() & !sentence.fillers & !sentence.figures_of_speech()).filter(|at| {
         let mut before = (0..*at)
             .rev()
             .take_while(|before| !sentence.tokens[*before].pause && !sentence.is(*before, &["and"]));

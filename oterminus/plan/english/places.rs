@@ -78,7 +78,11 @@ impl Sentence<'_> {
         if !self.is_noun(at, true) && !self.is_noun(at, false) || self.tokens[at].pause {
             return None;
         }
-        let name = if ["named", "called"].contains(&self.lower(at + 1)) { at + 2 } else { at + 1 };
+        let name = if ["named", "called", "entitled", "titled"].contains(&self.lower(at + 1)) {
+            at + 2
+        } else {
+            at + 1
+        };
         self.described(name).filter(|place| self.is_noun(at, place.is_folder))
     }
 
@@ -122,7 +126,12 @@ impl Sentence<'_> {
         }
         if self.guesses {
             spellings.extend([name.to_lowercase(), capitalized(name), upper_stem(name)]);
-            spellings.extend(self.completions(name, end, is_definite && !is_called_folder || !is_plain_word));
+            spellings.extend(self.completions(
+                name,
+                end,
+                is_definite && !is_called_folder
+                    || !is_plain_word && (at < 2 || self.is_little(at - 1) || self.is(at - 1, &["asking"])),
+            ));
         }
         spellings.dedup();
         let found = |path: String, end: usize| {

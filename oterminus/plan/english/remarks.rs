@@ -46,7 +46,7 @@ impl Remarks {
     pub fn new(sentence: &Sentence) -> Self {
         let blank = Reading::new(sentence, 0);
         let openers = pattern!(
-            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_nobody|so_no_one|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
+            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_nobody|so_no_one|as_our|as_my|as_a_precaution|in_preparation|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
         );
         let openers = blank.scope().matches(&openers[0], sentence.len());
         let opens = |at: usize| openers.iter().any(|opener| opener.words.trailing_zeros() as usize == at);
@@ -98,7 +98,9 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
     // "My manager wants…", "For the memo I need…"
     let wish = only.peek(pattern!(
         "i|we also? need|want|like|wonder|hope|try|have_to|must|would_love",
-        "asked|asks|told|wants|needs|wanted|requested|requires"
+        "asked|asks|told|wants|needs|wanted|requested|requires",
+        "^ it would .. to know|see|have|learn",
+        "^ it would .. if you"
     ));
     let subject = positions(clause).find(|at| {
         !sentence.is(*at, &["and", "but", "so", "oh", "ok", "well", "hi", "hey", "ugh", "apparently"])
@@ -108,7 +110,7 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
             "is|are|was|were|has|have|keeps|say|said|seem|looks|look_off|look_wrong|feels|died|crashed|broke|failed|gives|fails|throws|will|wont|cant|can_not|got|sent|gave|asked|asks|told|wants|needs, !that|which|whose|who .. is|are|was|were|has|have"
         ));
         sentence.is(at, &["i", "we", "im", "ive", "someone", "somebody", "he", "she", "they", "there_is", "there_are", "there_was", "it", "its", "thats", "theres", "that_is"])
-            || sentence.is(at, &["can_not", "cant", "forgot", "not_sure", "no_idea", "about_to", "trying_to", "going_to", "just_got"])
+            || sentence.is(at, &["new_here", "new_to", "can_not", "cant", "forgot", "not_sure", "no_idea", "about_to", "trying_to", "going_to", "just_got"])
  || (sentence.is(at, &["my", "our", "the", "a", "this", "something"]) || !sentence.is_little(at) && !sentence.is(at, &ORDERS)) && has_verb()
     });
     let is_alone = sentence.all() & !clause & !(sentence.fillers & !sentence.meaning("you")) == 0;

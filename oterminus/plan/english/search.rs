@@ -96,11 +96,24 @@ pub fn read(reading: &mut Reading, files: &mut Option<Match>) -> Option<()> {
         "exact|match|same case",
         "in? all? uppercase|capitals|caps|upper_case|lowercase|lower_case"
     ));
-    let whole_words = reading.flag(pattern!(
-        "whole|exact|standalone|separate|complete|full|entire|isolated word",
-        "as word",
-        "on_its_own|by_itself|standing_alone"
-    ));
+    let is_term = |found: &Match| {
+        !positions(found.slots)
+            .any(|at| reading.sentence.is(at, &["find", "asking", "appear"]) && reading.sentence.is_known(at))
+    };
+    let whole_word = reading
+        .peek(pattern!(
+            "{text} as whole|separate|standalone|complete? word",
+            "whole|exact|standalone word {text}"
+        ))
+        .filter(is_term)
+        .filter(|found| found.slots.count_ones() == 1);
+    reading.taken |= whole_word.as_ref().map_or(0, |found| found.words);
+    let whole_words = whole_word.as_ref().map_or(0, |found| found.words)
+        | reading.flag(pattern!(
+            "whole|exact|standalone|separate|complete|full|entire|isolated word",
+            "as word",
+            "on_its_own|by_itself|standing_alone"
+        ));
     let whole_words = whole_words
         | reading.flag(pattern!("not as? part|inside|within of? longer|other|bigger|another? word"));
     let is_regex = reading.flag(pattern!("extended? regex|regexp|regular_expression")) != 0;
@@ -121,6 +134,7 @@ pub fn read(reading: &mut Reading, files: &mut Option<Match>) -> Option<()> {
         }
     }
     let mut terms = marked_terms(reading);
+    terms.splice(..0, whole_word.map(|found| Term::text(reading, &found)));
     if files.is_none() {
         *files = reading.take(pattern!("{file}")).filter(|_| selection.folders.is_empty());
     }
@@ -490,6 +504,14 @@ fn is_pointed_out(reading: &Reading, found: &Match) -> bool {
     let is_ordinary = found.slots & !sentence.known == 0 && !sentence.is(term, &USUAL_TERMS)
         || amounts::number(sentence, term).is_some();
     let is_mixed = found.slots.count_ones() > 1 && found.slots & sentence.known != 0;
+    if is_weak
+        && sentence
+            .place(term)
+            .is_some_and(|place| sentence.site.exists(&place.path) && place.path.contains('.'))
+        && !sentence.tokens[term].quoted
+    {
+        return false;
+    }
     !is_weak
         || stands_out(sentence, term)
         || is_held

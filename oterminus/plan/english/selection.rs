@@ -166,6 +166,10 @@ impl Selection {
             self.folders.push(folder.trim_end_matches("/**").into());
             names.patterns = vec![name.into()];
         }
+        // "shell scripts ending in .sh"
+        reading.take(pattern!("{kind}")).inspect(|other| {
+            reading.is_doubtful |= !other.values.iter().any(|it| names.patterns.contains(&it.text))
+        });
         self.names.push(names);
         reading
             .tolerate(pattern!("extension|type|format|kind|suffix|name|end|matching|pattern|either|contain"));

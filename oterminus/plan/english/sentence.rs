@@ -121,7 +121,15 @@ impl<'a> Sentence<'a> {
         };
         sentence.fillers = sentence.meaning("filler");
         sentence.little = sentence.fillers | sentence.meaning("joint");
-        sentence.asking = sentence.meaning("asking");
+        let leading = sentence.meaning("leading");
+        let is_verb = |at: &usize| {
+            sentence.clause(*at) & span(0..*at) & !(sentence.fillers | sentence.any_meaning(&["to", "and"]))
+                == 0
+                && !sentence.is(at.wrapping_sub(1), &["the", "my", "all", "any"])
+        };
+        let verbs = set_of(positions(leading).filter(is_verb));
+        sentence.asking = sentence.meaning("asking") | verbs;
+        sentence.known &= !leading | verbs;
         Some(sentence)
     }
 

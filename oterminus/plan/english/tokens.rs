@@ -39,10 +39,15 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> impl Iterator<Item
         } else if let Some((text, after)) = quoted(rest) {
             rest = after.trim_start_matches([',', ';', ':', '?', '!', '.', ')']);
             tokens.push(Token { quoted: true, pause: rest.len() < after.len(), ..token(text) });
+        } else if let Some((name, after)) = escaped(rest) {
+            tokens.push(Token { quoted: true, ..token(&name) });
+            rest = after;
         } else {
             let word = first_word(rest);
             let bare = without_punctuation(word);
-            if ["-", "–", "—", "--"].contains(&bare) || bare.is_empty() {
+            if ["-", "--"].contains(&bare)
+                || bare != "→" && bare.chars().all(|c| !c.is_ascii() && !c.is_alphanumeric())
+            {
                 pause(&mut tokens);
             } else if bare.len() < word.len() && exists(word) {
                 tokens.push(token(word));
@@ -99,6 +104,14 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
         QUOTES.iter().find_map(|(open, close)| Some((text.strip_prefix(*open)?, *close)))?;
     let mut ends = inner.match_indices(closers).map(|(at, quote)| (&inner[..at], &inner[at + quote.len()..]));
     ends.find(|(text, after)| !text.is_empty() && !after.starts_with(char::is_alphanumeric))
+}
+
+/// A name as completion writes it: `my\ file.txt`.
+fn escaped(text: &str) -> Option<(String, &str)> {
+    let is_end = |(at, c): &(usize, char)| c.is_whitespace() && !text[..*at].ends_with('\\');
+    let (word, after) = text.split_at(text.char_indices().find(is_end).map_or(text.len(), |(at, _)| at));
+    let is_escaped = ["\\ ", "\\(", "\\'", "\\&"].iter().any(|escape| word.contains(escape));
+    Some((shlex::split(word).filter(|_| is_escaped)?.concat(), after))
 }
 
 fn without_punctuation(word: &str) -> &str {

@@ -79,8 +79,10 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
                 endings.iter().any(|ending| match *ending {
                     "./" => name.contains('/') && !name.contains('.'),
                     ".*" => looks_like_a_path(name) && name.contains('.'),
+                    // A tarball is more than a `.gz`.
                     _ => {
                         name.len() > ending.len()
+                            && !name.ends_with(&format!(".tar{ending}"))
                             && name.to_lowercase().ends_with(ending)
                             && !name.contains('*')
                     }
@@ -195,8 +197,21 @@ fn run(sentence: &Sentence, at: usize) -> Vec<Filling> {
         return vec![(vec![token.text.clone()], at + 1)];
     }
     if shapes(at)
-        || sentence.is(at, &["vague", "asking", "setting"])
-            && !is_announced
+        || sentence.is(
+            at,
+            &[
+                "vague",
+                "setting",
+                "what",
+                "where",
+                "which",
+                "how",
+                "who",
+                "anything",
+                "something",
+                "everything",
+            ],
+        ) && !is_announced
             && !is_shouted
             && sentence.is_known(at)
     {
@@ -247,6 +262,9 @@ fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
                 "copy",
                 "backup_of",
                 "parent",
+                "delete",
+                "move",
+                "rename",
                 "vague",
                 "asking",
                 "name",
