@@ -14,7 +14,7 @@ use crate::builds::{self, CHECKOUT, cargo, static_binary};
 use crate::timing::{finish, peak, race, race_after};
 use crate::{Result, Row};
 
-type Group = fn(&Bench) -> Result<Vec<Row>>;
+type Group = fn() -> Result<Vec<Row>>;
 
 pub const GROUPS: [(&str, Group); 12] = [
     ("size", size),
@@ -40,7 +40,7 @@ const ENGLISH: [&str; 3] = [
     "what are the 3 biggest pdf files here",
 ];
 
-pub struct Bench {
+struct Bench {
     scratch: TempDir,
     home: PathBuf,
     project: PathBuf,
@@ -48,7 +48,7 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn new() -> Result<Self> {
+    fn new() -> Result<Self> {
         let scratch = TempDir::new()?;
         let (home, project) = (scratch.path().join("home"), scratch.path().join("project"));
         fs::create_dir(&home)?;
@@ -91,12 +91,14 @@ fn repeat(path: &Path, text: &str, bytes: usize) -> Result<()> {
     Ok(file.into_inner()?.sync_all()?)
 }
 
-fn size(bench: &Bench) -> Result<Vec<Row>> {
+fn size() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let megabytes = bench.binary.metadata()?.len() as f64 / 1e6;
     Ok(vec![Row::new("the static binary, stripped", megabytes, " MB", AtMost(8.0))])
 }
 
-fn start(bench: &Bench) -> Result<Vec<Row>> {
+fn start() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let times = race(MANY, [bench.ours(DIRECT), bench.empty()?])?;
     Ok(vec![
         Row::ratio("dry run of `ls -la`, to the empty program", times, AtMost(2.0)),
@@ -104,12 +106,14 @@ fn start(bench: &Bench) -> Result<Vec<Row>> {
     ])
 }
 
-fn peer(bench: &Bench) -> Result<Vec<Row>> {
+fn peer() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let times = race(21, [bench.program(builds::peer()?, DIRECT), bench.ours(DIRECT)])?;
     Ok(vec![Row::ratio("the Python release's dry run of `ls -la`, to ours", times, AtLeast(200.0))])
 }
 
-fn english(bench: &Bench) -> Result<Vec<Row>> {
+fn english() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let ask = |request: &str| bench.ours(&["--dry-run", request]);
     let mut rows = Vec::new();
     for (entries, most) in [(100, 1.5), (100_000, 2.0)] {
@@ -122,7 +126,8 @@ fn english(bench: &Bench) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn length(bench: &Bench) -> Result<Vec<Row>> {
+fn length() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let commands = [120, 30, 0].map(|words| {
         let request = ENGLISH.iter().flat_map(|request| request.split(' ')).cycle().take(words);
         // None is understood, which is exit code 2.
@@ -134,7 +139,8 @@ fn length(bench: &Bench) -> Result<Vec<Row>> {
     Ok(vec![Row::ratio("planning 120 words of English, to 30", [long - none, short - none], AtMost(4.0))])
 }
 
-fn run(bench: &Bench) -> Result<Vec<Row>> {
+fn run() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let ours = |sandbox| with(bench.ours(&["--yes", "ls"]), "OTERMINUS_SANDBOX", sandbox);
     let [on, off, bare, empty] =
         race(MANY, [ours("require"), ours("off"), bench.program("/bin/ls", &[]), bench.empty()?])?;
@@ -144,7 +150,8 @@ fn run(bench: &Bench) -> Result<Vec<Row>> {
     ])
 }
 
-fn stream(bench: &Bench) -> Result<Vec<Row>> {
+fn stream() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let lines = "INFO a request was served in good time\nWARN a request was slow\n";
     repeat(&bench.project.join("big.log"), lines, 300_000_000)?;
     let mut rows = Vec::new();
@@ -162,7 +169,8 @@ fn stream(bench: &Bench) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn journal(bench: &Bench) -> Result<Vec<Row>> {
+fn journal() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let answer = bench.scratch.path().join("answer");
     fs::write(&answer, "EXECUTE EXPERIMENTAL\n")?;
     let rows = [10_000, 100_000].into_iter().map(|files| {
@@ -182,7 +190,8 @@ fn journal(bench: &Bench) -> Result<Vec<Row>> {
     rows.collect()
 }
 
-fn log(bench: &Bench) -> Result<Vec<Row>> {
+fn log() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     finish(&mut bench.ours(DIRECT))?;
     let record = fs::read_to_string(bench.home.join(".oterminus/audit.jsonl"))?;
     let logs = [bench.home.join("large.jsonl"), bench.home.join("small.jsonl")];
@@ -202,8 +211,9 @@ fn touch(path: &Path) -> Result<()> {
     Ok(File::open(path)?.set_modified(SystemTime::now())?)
 }
 
-fn rebuild(bench: &Bench) -> Result<Vec<Row>> {
-    let source = builds::source(bench.scratch.path(), 1)?;
+fn rebuild() -> Result<Vec<Row>> {
+    let scratch = TempDir::new()?;
+    let source = builds::source(scratch.path(), 1)?;
     let pack = source.join("packs/system.rs");
     let times = race_after(3, [cargo(&source, "build"), cargo(&source, "build")], |at, _| match at {
         // A description reaches the tables and the pages.
@@ -213,15 +223,17 @@ fn rebuild(bench: &Bench) -> Result<Vec<Row>> {
     Ok(vec![Row::ratio("debug rebuild after editing a pack, to touching `main.rs`", times, AtMost(2.0))])
 }
 
-fn tenfold_build(bench: &Bench) -> Result<Vec<Row>> {
-    let sources = [builds::source(bench.scratch.path(), 10)?, builds::source(bench.scratch.path(), 1)?];
+fn tenfold_build() -> Result<Vec<Row>> {
+    let scratch = TempDir::new()?;
+    let sources = [builds::source(scratch.path(), 10)?, builds::source(scratch.path(), 1)?];
     let commands = sources.each_ref().map(|source| with(cargo(source, "build"), "CARGO_INCREMENTAL", "0"));
     // Touching a pack reruns the build script too.
     let times = race_after(1, commands, |at, _| touch(&sources[at].join("packs/system.rs")))?;
     Ok(vec![Row::ratio("debug build with 10 times the commands, to ours", times, AtMost(10.0))])
 }
 
-fn tenfold_start(bench: &Bench) -> Result<Vec<Row>> {
+fn tenfold_start() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
     let larger = static_binary(&builds::source(bench.scratch.path(), 10)?)?;
     finish(&mut bench.program(&larger, &["--dry-run", "twin9_ls -la"]))?;
     let times = race(MANY, [bench.program(larger, DIRECT), bench.ours(DIRECT)])?;

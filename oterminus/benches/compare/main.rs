@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use groups::{Bench, GROUPS};
+use groups::GROUPS;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -75,7 +75,7 @@ fn run(names: &[String], write: bool) -> Result<()> {
     for (name, group) in GROUPS {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
             let start = format!("| `{name}` | ");
-            let rows = group(&Bench::new()?).map_err(|error| format!("{name}: {error}"))?;
+            let rows = group().map_err(|error| format!("{name}: {error}"))?;
             let rows: String = rows.iter().map(|row| format!("{start}{} |\n", row.cells())).collect();
             write!(out, "{rows}")?;
             if write {
