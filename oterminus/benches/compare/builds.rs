@@ -100,5 +100,5 @@ fn twin(text: &str, number: usize) -> String {
     {
         text.replace_range(start..start + length + 2, "");
     }
-    text
+    format!("#![allow(warnings)]\n{text}")
 }
