@@ -112,7 +112,7 @@ fn the_names_of_an_archive() {
 
 #[test]
 fn the_config_file() {
-    holds("the config file", |world, bytes| {
+    holds("the config file, or a `.env`", |world, bytes| {
         world.write(world.home.join(".oterminus/config.json"), padded("{}", bytes));
         world.run(&["--dry-run", "ls"])
     });

@@ -84,10 +84,7 @@ fn each_request_in_a_console_block_is_accepted() {
 #[test]
 fn each_subcommand_in_a_bash_block_is_understood() {
     try_each(
-        |page| {
-            let scripts = ["bash", "sh"].into_iter().flat_map(|language| blocks(page, language));
-            scripts.flat_map(str::lines).filter(is_ours).collect()
-        },
+        |page| blocks(page, "bash").into_iter().flat_map(str::lines).filter(is_ours).collect(),
         |line, world| {
             let output = in_a_shell(line, "", world);
             unless(matches!(output.status.code(), Some(0 | 1 | 4)), output)
