@@ -8,11 +8,9 @@ use std::path::Path;
 use crate::plan::{self, Origin, Request, model};
 use crate::registry::{self, Command, Platform, Risk, quote_line};
 use crate::scene::{self, CONTEXT};
-use crate::undo::format::Stored;
-use crate::undo::reversal::Reversal;
-use crate::undo::store::Store;
+use crate::undo::{Reversal, Store};
 use crate::validate::disk;
-use crate::{packs, split, text, undo};
+use crate::{packs, split, text};
 
 /// A line that is accepted reads as it would in a shell, and reads the same once we have quoted it.
 pub fn split(input: &[u8]) {
@@ -75,24 +73,25 @@ pub fn journal(input: &[u8]) {
     let Some((&id @ 1..=scene::RUNS, rest)) = input.split_first() else { return };
     let site = &CONTEXT.site;
     let rest = rest.split(|byte| *byte == b'@').collect::<Vec<_>>().join(site.cwd.as_os_str().as_bytes());
-    let files: Vec<_> = rest.splitn(2, |byte| *byte == 0).collect();
-    let Ok(Stored { header, nodes, seal }) = Stored::parse(files[0], files.get(1).copied()) else { return };
-    let _shown = (header.age(), header.title());
+    let mut contents = rest.splitn(2, |byte| *byte == 0);
+    for file in scene::journal_files(id) {
+        let _ = fs::remove_file(&file);
+        contents.next().map(|content| fs::write(file, content)).transpose().unwrap();
+    }
+    let entry = Store::new(&site.home).open(id.into()).unwrap();
+    let Ok(stored) = entry.read() else { return };
+    let _shown = (stored.header.age(), stored.header.title());
 
     let is_inside = |path: &Path| path.strip_prefix(&site.cwd).is_ok_and(disk::descends);
-    let adopted = seal.iter().flat_map(|seal| &seal.adopted).map(|(path, _)| path);
-    let mut named = nodes.iter().flat_map(|node| node.to.iter().chain([&node.path])).chain(adopted);
+    let adopted = stored.seal.iter().flat_map(|seal| &seal.adopted).map(|(path, _)| path);
+    let mut named = stored.nodes.iter().flat_map(|node| node.to.iter().chain([&node.path])).chain(adopted);
     if !named.all(|path| is_inside(&path.0)) {
         return;
     }
-    for (at, file) in scene::journal_files(id).into_iter().enumerate() {
-        let _ = fs::remove_file(&file);
-        files.get(at).map(|content| fs::write(file, content)).transpose().unwrap();
-    }
-    match Reversal::new(&Store::new(&site.home).open(id.into()).unwrap(), site) {
+    match Reversal::new(&entry, site) {
         Ok(reversal) => {
-            let _shown = (reversal.check(&CONTEXT), reversal.summary());
-            assert!(undo::written(&reversal).all(is_inside));
+            let _allowed = reversal.check(&CONTEXT);
+            assert!(reversal.summary().iter().all(|effect| is_inside(effect.path)));
         }
         Err(reason) => assert!(!reason.is_empty()),
     }

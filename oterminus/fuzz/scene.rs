@@ -9,8 +9,7 @@ use std::sync::LazyLock;
 use crate::plan::{self, Context, Request};
 use crate::registry::{Platform, Site};
 use crate::settings::{self, Settings, Source};
-use crate::undo::journal::Journal;
-use crate::undo::store::Store;
+use crate::undo::{Journal, Store};
 use crate::validate::validate;
 
 const FILES: &str =
@@ -45,8 +44,8 @@ pub fn make_runs() {
     ];
     for (line, change) in runs {
         let proposal = plan::plan(&Request::Line(line.into()), &CONTEXT, None).ok().unwrap();
-        let journal =
-            Journal::begin(&validate(proposal, &CONTEXT).ok().unwrap(), &CONTEXT, |_, _| ()).unwrap();
+        let plan = validate(proposal, &CONTEXT).ok().unwrap();
+        let journal = Journal::begin(line.into(), &plan.effects, &CONTEXT, |_, _| ()).unwrap();
         change().unwrap();
         assert!(journal.seal(&CONTEXT).unwrap());
     }

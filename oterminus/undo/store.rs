@@ -187,7 +187,7 @@ impl Entry {
         Ok(path)
     }
 
-    pub(super) fn read(&self) -> io::Result<Stored> {
+    pub fn read(&self) -> io::Result<Stored> {
         let seal = files::if_there(fs::read(self.path.join(SEAL)))?;
         Stored::parse(&fs::read(self.path.join(BEFORE))?, seal.as_deref())
     }
