@@ -1,6 +1,6 @@
 //! Times OTerminus beside what it is compared with, and prints the ratios as a table.
 //!
-//! `cargo bench --bench compare -- NAME…` runs only those groups, and `--write` puts their rows in
+//! `cargo bench -- NAME…` runs only those groups, and `--write` puts their rows in
 //! the manual's "Benchmarks" page, which gives the method.
 
 mod builds;
