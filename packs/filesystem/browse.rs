@@ -157,7 +157,7 @@ pub struct Tree {
 #[command(name = "du", capability = FilesystemInspection, risk = safe, maturity = structured, unset = "DU_BLOCK_SIZE")]
 #[role(Measure = "-sh", MeasureTotal = "-c")]
 #[phrase(
-    "size|how_much_data, {paths:existing}, !free, !byte, !files, !filesystem, !each, !folder",
+    "size|how_much_data, {paths:existing}, !free, !byte, !files, !with size, !sizes, !filesystem, !each, !folder",
     summarize,
     human_readable
 )]

@@ -5,7 +5,7 @@ use super::*;
 #[command(name = "chmod", capability = FilesystemMutation, risk = write, maturity = structured, sets_metadata)]
 #[phrase("chmod|set|change|make|give|apply|put|assign|update|should|lock|restrict|tighten|loosen|reset|switch|fix|need|want, {mode}, {paths}")]
 #[phrase(
-    "make|mark|set|give|add|grant|allow|let|enable|chmod|should|need|want|turn, executable, {paths}, !not, !no, !owner, !group",
+    "make|mark|set|give|add|grant|allow|let|enable|chmod|should|need|want|turn, executable, {paths}, !not executable, !owner, !group",
     mode = "+x"
 )]
 #[phrase("make|mark|set|give|add|grant|allow|let, executable, owner, {paths}, !not, !no", mode = "u+x")]

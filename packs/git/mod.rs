@@ -89,8 +89,9 @@ pub enum Git {
     #[phrase("last|newest|previous {count} entry|change, history|repo, !file", oneline)]
     #[phrase("last|newest change, repo, who|when|message", count = "1")]
     #[phrase("hash|sha|id, current|head|last|newest commit", count = "1")]
+    #[phrase("commit .. mention|containing|contains|about|say word? {grep}, !file", oneline)]
     #[words(
-        "repo commit history log message recent newest made who when author branch touch modified affect change hash subject title far exist total version entry project ever recorded make git revision"
+        "repo commit history log message recent newest made who when author branch touch modified affect change hash subject title far exist total version entry project ever recorded make git revision find"
     )]
     #[example("show the last 5 commits", "git log --oneline -n 5")]
     #[example("git log --oneline -5")]

@@ -59,7 +59,7 @@ impl Shape {
     pub fn read(reading: &mut Reading, table: &Table) -> Self {
         let mut shape = Self {
             once: reading.flag(pattern!(
-                "appear only|exactly|just once",
+                "appear only|exactly|just once, !each|every",
                 "only appear once",
                 "not repeat|duplicate|repeated, line|appear|that"
             )),
@@ -73,7 +73,7 @@ impl Shape {
             ..Self::default()
         };
         shape.repeated = if shape.unique != 0 {
-            reading.tolerate(pattern!("duplicate|unique"));
+            reading.tolerate(pattern!("duplicate|unique|appear"));
             0
         } else {
             reading.flag(pattern!("duplicate, !count_each, !how_many_times, !how_often, !most"))
@@ -86,9 +86,10 @@ impl Shape {
         }
         let most_common = reading.flag(pattern!(
             "most common|repeated",
+            "repeated|repeats most often?",
             "appear most often|frequently?",
             "commonest",
-            "most, request|hit|row|line"
+            "most request|hit|row|line"
         ));
         shape.tally = most_common
             | reading.flag(pattern!(
@@ -117,7 +118,7 @@ impl Shape {
             (shape.sorted, shape.numeric) = (found.words, found.words);
             shape.descending = if direction(reading, found.words) { found.words } else { 0 };
         } else if let Some(found) = reading.take(pattern!(
-            "biggest|most|smallest|least|cheapest|best expensive?",
+            "biggest|most|smallest|least|cheapest|best expensive?, !most_recent|most_recently",
             "top, {number}, by|score|value|number, !line"
         )) {
             (shape.sorted, shape.numeric) = (found.words, found.words);

@@ -91,7 +91,8 @@ impl Query {
             "including .. start|begin with dot|period",
             "including|and|with|also|plus hidden file|entry|one?",
             "hidden file|entry|one? too|included|also|as_well|shown|visible",
-            "hidden or not"
+            "hidden or not",
+            "hidden .. included|too|as_well, with|including"
         ));
         let dotted = reading.flag(pattern!("start|begin with dot|period"));
         let both = reading.flag(pattern!("file and|or folder", "folder and|or file"));
@@ -109,13 +110,19 @@ impl Query {
         selection.place(reading);
         selection.kinds(reading);
         if reading.says(pattern!(
-            "find|exist|is_there|are_there|do_i_have|do_we_have|which_folder|what_folder|lost|misplaced"
+            "find|exist|is_there|are_there|anywhere|somewhere|do_i_have|do_we_have|which_folder|what_folder|lost|misplaced"
         )) && selection.names.len() < 2
             && order.is_none()
         {
             selection.lone_name(reading);
         }
         selection.bare_place(reading);
+        // "I saved resume.docx yesterday, where is it?" only tells when.
+        if selection.names.iter().any(|names| !names.patterns.concat().contains('*'))
+            && reading.says(pattern!("^ i|we saved|downloaded|made|created|wrote|put|had|edited"))
+        {
+            tests.clear();
+        }
 
         let hidden = dotted | reading.flag(pattern!("hidden"));
         if hidden != 0 && with_hidden == 0 {

@@ -53,7 +53,7 @@ impl Sentence<'_> {
                 "list|show|print|give|display|do same",
                 "after|before|of|in|for|from the same $",
                 "without|using {installed}, !line|file",
-                "write, stdout|standard_output|screen|console|terminal",
+                "write|put|send, stdout|standard_output|screen|console|terminal",
                 "this|my|our {word} machine|site|website|disk"
             ));
             // Only the figure is idle, not a verb or noun that it ends with.

@@ -136,7 +136,8 @@ fn shape(
             "put .. on screen",
             "show|content|tell|give|get|read|check"
         ));
-        (words != 0 && !reading.says(pattern!("where|who|why|when|exist|find|how|is_there"))).then_some(())?;
+        (words != 0 || reading.says(pattern!("what|whats is? in"))).then_some(())?;
+        (!reading.says(pattern!("where|who|why|when|exist|find|how|is_there"))).then_some(())?;
         reading.stage(Role::Show, "", words)?;
         reading.tolerate(pattern!("screen|full|complete|written|together|one_after_the_other|contain"));
     }
@@ -184,7 +185,8 @@ fn part(reading: &mut Reading) -> Vec<Step> {
         return vec![step(Role::From, amount(&found) + 1, &found)];
     }
     let rest = pattern!(
-        "from|at line {number} on|onward|onwards|to_the_end|to_end|until_the_end|down|forward?",
+        "start|begin at line {number}",
+        "from line {number} on|onward|onwards|to_the_end|to_end|until_the_end|down|forward?",
         "line {number} onward|onwards|to_the_end|to_end",
         "from|at {ordinal} line on|onward|onwards|to_the_end?"
     );
@@ -264,11 +266,16 @@ fn range(reading: &mut Reading) -> Option<(u64, u64, Match)> {
         }
     }
     let one = pattern!(
-        "line number? {number}, !from_line, !after_line, !at_line, !onward, !onwards, !end",
+        "line number? {number}, !from_line, !after_line, !start|begin at line, !onward, !onwards, !end",
         "{ordinal} line, !first, !last, !onward, !onwards, !start, !begin"
     );
-    let (from, to, found) =
-        ranges.or_else(|| reading.take(one).map(|found| (found.number(0), found.number(0), found)))?;
+    let (from, to, found) = ranges.or_else(|| {
+        reading
+            .peek(one)
+            .filter(|found| found.slots & reading.sentence.meaning("first") == 0)
+            .inspect(|found| reading.taken |= found.words)
+            .map(|found| (found.number(0), found.number(0), found))
+    })?;
     reading.tolerate(pattern!("inclusive|inclusively|included|range"));
     from.zip(to).filter(|(from, to)| from <= to && *from > 0).map(|(from, to)| (from, to, found))
 }

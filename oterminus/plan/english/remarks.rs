@@ -46,7 +46,7 @@ impl Remarks {
     pub fn new(sentence: &Sentence) -> Self {
         let blank = Reading::new(sentence, 0);
         let openers = pattern!(
-            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_nobody|so_no_one|as_our|as_my|as_a_precaution|in_preparation|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
+            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_everyone|so_you|so_they|so_people|so_the|so_my|so_nobody|so_no_one|as_our|as_my|as_a_precaution|in_preparation|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
         );
         let openers = blank.scope().matches(&openers[0], sentence.len());
         let opens = |at: usize| openers.iter().any(|opener| opener.words.trailing_zeros() as usize == at);
@@ -99,6 +99,7 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
     let wish = only.peek(pattern!(
         "i|we also? need|want|like|wonder|hope|try|have_to|must|would_love",
         "asked|asks|told|wants|needs|wanted|requested|requires",
+        "would like|love",
         "^ it would .. to know|see|have|learn",
         "^ it would .. if you"
     ));
@@ -107,10 +108,10 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
     });
     let is_statement = subject.is_some_and(|at| {
         let has_verb = || only.says(pattern!(
-            "is|are|was|were|has|have|keeps|say|said|seem|looks|look_off|look_wrong|feels|died|crashed|broke|failed|gives|fails|throws|will|wont|cant|can_not|got|sent|gave|asked|asks|told|wants|needs, !that|which|whose|who .. is|are|was|were|has|have"
+            "is|are|was|were|has|have|keeps|say|said|seem|looks|look_off|look_wrong|feels|died|crashed|broke|failed|gives|fails|throws|points|swears|thinks|claims|reports|complains|mentions|can_not|will|wont|cant|can_not|got|sent|gave|asked|asks|told|wants|needs, !that|which|whose|who .. is|are|was|were|has|have"
         ));
         sentence.is(at, &["i", "we", "im", "ive", "someone", "somebody", "he", "she", "they", "there_is", "there_are", "there_was", "it", "its", "thats", "theres", "that_is"])
-            || sentence.is(at, &["new_here", "new_to", "can_not", "cant", "forgot", "not_sure", "no_idea", "about_to", "trying_to", "going_to", "just_got"])
+            || sentence.is(at, &["new_here", "new_to", "can_not", "cant", "forgot", "not_sure", "no_idea", "getting", "about_to", "trying_to", "going_to", "just_got"])
  || (sentence.is(at, &["my", "our", "the", "a", "this", "something"]) || !sentence.is_little(at) && !sentence.is(at, &ORDERS)) && has_verb()
     });
     let is_alone = sentence.all() & !clause & !(sentence.fillers & !sentence.meaning("you")) == 0;
@@ -133,7 +134,8 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
             sentence.is(at, &ORDERS[..9])
                 || sentence.is(at, &["is", "are", "do", "does", "did", "i_need", "i_want"])
         })
-        && !sentence.is(start, &["only", "just", "joint"])
+        && (!sentence.is(start, &["only", "just", "joint"])
+            || sentence.is(start, &["for_the", "for_my", "for_our", "as", "to"]))
         && clause & sentence.any_meaning(&["file", "line", "folder", "entry"]) == 0;
     match wish.filter(|_| is_statement || !is_order) {
         _ if gives_reason => clause,
@@ -149,7 +151,7 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
 fn is_loose(sentence: &Sentence, clause: Mask) -> bool {
     let start = clause.trailing_zeros() as usize;
     let only = Reading::new(sentence, sentence.all() & !clause);
-    let is_reason = only.says(pattern!("^ want|need|trying|wanna|just_want|looking|checking to? see|know|check|confirm|verify|make_sure|find_out|against", "^ checking|getting|seeing"));
+    let is_reason = only.says(pattern!("^ want|need|trying|wanna|just_want|looking|checking to? see|know|check|confirm|verify|make_sure|find_out|against", "^ checking|getting|seeing", "^ need it|them for"));
     let limits_or_follows = sentence
         .is(start, &["only", "just", "and", "in", "with", "by", "from", "of", "to", "as", "not"])
         || sentence.is(start, &ORDERS[1..])

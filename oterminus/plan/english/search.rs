@@ -11,7 +11,8 @@ use super::{amounts, kinds, values};
 use crate::registry::{Class, Role};
 
 /// Words of the vocabulary that people also look for.
-const USUAL_TERMS: [&str; 6] = ["error", "warning", "import", "timeout", "password", "admin"];
+const USUAL_TERMS: [&str; 8] =
+    ["todo", "fixme", "error", "warning", "import", "timeout", "password", "admin"];
 
 /// Lines that hold any of these, or none.
 struct Term {
@@ -166,6 +167,7 @@ pub fn read(reading: &mut Reading, files: &mut Option<Match>) -> Option<()> {
     // To leave out what is not there would be an odd wish, so the words may mean something else.
     if let Some(files) = files {
         let start = Table::peek(&reading.sentence.site.cwd.join(files.text()), None);
+        reading.is_doubtful |= terms.iter().any(|term| term.texts[0].eq_ignore_ascii_case(&files.text()));
         reading.is_doubtful |= terms.iter().any(|term| {
             term.is_inverted
                 && term.is_casual
@@ -246,13 +248,14 @@ pub fn read(reading: &mut Reading, files: &mut Option<Match>) -> Option<()> {
 
 fn tolerate(reading: &mut Reading) {
     reading.tolerate(pattern!(
-        "write|wrote|typed|folders|set|hardcode|hardcoded|call|find|line|word|appear|contain|comment|statement|message|call|note|marker|place|code|source|time|total|content|everywhere|but|level|either|log|logged|keep|filter|event|request|response|status|use|spot|reference|name|file|every|each|exact|literal"
+        "version|pinned|value|write|wrote|typed|folders|set|hardcode|hardcoded|call|find|line|word|appear|contain|comment|statement|message|call|note|marker|place|code|source|time|total|content|everywhere|but|level|either|log|logged|keep|filter|event|request|response|status|use|spot|reference|name|file|every|each|exact|literal"
     ));
 }
 
 fn add_term(reading: &mut Reading, term: &Term, case: Mask, exact_case: Mask, is_regex: bool) -> Option<()> {
     let sentence = reading.sentence;
-    if term.is_casual && !term.is_regex && term.words & !sentence.known == 0 {
+    let is_kind = term.texts.iter().any(|text| kinds::patterns(text, false).is_some());
+    if !term.is_regex && (term.is_casual && term.words & !sentence.known == 0 || is_kind) {
         reading.strained |= term.words;
     }
     reading.stage(Role::Search, "", 0)?;
@@ -547,8 +550,9 @@ fn unmarked_term(reading: &mut Reading, files: Option<&Match>, is_needed: bool) 
             && !is_marked_out(at)
             && !is_held(found)
             && !sentence.is(at, &USUAL_TERMS);
-        let is_word =
-            !sentence.is_known(at) && !found.text().contains("://") || sentence.is(at, &USUAL_TERMS);
+        let is_word = at > 0 && is_held(found) && found.text().starts_with(char::is_uppercase)
+            || !sentence.is_known(at) && !found.text().contains("://")
+            || sentence.is(at, &USUAL_TERMS);
         let is_amount = amounts::number(sentence, at).is_some() && !is_marked_out(at);
         let end = at + found.slots.count_ones() as usize;
         let next = (end..sentence.len())
@@ -608,7 +612,8 @@ fn unmarked_term(reading: &mut Reading, files: Option<&Match>, is_needed: bool) 
             | sentence.all() & !sentence.clause(found.words.trailing_zeros() as usize),
         ..reading.clone()
     };
-    let is_search = around.says(pattern!("grep|search|appear|everywhere|any|line, !is_there_a"));
+    let is_search =
+        around.says(pattern!("grep|search|look_for|hunt|scan|appear|everywhere|any|line, !is_there_a"));
     let is_sought = is_search
         || is_held(&found)
         || in_file && found.words & sentence.any_meaning(&USUAL_TERMS) != 0
@@ -621,7 +626,7 @@ fn unmarked_term(reading: &mut Reading, files: Option<&Match>, is_needed: bool) 
     }
     // "the interesting lines" are not those with that word.
     let is_explicit = is_striking
-        || around.says(pattern!("grep|search|appear|any"))
+        || around.says(pattern!("grep|search|look_for|scan|appear|any"))
         || found.words & sentence.any_meaning(&USUAL_TERMS) != 0;
     reading.is_doubtful |= !is_sought
         || !is_explicit

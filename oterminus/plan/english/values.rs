@@ -144,6 +144,11 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
                 .map(|at| read(sentence, Some(class), field, at).pop().map(|(names, _)| names.concat()));
             one(ends[0].as_ref().zip(ends[1].as_ref()).map(|(from, to)| (format!("{from}..{to}"), at + 4)))
         }
+        Class::Revision if sentence.is(at, &["since"]) => {
+            let from =
+                read(sentence, Some(class), field, at + 1).pop().filter(|_| !sentence.is(at + 1, &["since"]));
+            one(from.map(|(names, end)| (format!("{}..HEAD", names.concat()), end)))
+        }
         Class::Revision => {
             let is_beside =
                 |at: usize| ["branch", "tag"].contains(&sentence.tokens.get(at).map_or("", |it| &it.lower));
@@ -286,7 +291,7 @@ fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
     let is_word = is_next_step
         || is_a_thing
         || sentence.is_little(at) && !(token.pause && token.text.len() == 1)
-        || describes && sentence.is_known(at) && !is_announced;
+        || describes && sentence.is_known(at) && !is_announced && token.text != token.text.to_uppercase();
     let is_new = is_announced || !sentence.site.exists(&token.text);
     let is_amount = token.text.starts_with(char::is_alphabetic) && amounts::number(sentence, at).is_some();
     if !token.quoted && (is_word || is_amount || token.text.contains(['*', '?']) || !is_new) {
