@@ -1,5 +1,6 @@
 //! Where a command may go: the allowed roots, our own files, and targets that are too broad.
 
+use std::cell::OnceCell;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -46,6 +47,7 @@ const SYSTEM_FOLDERS: &[&str] = &[
 pub struct Bounds<'a> {
     context: &'a Context,
     roots: Vec<PathBuf>,
+    own: OnceCell<Vec<PathBuf>>,
 }
 
 impl<'a> Bounds<'a> {
@@ -56,7 +58,7 @@ impl<'a> Bounds<'a> {
             .0
             .iter()
             .map(|root| resolve(&settings::expand(root, &context.site)));
-        Self { context, roots: roots.collect() }
+        Self { context, roots: roots.collect(), own: OnceCell::new() }
     }
 
     pub fn contains(&self, real: &Path) -> bool {
@@ -151,7 +153,11 @@ impl<'a> Bounds<'a> {
             .map_or(Ok(()), |change| Err(self.own_file(change.from.as_ref().unwrap_or(&change.path))))
     }
 
-    fn own_files(&self) -> Vec<PathBuf> {
+    fn own_files(&self) -> &[PathBuf] {
+        self.own.get_or_init(|| self.resolve_own_files())
+    }
+
+    fn resolve_own_files(&self) -> Vec<PathBuf> {
         let Context { site, settings } = self.context;
         let files = [
             settings::folder(&site.home),
