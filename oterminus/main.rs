@@ -25,6 +25,9 @@ mod record;
 
 mod ui;
 
+#[cfg(test)]
+mod sweep;
+
 fn main() -> std::process::ExitCode {
     ui::main()
 }

@@ -102,7 +102,7 @@ pub enum Tar {
         archive_path = "{source_paths}.tar.gz"
     )]
     #[phrase(
-        "^ tar|tarball|archive|pack|compress {source_paths:folder}, !zip",
+        "^ tar|tarball|archive|pack|compress up? {source_paths:folder}, !zip",
         gzip,
         archive_path = "{source_paths}.tar.gz"
     )]
@@ -212,7 +212,7 @@ impl Rules for Unzip {
     "create|pack|zip|archive|compress|backup|put, {archive_path:.zip}, {source_paths:existing}, !extract, !copy, !move, !link, !rename",
     recursive
 )]
-#[phrase("^ zip {source_paths:existing}, !file", recursive, archive_path = "{source_paths}.zip")]
+#[phrase("^ zip up? {source_paths:existing}, !file", recursive, archive_path = "{source_paths}.zip")]
 #[phrase(
     "create|pack|compress|archive|backup|put|turn|want|need, zip|.zip, {source_paths:existing}, !find, !list",
     recursive,

@@ -153,7 +153,7 @@ choice! {
     "process program app service server who use listen open hold file running anything something anyone busy free taken occupied bound bind tcp owner find identify whether or keep pid machine port sit already available handle"
 )]
 #[example("who is using port 8080", "lsof -i:8080")]
-#[refuses("lsof -i @example.com", "lsof -D b")]
+#[refuses("lsof -i@example.com", "lsof -D b")]
 #[note("Open files and sockets can show what other programs are working on.")]
 pub struct Lsof {
     /// All of the conditions must hold, not any.

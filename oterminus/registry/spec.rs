@@ -191,7 +191,7 @@ pub struct Form {
     pub shorthands: &'static [Shorthand],
     pub examples: &'static [Example],
     /// Lines that must be refused.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the sweeping test reads them"))]
+    #[cfg_attr(not(test), allow(dead_code, reason = "the sweeping test reads them"))]
     pub refusals: Words,
     pub read: fn(&Args) -> Result<Box<dyn Command>, Fault>,
 }

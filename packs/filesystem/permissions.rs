@@ -34,8 +34,9 @@ use super::*;
     mode = "a+r"
 )]
 #[phrase("^ {mode} on|to|for? {paths}")]
-#[phrase("permission|mode, to|as {mode}, {paths}, !find, !which, !is")]
+#[phrase("to|as permission|mode? {mode}, permission|mode, {paths}, !find, !which, !is")]
 #[phrase("make|set|lock|restrict, owner, inaccessible|no_access|nothing|no_permission|unreadable, other|everyone|group|nobody, {paths}, !executable, !readonly", mode = "go-rwx")]
+#[phrase("{mode} it, {paths}")]
 #[words(
     "permission mode bit flag file script access set change make add away off down user everyone octal able lock restrict so read_and_write readable_and_writable read_or_write read_write can_read readable_only readable_by accessible program other group owner_only readonly"
 )]

@@ -132,6 +132,7 @@ pub enum Git {
         no_merges: bool,
         /// This many commits.
         #[flag("-n", "--max-count", numeric)]
+        #[cue("last|newest {}")]
         count: Option<Count>,
         /// Only commits by this author.
         #[flag("--author")]
@@ -171,7 +172,7 @@ pub enum Git {
     #[form(subcommand = "diff", hardening = "--no-textconv --no-ext-diff --ignore-submodules=dirty")]
     #[operation("diff_stat", "--stat")]
     #[operation("diff_name_only", "--name-only")]
-    #[phrase("difference|compare|changed, {revisions} .. and|with|to|against|versus|from {revisions}")]
+    #[phrase("difference|compare|changed|changes, {revisions} .. and|with|to|against|versus|from {revisions}")]
     #[phrase("difference|compare|changed, since|against|with|from|versus {revisions}")]
     #[phrase("unstaged|not_staged|not_yet_staged")]
     #[phrase(

@@ -163,7 +163,7 @@ impl Query {
             (Subject::Folders, pattern!("folder")),
             (Subject::Files, pattern!("file")),
         ];
-        let noun = nouns.iter().find_map(|(subject, noun)| Some((*subject, reading.take(*noun)?.words)));
+        let noun = nouns.iter().find_map(|(subject, noun)| Some((*subject, reading.take(noun)?.words)));
         let is_about_files = !tests.is_empty()
             && tests.iter().any(|test| test.role != Role::Named && test.role != Role::NamedAnyCase);
         let (subject, subject_words) = match noun {
@@ -242,8 +242,12 @@ impl Query {
         let is_wished_for =
             reading.says(pattern!("need|want|like a|an, file|folder .. named, !find|is_there|exist|list"));
         let is_placeless = selection.folders.is_empty() && selection.names.is_empty();
-        let is_pronoun =
-            is_placeless && noun.is_none() && reading.says(pattern!("it|them|these|those", "^ is|are entry"));
+        let is_pronoun = is_placeless && noun.is_none() && reading.says(pattern!("it|them|these|those"))
+            || is_placeless
+                && subject == Subject::Entries
+                && tests.is_empty()
+                && order.is_none()
+                && !reading.says(pattern!("list|show|what|whats|count|here|give"));
         let is_definition = is_placeless && reading.says(pattern!("^ what|whats is? a|an"));
         reading.is_doubtful |=
             is_pronoun || is_definition || is_unnamed || is_about_nothing || is_only_a_name || is_wished_for;

@@ -72,7 +72,7 @@ fn frame<'a>(
         }
         let flag =
             field.spellings.first().filter(|_| field.place == Place::Flag).map(|flag| flag.to_string());
-        let argument = flag.into_iter().chain(field.value.map(|_| quote(&value.text).into()));
+        let argument = flag.into_iter().chain(field.value.map(|_| quote(&value.text)));
         reading.notes.push((value.words, argument.collect::<Vec<_>>().join(" ")));
         args.push(at, value.text);
     }

@@ -48,6 +48,9 @@ pub enum Wording {
 }
 
 pub fn wording(word: &str) -> Wording {
+    if word.len() > 1 && !word.contains(char::is_lowercase) {
+        return Wording::Other;
+    }
     let word = word.trim_end_matches([',', '?', '!']).to_lowercase();
     let is_little = word.len() > 1
         && lexicon::meanings(&word).iter().any(|meaning| ["filler", "joint"].contains(meaning));
@@ -63,6 +66,9 @@ pub fn plan(request: &str, context: &Context) -> Plan {
         let reason = format!("A request in English has at most {MAX_WORDS} words.");
         return Err(Decline::new(Decision::Unplanned, Origin::Builtin, reason).into());
     };
+    if sentence.len() == 0 {
+        return Err(decline::explain(&sentence, &[]));
+    }
     if let Some(decline) = decline::negated(&sentence).or_else(|| decline::tidying(&sentence)) {
         return Err(decline);
     }

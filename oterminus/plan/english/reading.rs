@@ -106,8 +106,7 @@ impl<'a> Reading<'a> {
     }
 
     fn note(&mut self, words: Mask, template: &[&str], value: &str) {
-        let arguments: Vec<String> =
-            template.iter().map(|word| quote(&word.replace("{}", value)).into()).collect();
+        let arguments: Vec<String> = template.iter().map(|word| quote(word.replace("{}", value))).collect();
         self.notes.push((words, arguments.join(" ")));
     }
 }

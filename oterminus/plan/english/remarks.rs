@@ -100,6 +100,7 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
         "i|we also? need|want|like|wonder|hope|try|have_to|must|would_love",
         "asked|asks|told|wants|needs|wanted|requested|requires",
         "would like|love",
+        "and need|want|require",
         "^ it would .. to know|see|have|learn",
         "^ it would .. if you"
     ));
@@ -151,7 +152,7 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
 fn is_loose(sentence: &Sentence, clause: Mask) -> bool {
     let start = clause.trailing_zeros() as usize;
     let only = Reading::new(sentence, sentence.all() & !clause);
-    let is_reason = only.says(pattern!("^ want|need|trying|wanna|just_want|looking|checking to? see|know|check|confirm|verify|make_sure|find_out|against", "^ checking|getting|seeing", "^ need it|them for"));
+    let is_reason = only.says(pattern!("^ want|need|trying|wanna|just_want|looking|checking to? see|know|check|confirm|verify|make_sure|find_out|against", "^ checking|getting|seeing", "^ need it|them for", "^ for the|my|our|a"));
     let limits_or_follows = sentence
         .is(start, &["only", "just", "and", "in", "with", "by", "from", "of", "to", "as", "not"])
         || sentence.is(start, &ORDERS[1..])

@@ -456,6 +456,7 @@ fn marked_terms(reading: &mut Reading) -> Vec<Term> {
         "contain|about|marked|tagged either? exact|literal? word|status|code|level? {text}",
         "write|wrote|typed|put word {text}",
         "word {text}",
+        "calls|uses|imports|references {text}",
         "appear|reference of|to word? {text}",
         "find .. for word? {text}",
         "both .. and {text}"
@@ -596,7 +597,7 @@ fn unmarked_term(reading: &mut Reading, files: Option<&Match>, is_needed: bool) 
             && (is_placed || is_marked_out(at) || is_held(found) && found.text().len() > 3)
             && !is_verb
             && !is_amount
-            && sentence.place(at).is_none_or(|_| !sentence.site.exists(&found.text()))
+            && sentence.place(at).is_none_or(|_| !sentence.site.exists(found.text()))
             && (is_word || is_marked_out(at) || at > 0 && sentence.is(at - 1, &["grep", "search"]))
     };
     let mut found = reading.scope().matches(&pattern!("{text}")[0], sentence.len());

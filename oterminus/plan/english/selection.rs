@@ -109,7 +109,7 @@ impl Selection {
     pub fn place(&mut self, reading: &mut Reading) {
         let recursive = pattern!(
             "and|including|or|plus|with|also all|any? of|in|those|what|everything? in? nested? subfolder|subdirectory|subdir|sub_folder|sub_directory, !file_and_folder",
-            "subfolder|subdirectory|subdir too|included|as_well",
+            "subfolder|subdirectory|subdir too|included|as_well|and_all",
             "in all|every|any of? folder",
             "recursive"
         );
@@ -208,7 +208,8 @@ impl Selection {
             let is_description = prefix.is_empty()
                 && suffix.is_empty()
                 && positions(found.words & !found.slots).any(|at| {
-                    let is_noun = ["name", "names"].contains(&reading.sentence.tokens[at].lower.as_str());
+                    let is_noun =
+                        ["name", "names", "calls"].contains(&reading.sentence.tokens[at].lower.as_str());
                     is_noun
                         && !reading.sentence.is(at + 1, &["is"])
                         && !reading.sentence.is(at.saturating_sub(1), &["with", "by", "the"])
@@ -261,7 +262,8 @@ impl Selection {
                     && !sentence.tokens[*at].text.contains('_')
                 || sentence.is(at + 1, &["file", "folder"]);
             is_marked
-                && reading.says(pattern!("find|is_there|are_there|do_i_have|do_we_have"))
+                && Reading::new(sentence, sentence.all() & !sentence.clause(*at))
+                    .says(pattern!("find|is_there|are_there|do_i_have|do_we_have"))
                 && (sentence.place(*at).is_none() || reading.says(pattern!("where|locate")))
                 && (!sentence.is_known(*at)
                     || sentence.is(at + 1, &["folder"]) && !sentence.is(*at, &["vague", "create"]))

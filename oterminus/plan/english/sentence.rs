@@ -123,8 +123,8 @@ impl<'a> Sentence<'a> {
         sentence.little = sentence.fillers | sentence.meaning("joint");
         let leading = sentence.meaning("leading");
         let is_verb = |at: &usize| {
-            sentence.clause(*at) & span(0..*at) & !(sentence.fillers | sentence.any_meaning(&["to", "and"]))
-                == 0
+            (sentence.clause(*at) & span(0..*at) & !sentence.fillers == 0
+                || sentence.is(at.wrapping_sub(1), &["to", "and"]))
                 && !sentence.is(at.wrapping_sub(1), &["the", "my", "all", "any"])
         };
         let verbs = set_of(positions(leading).filter(is_verb));

@@ -288,6 +288,7 @@ fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
         && sentence.is(at - 1, &["the", "my"])
         && !token.text.contains(['.', '/'])
         && !sentence.is(at + 1, &["folder", "file"]);
+    let is_next_step = is_next_step || sentence.is(at + 1, &["it", "them"]) && !token.pause;
     let is_word = is_next_step
         || is_a_thing
         || sentence.is_little(at) && !(token.pause && token.text.len() == 1)
@@ -309,6 +310,13 @@ fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
         {
             break;
         }
+        // "called latest pointing to"
+        if !word.text.contains('.')
+            && sentence.is_known(next)
+            && (word.lower.ends_with("ing") || sentence.is(next + 1, &["to", "at"]))
+        {
+            break;
+        }
         let is_title = |text: &str| !text.starts_with(char::is_lowercase);
         if is_announced
             || word.text.contains('.') && !sentence.is_known(at)
@@ -325,7 +333,7 @@ fn kind(sentence: &Sentence, at: usize) -> Option<Filling> {
     let token = &sentence.tokens[at];
     let nouns =
         ["file", "script", "code", "source", "archive", "image", "module", "extension", "one", "format"];
-    let is_noun = |at: usize| at > 0 && !sentence.tokens[at - 1].pause && sentence.is(at, &nouns);
+    let is_noun = |at: usize| sentence.is(at, &nouns) && !sentence.tokens[at - 1].pause;
     let is_listed = sentence.is(at + 1, &["and", "or"]) && is_noun(at + 3);
     let end = (at + 1..).find(|at| !is_noun(*at)).unwrap_or(at + 1);
     let dotted = token.text.trim_start_matches('*').strip_prefix('.').filter(|ending| {

@@ -1,0 +1,65 @@
+//! Tests that sweep the whole registry, so that a new command is covered by being declared.
+
+mod examples;
+mod round_trip;
+mod sentences;
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::assess::{Verdict, assess};
+use crate::packs;
+use crate::plan::{Context, Request};
+use crate::registry::{Form, Platform, Risk, Site};
+use crate::settings::{Sandbox, Settings};
+
+/// A home and a project that hold what the examples name. Nothing is ever run in them.
+struct Scene {
+    _folder: TempDir,
+    context: Context,
+}
+
+impl Scene {
+    fn new(platform: Platform) -> Self {
+        let folder = TempDir::new().unwrap();
+        let home = folder.path().canonicalize().unwrap();
+        let cwd = home.join("project");
+        for folder in ["src", "docs", "out"] {
+            fs::create_dir_all(cwd.join(folder)).unwrap();
+        }
+        let files = "notes.txt todo.txt app.log run.sh src/main.rs old.log.gz Cargo.toml";
+        files.split(' ').for_each(|file| fs::write(cwd.join(file), "text\n").unwrap());
+        fs::write(cwd.join("data.csv"), "name,size\nb,20\n").unwrap();
+        std::os::unix::fs::symlink("notes.txt", cwd.join("latest")).unwrap();
+        let create = |name| fs::File::create(cwd.join(name)).unwrap();
+        let mut tar =
+            tar::Builder::new(flate2::write::GzEncoder::new(create("old.tar.gz"), Default::default()));
+        tar.append_path_with_name(cwd.join("todo.txt"), "a.txt").unwrap();
+        tar.into_inner().unwrap().finish().unwrap();
+        let mut zip = zip::ZipWriter::new(create("old.zip"));
+        zip.start_file("a.txt", zip::write::SimpleFileOptions::default()).unwrap();
+        zip.finish().unwrap();
+
+        // The loosest policy, so that a refusal is the declaration's own.
+        let mut settings = Settings::default();
+        (settings.policy_mode, settings.allow_dangerous, settings.sandbox) =
+            (Risk::Dangerous, true, Sandbox::Off);
+        Self {
+            _folder: folder,
+            context: Context { site: Site { cwd, home, previous: None, platform }, settings },
+        }
+    }
+
+    /// The command that a request is accepted as, or why it is not.
+    fn line(&self, request: &str) -> Result<String, String> {
+        match assess(&Request::Line(request.into()), &self.context, None) {
+            Verdict::Accepted(plan) => Ok(plan.line()),
+            verdict => Err(verdict.reasons().join(" ")),
+        }
+    }
+}
+
+fn forms() -> impl Iterator<Item = &'static Form> {
+    packs::COMMANDS.iter().flat_map(|spec| spec.forms)
+}
