@@ -139,7 +139,8 @@ fn test(name: Option<String>, context: &Context) -> u8 {
 
 /// For `doctor`: a sentence that passes, or one that warns. A model is optional, so none fails.
 pub fn check(settings: &Settings) -> Result<String, String> {
-    if !is_wanted(settings) && !(settings.explain_failures && settings.model.is_some()) {
+    let is_used = is_wanted(settings) || settings.explain_failures && settings.model.is_some();
+    if !is_used {
         return match settings.explain_failures {
             true => {
                 Err("`explain_failures` is on, but no model is set. `oterminus models` lists them.".into())
