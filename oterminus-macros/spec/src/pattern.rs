@@ -14,9 +14,30 @@ use crate::errors::{Errors, choose};
 
 /// What a slot can ask for. Each is a variant of the program's `Class`.
 pub const CLASSES: &[&str] = &[
-    "path", "existing", "file", "folder", "new", "sibling", "word", "text", "quoted", "number", "ordinal",
-    "size", "duration", "host", "url", "mode", "variable", "program", "revision", "kind", "glob", "port",
-    "since", "installed",
+    "path",
+    "existing",
+    "file",
+    "folder",
+    "new",
+    "sibling",
+    "word",
+    "text",
+    "quoted",
+    "number",
+    "ordinal",
+    "size",
+    "duration",
+    "host",
+    "url",
+    "mode",
+    "variable",
+    "program",
+    "revision",
+    "kind",
+    "glob",
+    "port",
+    "since",
+    "installed",
 ];
 
 /// The argument of `pattern!`: patterns to try in turn.

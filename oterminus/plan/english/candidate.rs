@@ -2,7 +2,7 @@
 
 use super::reading::Reading;
 use super::remarks::Remarks;
-use super::sentence::Mask;
+use super::words::Mask;
 use super::{leftover, mood};
 use crate::plan::{MAX_STAGES, Origin, Proposal};
 use crate::registry::{Args, Fault, Field, Kind, Risk};

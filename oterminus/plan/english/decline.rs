@@ -4,7 +4,8 @@ use oterminus_macros::pattern;
 
 use super::candidate::Candidate;
 use super::reading::Reading;
-use super::sentence::{Mask, Sentence, positions};
+use super::sentence::Sentence;
+use super::words::{Mask, positions};
 use crate::plan::{Decision, Decline, Origin, Proposal};
 use crate::registry::{Role, quote_line};
 
@@ -59,17 +60,17 @@ pub fn is_vague_change(sentence: &Sentence) -> bool {
 
 /// `candidates` are in order, best first, and none is whole.
 pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
-    let has = |words: Mask, meanings: &[&str]| words & sentence.any_meaning(meanings) != 0;
+    let has = |words: Mask, meanings: &str| words & sentence.meaning(meanings) != 0;
     let leftover = candidates
         .first()
         .map_or(sentence.all() & !(sentence.little | sentence.asking), |best| best.leftover);
     if is_vague_change(sentence) {
         return vague(sentence);
     }
-    if has(leftover, &["then"]) {
+    if has(leftover, "then") {
         return decline(Decision::Unplanned, "This has two steps. Ask for one at a time.");
     }
-    let mut decline = if has(leftover, &["delete", "kill"]) {
+    let mut decline = if has(leftover, "delete|kill") {
         decline(
             Decision::Unplanned,
             "English never removes data or stops a program. Type the command if you mean it.",
@@ -87,7 +88,7 @@ pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
         decline(Decision::Ambiguous, "This could mean more than one thing.")
     };
     let is_near = |candidate: &&Candidate| {
-        let drops_limit = has(candidate.leftover, &["not", "without", "then", "delete", "kill"]);
+        let drops_limit = has(candidate.leftover, "not|without|then|delete|kill");
         candidate.leftover.count_ones() <= MAX_LEFTOVER.min(candidate.weight)
             && !(candidate.writes && drops_limit)
     };

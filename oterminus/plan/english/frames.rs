@@ -5,9 +5,9 @@ use std::path::Path;
 use oterminus_macros::pattern;
 
 use super::matcher::{Filled, Match, Scope};
-use super::places::join;
 use super::reading::Reading;
-use super::sentence::{Mask, positions};
+use super::slots::places::join;
+use super::words::{Mask, Positions, positions};
 use crate::packs;
 use crate::registry::{Args, Class, Form, Phrase, Place, Risk, Role, Trait, Use, quote};
 
@@ -77,7 +77,7 @@ fn frame<'a>(
         args.push(at, value.text);
     }
     reading.stages.push(args);
-    reading.tolerated |= reading.sentence.any_meaning(form.words);
+    reading.tolerated |= form.words.iter().fold(0, |words, word| words | reading.sentence.meaning(word));
     if let Some(rows) = form.rows {
         count_or_take(&mut reading, form, rows, found.slots)?;
     }
@@ -121,7 +121,7 @@ fn place_outputs(reading: &mut Reading, form: &Form, values: &mut [Filled]) {
         }
         // "move it to the archive folder" must not make a file of that name.
         let is_called_folder = positions(folder_nouns)
-            .any(|at| (value.words << 1 | value.words >> 1 | value.words >> 2) >> at & 1 == 1);
+            .any(|at| (value.words << 1 | value.words >> 1 | value.words >> 2).has(at));
         if is_called_folder
             && usage(value) == Some(Use::Destination)
             && source.as_ref().is_some_and(|it| !site.cwd.join(it).is_dir())

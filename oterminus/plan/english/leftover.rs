@@ -1,10 +1,10 @@
 //! The words that a reading does not account for.
 
-use oterminus_macros::pattern;
-
-use super::kinds;
 use super::reading::Reading;
-use super::sentence::{Mask, Sentence, positions, set_of};
+use super::sentence::Sentence;
+use super::slots::kinds;
+use super::words::{Mask, positions, set_of};
+use oterminus_macros::pattern;
 
 pub fn of(reading: &Reading, writes: bool) -> Mask {
     let Reading { sentence, aside, taken, tolerated, .. } = *reading;
@@ -13,12 +13,11 @@ pub fn of(reading: &Reading, writes: bool) -> Mask {
         if writes { sentence.meaning("ordering") } else { sentence.asking | sentence.meaning("slight") };
     let commands =
         reading.stages.iter().fold(0, |words, stage| words | sentence.meaning(stage.form.spec.name));
-    let unexplained = free
-        & !(tolerated | sentence.little | manner | commands | sentence.any_meaning(&["here", "setting"]));
+    let unexplained =
+        free & !(tolerated | sentence.little | manner | commands | sentence.meaning("here|setting"));
     let unexplained = set_of(positions(unexplained).filter(|at| !is_echo(sentence, taken, *at)));
     // To drop one of these would change what is asked, whatever else they could be.
-    unexplained
-        | free & (sentence.meaning("then") | sentence.any_meaning(&["without", "delete"]) & !sentence.little)
+    unexplained | free & (sentence.meaning("then") | sentence.meaning("without|delete") & !sentence.little)
 }
 
 /// Whether a word only repeats one that is taken, or says what a named file is: "the CSV file a.csv".
@@ -31,7 +30,7 @@ fn is_echo(sentence: &Sentence, taken: Mask, at: usize) -> bool {
         let text = &sentence.tokens[other].lower;
         let is_described = word == "file" && text.contains('.')
             || patterns.iter().any(|pattern| text.len() >= pattern.len() && text.ends_with(&pattern[1..]));
-        is_described || text == word && other.abs_diff(at) > 2 && !sentence.is(at, &["not"])
+        is_described || text == word && other.abs_diff(at) > 2 && !sentence.is(at, "not")
     })
 }
 
@@ -57,7 +56,7 @@ impl Sentence<'_> {
                 "this|my|our {word} machine|site|website|disk"
             ));
             // Only the figure is idle, not a verb or noun that it ends with.
-            blank.tolerated & !self.any_meaning(&["search", "ping", "test", "diff", "comparison", "dns", "disk", "after", "before"])
+            blank.tolerated & !self.meaning("search|ping|test|diff|comparison|dns|disk|after|before")
         })
     }
 }

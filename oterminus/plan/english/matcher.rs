@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::sentence::{Mask, Sentence, span};
-use super::values;
+use super::sentence::Sentence;
+use super::slots;
+use super::words::{Mask, Positions, span};
 use crate::registry::{Class, Field, Item, Part, Pattern};
 
 /// Bounds the backtracking, so that no request is slow.
@@ -125,7 +126,7 @@ impl Walk<'_, '_> {
             Item::Words(_) | Item::Slot { .. } => {
                 for start in at..sentence.len() {
                     self.item(item, rest, start)?;
-                    if !begun || skippable >> start & 1 == 0 {
+                    if !begun || !skippable.has(start) {
                         break;
                     }
                 }
@@ -137,7 +138,7 @@ impl Walk<'_, '_> {
     fn item(&mut self, item: &Item, rest: Rest, at: usize) -> ControlFlow<()> {
         // Two parts may rest on one word, but never on a value.
         let closed = self.scope.taken | self.scope.aside | self.so_far.slots;
-        if closed >> at & 1 == 1 {
+        if closed.has(at) {
             return Continue(());
         }
         self.steps += 1;
@@ -174,7 +175,7 @@ impl Walk<'_, '_> {
         let declared = field.and_then(|field| self.scope.fields.get(field));
         let lists = [Class::Existing, Class::File, Class::Folder, Class::Kind, Class::Glob];
         let is_many = declared.map_or(class.is_some_and(|class| lists.contains(&class)), |field| field.many);
-        for (texts, end) in values::read(sentence, class, declared, at) {
+        for (texts, end) in slots::read(sentence, class, declared, at) {
             let words = span(from..end);
             if !self.is_free(words) {
                 continue;
@@ -216,7 +217,7 @@ impl Walk<'_, '_> {
                 return Break(());
             }
             self.slot(field, class, rest, end, start)?;
-            if sentence.fillers >> start & 1 == 0 {
+            if !sentence.fillers.has(start) {
                 break;
             }
         }

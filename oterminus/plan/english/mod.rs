@@ -4,28 +4,20 @@
 //! and of lines each give readings of it. The reading that accounts for every word, and explains
 //! the most of them, is the plan.
 
-mod amounts;
-mod attributes;
 mod candidate;
-mod columns;
 mod decline;
-mod files;
 mod frames;
-mod kinds;
+mod grammar;
 mod leftover;
 pub(super) mod lexicon;
-mod lines;
 mod matcher;
 mod mood;
-mod places;
 mod reading;
 mod remarks;
-mod search;
-mod selection;
 mod sentence;
-mod table;
+mod slots;
 mod tokens;
-mod values;
+mod words;
 
 use std::cmp::Reverse;
 use std::ffi::OsString;
@@ -33,7 +25,9 @@ use std::ffi::OsString;
 use candidate::Candidate;
 use reading::Reading;
 use remarks::Remarks;
-use sentence::{MAX_WORDS, Mask, Sentence};
+use sentence::{MAX_WORDS, Sentence};
+use slots::{kinds, places};
+use words::Mask;
 
 use super::{Context, Decision, Decline, Origin, Plan, Question};
 use crate::registry::{Fault, Site, Use};
@@ -92,8 +86,7 @@ fn read(sentence: &Sentence, aside: Mask) -> Vec<Candidate> {
     let blank = Reading::new(sentence, aside);
     let mut readings = Vec::new();
     frames::read(&blank, &mut readings);
-    readings.extend(files::read(blank.clone()));
-    readings.extend([false, true].into_iter().filter_map(|searches| lines::read(blank.clone(), searches)));
+    grammar::read(&blank, &mut readings);
     readings.into_iter().filter_map(Candidate::new).collect()
 }
 

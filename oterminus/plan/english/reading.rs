@@ -1,7 +1,8 @@
 //! One way to understand a request: the stages so far, and the words that they account for.
 
 use super::matcher::{Match, Scope};
-use super::sentence::{Mask, Sentence};
+use super::sentence::Sentence;
+use super::words::Mask;
 use crate::packs;
 use crate::registry::{Args, Pattern, Role, quote, quote_line};
 
@@ -45,6 +46,12 @@ impl<'a> Reading<'a> {
         patterns.iter().find_map(|pattern| self.scope().first(pattern))
     }
 
+    /// Every way in which these fit the free words.
+    pub fn all<'p>(&self, patterns: &'p [Pattern]) -> impl Iterator<Item = Match> + use<'a, 'p> {
+        let scope = self.scope();
+        patterns.iter().flat_map(move |pattern| scope.matches(pattern, scope.sentence.len()))
+    }
+
     pub fn take(&mut self, patterns: &[Pattern]) -> Option<Match> {
         self.peek(patterns).inspect(|found| self.taken |= found.words)
     }
@@ -62,10 +69,7 @@ impl<'a> Reading<'a> {
 
     /// Lets these stand wherever they fit.
     pub fn tolerate(&mut self, patterns: &[Pattern]) {
-        for pattern in patterns {
-            let found = self.scope().matches(pattern, self.sentence.len());
-            self.tolerated |= found.iter().fold(0, |words, found| words | found.words);
-        }
+        self.tolerated |= self.all(patterns).fold(0, |words, found| words | found.words);
     }
 
     /// Starts a stage with the command that plays this role. `None` if no pack has one.

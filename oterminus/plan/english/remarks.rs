@@ -1,36 +1,19 @@
 //! The words around a request that only tell its story: "my disk is full, what is the biggest file?"
 
+use super::reading::Reading;
+use super::sentence::Sentence;
+use super::slots::places::looks_like_a_path;
+use super::slots::{amounts, kinds};
+use super::words::{Mask, Positions, positions, span};
 use oterminus_macros::pattern;
 
-use super::places::looks_like_a_path;
-use super::reading::Reading;
-use super::sentence::{Mask, Sentence, positions, span};
-use super::{amounts, kinds};
-
 /// Words that limit a request wherever they stand.
-const LIMITS: [&str; 13] = [
-    "without",
-    "then",
-    "reverse",
-    "hidden",
-    "recursive",
-    "top_level",
-    "anycase",
-    "biggest",
-    "smallest",
-    "newest",
-    "oldest",
-    "unique",
-    "alphabetical",
-];
+const LIMITS: &str = "without|then|reverse|hidden|recursive|top_level|anycase|biggest|smallest|newest|oldest|unique|alphabetical";
 
 const MAX_ASIDES: usize = 4;
 
 /// A clause that starts with one of these is an order or a question, whatever verbs follow.
-const ORDERS: [&str; 14] = [
-    "asking", "find", "count", "create", "copy", "move", "rename", "when", "why", "not", "file", "line",
-    "folder", "delete",
-];
+const ORDERS: &str = "asking|find|count|create|copy|move|rename|when|why|not|file|line|folder|delete";
 
 #[derive(Default)]
 pub struct Remarks {
@@ -49,7 +32,7 @@ impl Remarks {
             "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_everyone|so_you|so_they|so_people|so_the|so_my|so_nobody|so_no_one|as_our|as_my|as_a_precaution|in_preparation|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
         );
         let openers = blank.scope().matches(&openers[0], sentence.len());
-        let opens = |at: usize| openers.iter().any(|opener| opener.words.trailing_zeros() as usize == at);
+        let opens = |at: usize| openers.iter().any(|opener| opener.words.start() == at);
         let mut starts = vec![0];
         starts.extend((1..sentence.len()).filter(|at| sentence.tokens[at - 1].pause || opens(*at)));
         starts.push(sentence.len());
@@ -81,8 +64,7 @@ impl Remarks {
             "before the|my|our|tomorrow|anyone|someone|i|we|it",
             "to buy|see_if|see_what|see_whether|paste|share|send|give|put_in|attach|email|check|make_sure|be_safe|save_space|free_up"
         );
-        let tail =
-            blank.peek(tails).map_or(0, |found| span(found.words.trailing_zeros() as usize..sentence.len()));
+        let tail = blank.peek(tails).map_or(0, |found| span(found.words.start()..sentence.len()));
         if (tail & !sentence.little).count_ones() <= 4 && !positions(tail).any(|at| is_weighty(sentence, at))
         {
             remarks.forgiven |= tail;
@@ -94,7 +76,7 @@ impl Remarks {
 /// The part of a clause that asks for nothing.
 fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
     let only = Reading::new(sentence, sentence.all() & !clause);
-    let start = clause.trailing_zeros() as usize;
+    let start = clause.start();
     // "My manager wants…", "For the memo I need…"
     let wish = only.peek(pattern!(
         "i|we also? need|want|like|wonder|hope|try|have_to|must|would_love",
@@ -104,43 +86,41 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
         "^ it would .. to know|see|have|learn",
         "^ it would .. if you"
     ));
-    let subject = positions(clause).find(|at| {
-        !sentence.is(*at, &["and", "but", "so", "oh", "ok", "well", "hi", "hey", "ugh", "apparently"])
-    });
+    let subject =
+        positions(clause).find(|at| !sentence.is(*at, "and|but|so|oh|ok|well|hi|hey|ugh|apparently"));
     let is_statement = subject.is_some_and(|at| {
         let has_verb = || only.says(pattern!(
             "is|are|was|were|has|have|keeps|say|said|seem|looks|look_off|look_wrong|feels|died|crashed|broke|failed|gives|fails|throws|points|swears|thinks|claims|reports|complains|mentions|can_not|will|wont|cant|can_not|got|sent|gave|asked|asks|told|wants|needs, !that|which|whose|who .. is|are|was|were|has|have"
         ));
-        sentence.is(at, &["i", "we", "im", "ive", "someone", "somebody", "he", "she", "they", "there_is", "there_are", "there_was", "it", "its", "thats", "theres", "that_is"])
-            || sentence.is(at, &["new_here", "new_to", "can_not", "cant", "forgot", "not_sure", "no_idea", "getting", "about_to", "trying_to", "going_to", "just_got"])
- || (sentence.is(at, &["my", "our", "the", "a", "this", "something"]) || !sentence.is_little(at) && !sentence.is(at, &ORDERS)) && has_verb()
+        sentence.is(at, "i|we|im|ive|someone|somebody|he|she|they|there_is|there_are|there_was|it|its|thats|theres|that_is")
+            || sentence.is(at, "new_here|new_to|can_not|cant|forgot|not_sure|no_idea|getting|about_to|trying_to|going_to|just_got")
+ || (sentence.is(at, "my|our|the|a|this|something") || !sentence.is_little(at) && !sentence.is(at, ORDERS)) && has_verb()
     });
     let is_alone = sentence.all() & !clause & !(sentence.fillers & !sentence.meaning("you")) == 0;
     let is_exclamation = clause & sentence.known & !sentence.little == 0
         && (clause & !sentence.little).count_ones() == 1
         && clause.count_ones() <= 2
-        && !sentence.is(start, &["joint"]);
-    let is_order = positions(clause & !sentence.fillers).next().is_some_and(|at| sentence.is(at, &ORDERS));
+        && !sentence.is(start, "joint");
+    let is_order = positions(clause & !sentence.fillers).next().is_some_and(|at| sentence.is(at, ORDERS));
     // "who wrote this? group project drama"
     let is_afterthought = start > 0
         && sentence.tokens[start - 1].stop
         && !is_order
-        && !sentence.is(start, &["only", "just", "joint", "the", "please"]);
+        && !sentence.is(start, "only|just|joint|the|please");
     // "The build fails on CI: which files changed?"
-    let end = (Mask::BITS - clause.leading_zeros()) as usize;
+    let end = clause.end();
     let next = positions(sentence.all() & !span(0..end))
-        .find(|at| !sentence.is(*at, &["so", "please", "can", "could", "would", "you", "just"]));
+        .find(|at| !sentence.is(*at, "so|please|can|could|would|you|just"));
     let is_preface = !is_order
         && next.is_some_and(|at| {
-            sentence.is(at, &ORDERS[..9])
-                || sentence.is(at, &["is", "are", "do", "does", "did", "i_need", "i_want"])
+            sentence.is(at, "asking|find|count|create|copy|move|rename|when|why")
+                || sentence.is(at, "is|are|do|does|did|i_need|i_want")
         })
-        && (!sentence.is(start, &["only", "just", "joint"])
-            || sentence.is(start, &["for_the", "for_my", "for_our", "as", "to"]))
-        && clause & sentence.any_meaning(&["file", "line", "folder", "entry"]) == 0;
+        && (!sentence.is(start, "only|just|joint") || sentence.is(start, "for_the|for_my|for_our|as|to"))
+        && clause & sentence.meaning("file|line|folder|entry") == 0;
     match wish.filter(|_| is_statement || !is_order) {
         _ if gives_reason => clause,
-        Some(wish) if is_statement || wish.words.count_ones() > 1 => clause & span(0..(Mask::BITS - wish.words.leading_zeros()) as usize),
+        Some(wish) if is_statement || wish.words.count_ones() > 1 => clause & span(0..wish.words.end()),
         _ if is_alone => 0,
         _ if is_statement || is_preface || is_afterthought || is_exclamation => clause,
         _ => only.peek(pattern!("^ sorry|thanks|thank|apologies|quick_question|stupid_question|dumb_question|noob_question|silly_question")).map_or(0, |_| clause),
@@ -150,13 +130,12 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
 /// Whether a clause is about something else: it has words that we do not know, and is neither a
 /// limit on the request nor a second step.
 fn is_loose(sentence: &Sentence, clause: Mask) -> bool {
-    let start = clause.trailing_zeros() as usize;
+    let start = clause.start();
     let only = Reading::new(sentence, sentence.all() & !clause);
     let is_reason = only.says(pattern!("^ want|need|trying|wanna|just_want|looking|checking to? see|know|check|confirm|verify|make_sure|find_out|against", "^ checking|getting|seeing", "^ need it|them for", "^ for the|my|our|a"));
-    let limits_or_follows = sentence
-        .is(start, &["only", "just", "and", "in", "with", "by", "from", "of", "to", "as", "not"])
-        || sentence.is(start, &ORDERS[1..])
-        || sentence.is(start, &["unsupported", "kill", "alter"])
+    let limits_or_follows = sentence.is(start, "only|just|and|in|with|by|from|of|to|as|not")
+        || sentence.is(start, ORDERS) && !sentence.is(start, "asking")
+        || sentence.is(start, "unsupported|kill|alter")
         || only.says(pattern!("it|them|ones|file|folder|line|only|result|output"));
     let is_foreign = clause & !sentence.known & !sentence.corrected != 0;
     (is_reason || is_foreign && !limits_or_follows) && !positions(clause).any(|at| is_weighty(sentence, at))
@@ -169,5 +148,5 @@ fn is_weighty(sentence: &Sentence, at: usize) -> bool {
     let is_amount = amounts::size(sentence, at).is_some()
         || token.text.starts_with(|c: char| c.is_ascii_digit()) && !token.text.ends_with('%');
     let is_kind = !sentence.is_little(at) && kinds::patterns(&token.lower, false).is_some();
-    token.quoted || is_name || is_amount || is_kind || sentence.is(at, &LIMITS)
+    token.quoted || is_name || is_amount || is_kind || sentence.is(at, LIMITS)
 }

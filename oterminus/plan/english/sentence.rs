@@ -1,30 +1,15 @@
 //! A request's words with all that each may mean, ready to be matched.
 
 use std::cell::OnceCell;
-use std::ops::Range;
 
 use super::lexicon;
-use super::places::Place;
+use super::slots::places::Place;
 use super::tokens::{self, Token};
+use super::words::{Mask, Positions, positions, set_of, span};
 use crate::registry::Site;
-
-/// A set of words, one bit each.
-pub type Mask = u128;
 
 pub const MAX_WORDS: usize = 120;
 const LONGEST_IDIOM: usize = 5;
-
-pub fn span(range: Range<usize>) -> Mask {
-    set_of(range)
-}
-
-pub fn set_of(positions: impl Iterator<Item = usize>) -> Mask {
-    positions.fold(0, |mask, at| mask | 1 << at)
-}
-
-pub fn positions(mask: Mask) -> impl Iterator<Item = usize> {
-    (0..Mask::BITS - mask.leading_zeros()).map(|at| at as usize).filter(move |at| mask >> at & 1 == 1)
-}
 
 /// A word or meaning that some run of the request's words stands for.
 struct Sense {
@@ -123,9 +108,8 @@ impl<'a> Sentence<'a> {
         sentence.little = sentence.fillers | sentence.meaning("joint");
         let leading = sentence.meaning("leading");
         let is_verb = |at: &usize| {
-            (sentence.clause(*at) & span(0..*at) & !sentence.fillers == 0
-                || sentence.is(at.wrapping_sub(1), &["to", "and"]))
-                && !sentence.is(at.wrapping_sub(1), &["the", "my", "all", "any"])
+            (sentence.clause(*at) & span(0..*at) & !sentence.fillers == 0 || sentence.follows(*at, "to|and"))
+                && !sentence.follows(*at, "the|my|all|any")
         };
         let verbs = set_of(positions(leading).filter(is_verb));
         sentence.asking = sentence.meaning("asking") | verbs;
@@ -151,13 +135,12 @@ impl<'a> Sentence<'a> {
         self.senses[first..].iter().take_while(move |sense| sense.name == name)
     }
 
-    /// The words that have this meaning.
-    pub fn meaning(&self, name: &str) -> Mask {
-        self.senses(name).fold(0, |mask, sense| mask | span(sense.at..sense.end))
-    }
-
-    pub fn any_meaning(&self, names: &[&str]) -> Mask {
-        names.iter().fold(0, |mask, name| mask | self.meaning(name))
+    /// The words that have any of these meanings, which `|` separates.
+    pub fn meaning(&self, names: &str) -> Mask {
+        names
+            .split('|')
+            .flat_map(|name| self.senses(name))
+            .fold(0, |mask, sense| mask | span(sense.at..sense.end))
     }
 
     /// Where a word, a meaning or a `run_of_words` that starts at `at` ends.
@@ -170,8 +153,14 @@ impl<'a> Sentence<'a> {
         })
     }
 
-    pub fn is(&self, at: usize, choices: &[&str]) -> bool {
-        choices.iter().any(|choice| self.end_of(choice, at).is_some())
+    /// Whether any of these choices, which `|` separates, starts at this word.
+    pub fn is(&self, at: usize, choices: &str) -> bool {
+        choices.split('|').any(|choice| self.end_of(choice, at).is_some())
+    }
+
+    /// Whether one starts at the word before it.
+    pub fn follows(&self, at: usize, choices: &str) -> bool {
+        at > 0 && self.is(at - 1, choices)
     }
 
     /// A quick test that rules most phrases out.
@@ -182,7 +171,7 @@ impl<'a> Sentence<'a> {
 
     /// Whether the word was typed as a filler or preposition, and not corrected into one.
     pub fn is_little(&self, at: usize) -> bool {
-        (self.little & !self.corrected) >> at & 1 == 1
+        (self.little & !self.corrected).has(at)
     }
 
     /// The words between the pauses on either side of this one.
@@ -197,7 +186,7 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn is_known(&self, at: usize) -> bool {
-        self.known >> at & 1 == 1
+        self.known.has(at)
     }
 
     pub fn words(&self, mask: Mask) -> String {

@@ -1,6 +1,7 @@
 //! A request, cut into words and quoted runs.
 
-use super::{kinds, lexicon};
+use super::lexicon;
+use super::slots::kinds;
 
 #[derive(Default)]
 pub struct Token {

@@ -1,6 +1,6 @@
 //! Numbers, sizes and lengths of time. Each reader gives the value and where its words end.
 
-use super::sentence::Sentence;
+use crate::plan::english::sentence::Sentence;
 
 pub const DAY: u64 = 24 * 60;
 

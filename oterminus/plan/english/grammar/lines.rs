@@ -6,12 +6,12 @@ use std::path::Path;
 use oterminus_macros::pattern;
 
 use super::columns::{self, Shape};
-use super::matcher::Match;
-use super::reading::Reading;
 use super::search;
 use super::selection::Selection;
-use super::sentence::{Mask, positions};
 use super::table::Table;
+use crate::plan::english::matcher::Match;
+use crate::plan::english::reading::Reading;
+use crate::plan::english::words::{Mask, positions};
 use crate::registry::Role;
 
 /// What "the start of" a file is.

@@ -2,10 +2,10 @@
 
 use oterminus_macros::pattern;
 
-use super::amounts::DAY;
-use super::matcher::Match;
-use super::reading::Reading;
-use super::sentence::Mask;
+use crate::plan::english::matcher::Match;
+use crate::plan::english::reading::Reading;
+use crate::plan::english::slots::amounts::DAY;
+use crate::plan::english::words::Mask;
 use crate::registry::Role;
 
 /// Something that a file must be: any one of `values`, or none of them.

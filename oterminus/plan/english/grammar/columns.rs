@@ -2,10 +2,11 @@
 
 use oterminus_macros::pattern;
 
-use super::reading::Reading;
-use super::sentence::{Mask, positions};
 use super::table::Table;
 use crate::plan::MAX_STAGES;
+use crate::plan::english::matcher::Match;
+use crate::plan::english::reading::Reading;
+use crate::plan::english::words::{Mask, Positions, positions};
 use crate::registry::Role;
 
 /// Columns counted from 1, and the words that named them.
@@ -175,15 +176,15 @@ impl Shape {
             };
             let column =
                 (1..).zip(table.header()).find_map(|(column, name)| is_meant(name).then_some(column));
-            let column = column.or_else(|| table.addresses().filter(|_| sentence.is(at, &["ip"])));
+            let column = column.or_else(|| table.addresses().filter(|_| sentence.is(at, "ip")));
             named.extend(column.map(|column| (column, at)));
         }
         for (column, at) in named {
             reading.taken |= 1 << at;
-            let is_after_by =
-                (0..at).rev().find(|before| sentence.fillers >> before & 1 == 0).is_some_and(|before| {
-                    sentence.is(before, &["by", "on", "biggest", "most", "least", "smallest"])
-                });
+            let is_after_by = (0..at)
+                .rev()
+                .find(|before| !sentence.fillers.has(*before))
+                .is_some_and(|before| sentence.is(before, "by|on|biggest|most|least|smallest"));
             let is_key = is_after_by && self.sorted != 0 && self.tally == 0;
             let (columns, words) = if is_key { &mut self.key } else { &mut self.picked };
             columns.extend((!columns.contains(&column)).then_some(column));
@@ -283,9 +284,8 @@ impl Shape {
 
 /// "the second and fourth columns", "columns 1 to 3", or for a key, "by column 3".
 fn numbered(reading: &mut Reading, table: &Table, is_key: bool) -> Columns {
-    let numbers = |found: &super::matcher::Match| {
-        (0..found.values.len()).filter_map(|at| found.number(at)).collect::<Vec<_>>()
-    };
+    let numbers =
+        |found: &Match| (0..found.values.len()).filter_map(|at| found.number(at)).collect::<Vec<_>>();
     if is_key {
         let is_sorted = reading.says(pattern!("sort|biggest|smallest|most|least|top"));
         let key = pattern!(

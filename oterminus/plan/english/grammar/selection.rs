@@ -3,10 +3,10 @@
 use oterminus_macros::pattern;
 use walkdir::WalkDir;
 
-use super::matcher::Match;
-use super::places::looks_like_a_path;
-use super::reading::Reading;
-use super::sentence::{Mask, positions, span};
+use crate::plan::english::matcher::Match;
+use crate::plan::english::reading::Reading;
+use crate::plan::english::slots::places::looks_like_a_path;
+use crate::plan::english::words::{Mask, Positions, positions, span};
 use crate::plan::glob::MAX_MATCHES;
 use crate::registry::Class;
 
@@ -71,6 +71,22 @@ pub fn any_case(reading: &mut Reading) -> Mask {
 }
 
 impl Selection {
+    /// The folders to start from.
+    pub fn starts(&self) -> impl Iterator<Item = &str> {
+        self.folders.iter().map(String::as_str).chain(self.folders.is_empty().then_some("."))
+    }
+
+    pub fn name_words(&self) -> Mask {
+        self.names.iter().fold(0, |words, names| words | names.words)
+    }
+
+    /// Whether it would take in a repository's own files, which nobody means.
+    pub fn meets_repository(&self, reading: &Reading) -> bool {
+        self.names.is_empty()
+            && self.starts().all(|folder| folder == ".")
+            && reading.sentence.site.exists(".git")
+    }
+
     /// What is left out, and how deep to go. These come first, since they hold negations.
     pub fn limits(&mut self, reading: &mut Reading) {
         let subfolders = pattern!(
@@ -211,9 +227,9 @@ impl Selection {
                     let is_noun =
                         ["name", "names", "calls"].contains(&reading.sentence.tokens[at].lower.as_str());
                     is_noun
-                        && !reading.sentence.is(at + 1, &["is"])
-                        && !reading.sentence.is(at.saturating_sub(1), &["with", "by", "the"])
-                        || reading.sentence.is(at, &["name_of"]) && !reading.says(pattern!("with|by name of"))
+                        && !reading.sentence.is(at + 1, "is")
+                        && !reading.sentence.is(at.saturating_sub(1), "with|by|the")
+                        || reading.sentence.is(at, "name_of") && !reading.says(pattern!("with|by name of"))
                 });
             if is_kind || is_description {
                 continue;
@@ -232,9 +248,9 @@ impl Selection {
             {
                 names.patterns.extend(Names::around(&found, "", ".*").patterns);
             }
-            let start = found.words.trailing_zeros() as usize;
+            let start = found.words.start();
             let negation =
-                (start.saturating_sub(2)..start).find(|at| reading.sentence.is(*at, &["not", "without"]));
+                (start.saturating_sub(2)..start).find(|at| reading.sentence.is(*at, "not|without"));
             reading.taken |= negation.map_or(0, |at| 1 << at);
             if negation.is_some() { &mut self.skipped_names } else { &mut self.names }.push(names);
         }
@@ -255,19 +271,19 @@ impl Selection {
                 && !token.text.contains('/')
         };
         let is_definite = |at: &usize| {
-            let is_marked = *at > 0 && sentence.is(at - 1, &["the", "my", "our", "locate"])
+            let is_marked = sentence.follows(*at, "the|my|our|locate")
                 || *at == 2
                     && sentence.len() == 3
-                    && sentence.is(0, &["where"])
+                    && sentence.is(0, "where")
                     && !sentence.tokens[*at].text.contains('_')
-                || sentence.is(at + 1, &["file", "folder"]);
+                || sentence.is(at + 1, "file|folder");
             is_marked
                 && Reading::new(sentence, sentence.all() & !sentence.clause(*at))
                     .says(pattern!("find|is_there|are_there|do_i_have|do_we_have"))
                 && (sentence.place(*at).is_none() || reading.says(pattern!("where|locate")))
                 && (!sentence.is_known(*at)
-                    || sentence.is(at + 1, &["folder"]) && !sentence.is(*at, &["vague", "create"]))
-                && sentence.corrected >> at & 1 == 0
+                    || sentence.is(at + 1, "folder") && !sentence.is(*at, "vague|create"))
+                && !sentence.corrected.has(*at)
         };
         if let Some(at) = positions(free).find(is_name) {
             let words = sentence
@@ -282,9 +298,7 @@ impl Selection {
             });
         } else if let Some(at) = positions(free).find(is_definite) {
             let end = (at + 1..sentence.len()).find(|next| {
-                free >> next & 1 == 0
-                    || sentence.is(*next, &["file", "folder"])
-                    || sentence.tokens[next - 1].pause
+                !free.has(*next) || sentence.is(*next, "file|folder") || sentence.tokens[next - 1].pause
             });
             let words = span(at..end.unwrap_or(sentence.len()).min(at + 2));
             reading.taken |= words;
@@ -310,7 +324,7 @@ impl Selection {
                 .any(|it| it.matches_with(name, options))
         };
         let mut files = Vec::new();
-        for folder in self.folders.iter().map(String::as_str).chain(self.folders.is_empty().then_some("")) {
+        for folder in self.starts() {
             let walk = WalkDir::new(cwd.join(folder)).min_depth(1).sort_by_file_name();
             let walk =
                 walk.max_depth(self.depth.map_or(usize::MAX, |(levels, _)| levels as usize)).into_iter();

@@ -1,12 +1,13 @@
 //! The files and folders that a request names. The file system is asked about each candidate, since
 //! listing a big folder is slow.
 
+use super::kinds;
+use crate::plan::english::lexicon;
+use crate::plan::english::sentence::Sentence;
+use crate::plan::english::words::{Mask, Positions, span};
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-use super::sentence::{Mask, Sentence, span};
-use super::{kinds, lexicon};
 
 #[derive(Clone)]
 pub struct Place {
@@ -71,7 +72,7 @@ impl Sentence<'_> {
     fn is_noun(&self, at: usize, for_folder: bool) -> bool {
         let nouns: &[&str] = if for_folder { &FOLDER_NOUNS } else { &FILE_NOUNS };
         nouns.contains(&self.lower(at))
-            || self.corrected >> at & 1 == 1 && self.is(at, &[if for_folder { "folder" } else { "file" }])
+            || self.corrected.has(at) && self.is(at, if for_folder { "folder" } else { "file" })
     }
 
     fn after_noun(&self, at: usize) -> Option<Place> {
@@ -96,7 +97,7 @@ impl Sentence<'_> {
 
     fn described(&self, at: usize) -> Option<Place> {
         let first = self.tokens.get(at)?;
-        if self.is_little(at) && !["my", "out"].contains(&self.lower(at)) && !self.is(at + 1, &["folder"]) {
+        if self.is_little(at) && !["my", "out"].contains(&self.lower(at)) && !self.is(at + 1, "folder") {
             return None;
         }
         let mut names = vec![(with_home(&first.text, &self.site.home), at + 1)];
@@ -130,7 +131,7 @@ impl Sentence<'_> {
                 name,
                 end,
                 is_definite && !is_called_folder
-                    || !is_plain_word && (at < 2 || self.is_little(at - 1) || self.is(at - 1, &["asking"])),
+                    || !is_plain_word && (at < 2 || self.is_little(at - 1) || self.is(at - 1, "asking")),
             ));
         }
         spellings.dedup();
@@ -139,7 +140,7 @@ impl Sentence<'_> {
             full.symlink_metadata().is_ok().then(|| Place { is_folder: full.is_dir(), path, end })
         };
         let after = end + usize::from(noun.is_some());
-        let is_listed = self.is(after, &["and"])
+        let is_listed = self.is(after, "and")
             && self.tokens.get(after + 1).is_some_and(|next| looks_like_a_path(&next.text));
         if let Some(shared) = self.container(after + 2).filter(|_| is_listed && self.guesses)
             && let Some(place) = found(join(&shared.path, name), end)
@@ -203,13 +204,12 @@ impl Sentence<'_> {
 
     /// The folder of "… in the docs folder", if those words start here.
     pub fn container(&self, at: usize) -> Option<&Place> {
-        let preposition = (at..self.len()).find(|at| self.fillers >> at & 1 == 0)?;
-        let preposition = preposition + usize::from(self.is(preposition, &["out_of"]));
-        let start = (preposition + 1..self.len()).find(|at| self.fillers >> at & 1 == 0)?;
+        let preposition = (at..self.len()).find(|at| !self.fillers.has(*at))?;
+        let preposition = preposition + usize::from(self.is(preposition, "out_of"));
+        let start = (preposition + 1..self.len()).find(|at| !self.fillers.has(*at))?;
         let starts = [start - 1, start].into_iter().filter(|start| *start > preposition);
-        let folders = starts
-            .filter(|_| self.is(preposition, &["in", "from", "of"]))
-            .filter_map(|start| self.place(start));
+        let folders =
+            starts.filter(|_| self.is(preposition, "in|from|of")).filter_map(|start| self.place(start));
         folders.into_iter().find(|place| place.is_folder)
     }
 

@@ -1,0 +1,95 @@
+//! Slots that any words could fill: text to look for, and new names. Both end where the request's
+//! own words resume.
+
+use super::places::{looks_like_a_path, with_home};
+use super::{Filling, amounts};
+use crate::plan::english::sentence::Sentence;
+use crate::plan::english::words::{Positions, span};
+
+/// Words that shape a request, and so are a name or a search term only when it says so.
+const STRUCTURAL: &str = "file|folder|line|entry|word|count|not|without|then|only|or|anycase|appear|recursive|\
+    everywhere|here|named|contain|first|last|each|but";
+const NEVER_A_TERM: &str = "vague|setting|what|where|which|how|who|anything|something|everything";
+const AFTER_A_TERM: &str = "asking|sort|including|comment|statement|message|time|case|character|sign|symbol";
+const NEVER_A_NAME: &str =
+    "create|empty|hidden|link|copy|backup_of|parent|delete|move|rename|vague|asking|name|something|another";
+
+/// Quoted text, or each run of words from here that could be text.
+pub fn runs(sentence: &Sentence, at: usize) -> Vec<Filling> {
+    let token = &sentence.tokens[at];
+    let is_announced =
+        at > 0 && ["word", "string", "term", "named", "called"].contains(&&*sentence.tokens[at - 1].lower);
+    let is_shouted = token.text.len() > 1 && token.text == token.text.to_uppercase();
+    let shapes =
+        |at: usize| !sentence.corrected.has(at) && (sentence.is_little(at) || sentence.is(at, STRUCTURAL));
+    if token.quoted || shapes(at) && (is_shouted || is_announced && !sentence.is_little(at)) {
+        return vec![(vec![token.text.clone()], at + 1)];
+    }
+    if shapes(at) || sentence.is(at, NEVER_A_TERM) && sentence.is_known(at) && !is_announced && !is_shouted {
+        return Vec::new();
+    }
+    let is_number = token.text.starts_with(|c: char| c.is_ascii_digit());
+    let stops = |next: usize| {
+        let is_apart = sentence.tokens[next - 1].pause || sentence.tokens[next].quoted;
+        let resumes = (shapes(next) || sentence.is(next, AFTER_A_TERM)) && !sentence.follows(next, "out_of");
+        let is_path = looks_like_a_path(&sentence.tokens[next].text) && sentence.place(next).is_some();
+        is_apart || resumes || is_path || is_number && sentence.is_known(next) || sentence.is(next, "setting")
+    };
+    let end = (at + 1..sentence.len()).take(5).take_while(|next| !stops(*next)).last().unwrap_or(at) + 1;
+    (at + 1..=end).rev().map(|end| (vec![sentence.words(span(at..end))], end)).collect()
+}
+
+/// Names for something that is not there yet. One may have spaces: "called Tax Returns".
+pub fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
+    let token = &sentence.tokens[at];
+    let is_announced =
+        sentence.follows(at, "named") || sentence.follows(at, "it") && sentence.follows(at - 1, "named");
+    if !token.quoted && !could_be_new(sentence, at, is_announced) {
+        return Vec::new();
+    }
+    let mut names = vec![(vec![with_home(&token.text, &sentence.site.home)], at + 1)];
+    for next in (at + 1..sentence.len()).take(3) {
+        let (before, word) = (&sentence.tokens[next - 1], &sentence.tokens[next]);
+        let has_ended = before.pause || before.quoted || before.text.contains(['.', '/']);
+        // "called latest pointing to"
+        let is_verb =
+            sentence.is_known(next) && (word.lower.ends_with("ing") || sentence.is(next + 1, "to|at"));
+        let has_ending = word.text.contains('.');
+        if has_ended
+            || word.quoted
+            || sentence.is_little(next)
+            || !has_ending && (is_verb || sentence.is(next, STRUCTURAL))
+        {
+            break;
+        }
+        let is_title =
+            !token.text.starts_with(char::is_lowercase) && !word.text.starts_with(char::is_lowercase);
+        if is_announced || is_title || has_ending && !sentence.is_known(at) {
+            names.insert(0, (vec![sentence.words(span(at..next + 1))], next + 1));
+        }
+    }
+    names
+}
+
+fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
+    let token = &sentence.tokens[at];
+    let is_known = sentence.is_known(at);
+    let describes = is_known
+        && (sentence.is(at, STRUCTURAL) || sentence.is(at, NEVER_A_NAME))
+        && token.text != token.text.to_uppercase();
+    // "…called dist and cd into it"
+    let is_next_step = is_known
+        && sentence.follows(at, "and")
+        && at + 1 < sentence.len()
+        && !sentence.is(at + 1, "in|folder|file|here|please");
+    let is_verb = sentence.is(at + 1, "it|them") && !token.pause;
+    // "the printer"
+    let is_a_thing = sentence.follows(at, "the|my")
+        && !token.text.contains(['.', '/'])
+        && !sentence.is(at + 1, "folder|file");
+    // The first of "a, b and c" is no article.
+    let is_little = sentence.is_little(at) && !(token.pause && token.text.len() == 1);
+    let is_amount = token.text.starts_with(char::is_alphabetic) && amounts::number(sentence, at).is_some();
+    !(is_next_step || is_verb || is_a_thing || is_little || is_amount || token.text.contains(['*', '?']))
+        && (is_announced || !describes && !sentence.site.exists(&token.text))
+}
