@@ -18,11 +18,36 @@ struct Sense {
     end: usize,
 }
 
+/// How some names begin: a bit for each first two letters. It rules most choices out with no search.
+#[derive(Clone, Default)]
+struct Initials([u32; 32]);
+
+impl Initials {
+    /// A name of one letter counts as the start of a `run_of_words`.
+    fn place(name: &str) -> (usize, u32) {
+        let letter = |at: usize| name.as_bytes().get(at).unwrap_or(&b'_') % 32;
+        (letter(0).into(), 1 << letter(1))
+    }
+
+    fn add(&mut self, name: &str) {
+        let (row, bit) = Self::place(name);
+        self.0[row] |= bit;
+    }
+
+    fn admit(&self, choice: &str) -> bool {
+        let (row, bit) = Self::place(choice);
+        self.0[row] & bit != 0
+    }
+}
+
 pub struct Sentence<'a> {
     pub site: &'a Site,
     pub tokens: Vec<Token>,
     /// Sorted by name.
     senses: Vec<Sense>,
+    /// Of all the senses, and of those that start at each word.
+    initials: Initials,
+    initials_at: Vec<Initials>,
     /// Words that the vocabulary has as they were typed, and those that it has once corrected.
     pub known: Mask,
     pub corrected: Mask,
@@ -90,11 +115,18 @@ impl<'a> Sentence<'a> {
         }
         senses.sort_unstable_by_key(|sense| (sense.name.len(), sense.name, sense.at, !sense.end));
         senses.dedup_by_key(|sense| (sense.name, sense.at, sense.end));
+        let (mut initials, mut initials_at) = (Initials::default(), vec![Initials::default(); tokens.len()]);
+        for sense in &senses {
+            initials.add(sense.name);
+            initials_at[sense.at].add(sense.name);
+        }
         let places = tokens.iter().map(|_| OnceCell::new()).collect();
         let mut sentence = Self {
             site,
             tokens,
             senses,
+            initials,
+            initials_at,
             known,
             corrected,
             fillers: 0,
@@ -145,6 +177,9 @@ impl<'a> Sentence<'a> {
 
     /// Where a word, a meaning or a `run_of_words` that starts at `at` ends.
     pub fn end_of(&self, choice: &str, at: usize) -> Option<usize> {
+        if !self.initials_at.get(at)?.admit(choice) {
+            return None;
+        }
         let whole = |name, at| self.senses(name).find(|sense| sense.at == at).map(|sense| sense.end);
         whole(choice, at).or_else(|| {
             let (first, rest) = choice.split_once('_')?;
@@ -166,7 +201,8 @@ impl<'a> Sentence<'a> {
     /// A quick test that rules most phrases out.
     pub fn may_hold(&self, choice: &str) -> bool {
         let has = |name| self.senses(name).next().is_some();
-        has(choice) || choice.split_once('_').is_some_and(|(first, _)| has(first))
+        self.initials.admit(choice)
+            && (has(choice) || choice.split_once('_').is_some_and(|(first, _)| has(first)))
     }
 
     /// Whether the word was typed as a filler or preposition, and not corrected into one.

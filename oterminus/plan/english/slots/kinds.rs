@@ -58,15 +58,16 @@ pub fn is_ending(ending: &str) -> bool {
 /// The name patterns of the kind that a lower-case word names.
 pub fn patterns(word: &str, before_noun: bool) -> Option<Vec<String>> {
     let singular = word.strip_suffix('s').unwrap_or(word);
-    let is_word = |name: &str| name == word || name == singular;
-    let adjectives =
-        ADJECTIVES.iter().filter(|(names, _)| before_noun && names.split(' ').any(|name| name == word));
-    let named = NOUNS.iter().filter(|(names, _)| names.split(' ').any(is_word)).chain(adjectives).next();
+    // The search is much quicker than the split, and rules most words out.
+    let has = |list: &str, word: &str| list.contains(word) && list.split(' ').any(|name| name == word);
+    let adjectives = ADJECTIVES.iter().filter(|(names, _)| before_noun && has(names, word));
+    let named =
+        NOUNS.iter().filter(|(names, _)| has(names, word) || has(names, singular)).chain(adjectives).next();
     let is_everyday_word = |ending: &&str| ["class", "less", "lock", "bin", "env", "swift"].contains(ending);
     let own = || {
         [word, singular]
             .into_iter()
-            .find(|word| ENDINGS.split(' ').any(|ending| ending == *word))
+            .find(|word| has(ENDINGS, word))
             .filter(|it| before_noun || !is_everyday_word(it))
     };
     let endings = named.map(|(_, endings)| *endings).or_else(own)?;
