@@ -1,4 +1,5 @@
 //! The declarations in `packs/`, and the tables that `build.rs` joins them into.
+#![allow(clippy::duplicated_attributes, reason = "several phrases of a form may set the same switch")]
 
 use crate::registry::prelude::*;
 use crate::registry::{Capability, Form, HasSpec, IsCapability, IsPack, Pack, Role, Spec};
