@@ -29,7 +29,8 @@ word! {
 #[command(name = "git", capability = GitInspection, risk = safe, maturity = structured, custom)]
 #[command(hardening = "--no-pager --no-optional-locks -c core.fsmonitor= -c core.hooksPath=/dev/null \
     -c diff.autoRefreshIndex=false -c log.showSignature=false -c format.pretty=medium -c diff.submodule=short \
-    -c status.submoduleSummary=false")]
+    -c status.submoduleSummary=false -c gpg.program=/dev/null -c gpg.ssh.program=/dev/null \
+    -c gpg.x509.program=/dev/null")]
 #[command(unset = "GIT_*", env = "GIT_NO_LAZY_FETCH=1 GIT_TERMINAL_PROMPT=0 GIT_ALLOW_PROTOCOL=none")]
 #[refuses(
     "git push",
@@ -83,7 +84,10 @@ pub enum Git {
     #[phrase("{count} last|newest commit", oneline)]
     #[phrase("last|newest commit, !commits, !change, !difference, !file, !since", count = "1")]
     #[phrase("who .. commit|committed last|most_recently", count = "1")]
-    #[phrase("commits|every_commit|each_commit|any_commit|history|git_log|commit_log|committed, !uncommitted, !not, !^ fetch|push, !^ pull newest|commits", oneline)]
+    #[phrase(
+        "commits|every_commit|each_commit|any_commit|history|git_log|commit_log|committed, !uncommitted, !not, !^ fetch|push, !^ pull newest|commits",
+        oneline
+    )]
     #[phrase("log, repo|branch|commit", oneline)]
     #[phrase("who, modified|worked, {paths:existing}, !line, !each")]
     #[phrase("last|newest|previous {count} entry|change, history|repo, !file", oneline)]
@@ -172,7 +176,9 @@ pub enum Git {
     #[form(subcommand = "diff", hardening = "--no-textconv --no-ext-diff --ignore-submodules=dirty")]
     #[operation("diff_stat", "--stat")]
     #[operation("diff_name_only", "--name-only")]
-    #[phrase("difference|compare|changed|changes, {revisions} .. and|with|to|against|versus|from {revisions}")]
+    #[phrase(
+        "difference|compare|changed|changes, {revisions} .. and|with|to|against|versus|from {revisions}"
+    )]
     #[phrase("difference|compare|changed, since|against|with|from|versus {revisions}")]
     #[phrase("unstaged|not_staged|not_yet_staged")]
     #[phrase(
@@ -189,7 +195,9 @@ pub enum Git {
         "i|my change|edit|modify, !last, !day, !today, !file, !hour, !week, !ago, !yesterday, !recent, !minute"
     )]
     #[phrase("what changed|changes in {paths:file}, !commit, !who, !when")]
-    #[phrase("change|difference in|to|of|for {paths:existing}, !commit, !history, !log, !who, !when, !last, !^ change")]
+    #[phrase(
+        "change|difference in|to|of|for {paths:existing}, !commit, !history, !log, !who, !when, !last, !^ change"
+    )]
     #[words(
         "repo change difference modified branch tag between working tree line exact made but yet commit area far version release look_like far content staged next add"
     )]
@@ -332,7 +340,9 @@ pub enum Git {
     #[form(subcommand = "remote")]
     #[phrase("remote|origin|upstream, !branch, !host", verbose)]
     #[phrase("where|address|url, repo, hosted|cloned|push|come|came|url", verbose)]
-    #[words("repo url address configured point set where name origin remote project server fetch link up git web came come")]
+    #[words(
+        "repo url address configured point set where name origin remote project server fetch link up git web came come"
+    )]
     #[example("what is the remote url", "git remote -v")]
     Remote {
         /// Show their addresses.
@@ -353,7 +363,9 @@ impl Rules for Git {
         let files = revisions.extract_if(.., |revision| site.exists(&revision.0));
         paths.splice(..0, files.map(|file| ReadPath(file.0.into())));
         // With a path outside the work tree, `git diff` compares any two files.
-        let Some(top) = Repository::find(&site.cwd).map(|repository| repository.top) else { return Ok(()) };
+        let Some(Repository { top, .. }) = Repository::around(&site.cwd)?.into_iter().next() else {
+            return Ok(());
+        };
         let outside = |path: &&ReadPath| {
             site.cwd.join(&path.0).canonicalize().is_ok_and(|full| !full.starts_with(&top))
         };
@@ -367,13 +379,18 @@ impl Rules for Git {
     }
 
     fn reads(&self, site: &Site) -> Vec<std::path::PathBuf> {
-        Repository::find(&site.cwd).map_or(vec![site.cwd.clone()], |repository| repository.folders())
+        // `hardening` refuses a repository that cannot be read.
+        let repositories = Repository::around(&site.cwd).unwrap_or_default();
+        repositories.iter().flat_map(Repository::folders).chain([site.cwd.clone()]).collect()
     }
 
     /// No single option turns filters off, so each one that the repository defines is blanked.
     fn hardening(&self, site: &Site) -> Result<Vec<OsString>, String> {
-        let filters = Repository::find(&site.cwd).map(|repository| repository.filters()).unwrap_or_default();
-        if filters.iter().any(|name| name.contains(['=', '\\', '\u{fffd}'])) {
+        let mut filters = Vec::new();
+        for repository in Repository::around(&site.cwd)? {
+            filters.extend(repository.filters()?);
+        }
+        if filters.iter().any(|name| name.contains(['=', char::REPLACEMENT_CHARACTER])) {
             return Err(
                 "This repository's config has a filter with a name that cannot be switched off.".into()
             );

@@ -1,83 +1,78 @@
 //! What we must know about a repository before git runs, read without starting git.
 
-use std::fs;
-use std::io::Read;
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-/// More than git itself follows.
-const MAX_CONFIG_FILES: usize = 64;
-const MAX_CONFIG_BYTES: u64 = 4 << 20;
+use rustix::fs::{Access, access};
+
+use super::*;
 
 pub struct Repository {
     pub top: PathBuf,
     git_dir: PathBuf,
+    /// What its work trees share. Mostly it is `git_dir` again.
+    common: PathBuf,
 }
 
-fn text(path: &Path) -> String {
-    let mut bytes = Vec::new();
-    if path.is_file() {
-        // What we cannot read, git cannot either.
-        let _ = fs::File::open(path).and_then(|file| file.take(MAX_CONFIG_BYTES).read_to_end(&mut bytes));
+/// The path that a file of one line holds, after `prefix`.
+fn pointer(file: &Path, prefix: &[u8]) -> Result<Option<PathBuf>, String> {
+    if file.is_dir() {
+        return Ok(None);
     }
-    String::from_utf8_lossy(&bytes).into()
+    let bytes = read_git_file(file).map_err(|problem| format!("{} {problem}.", file.display()))?;
+    let path = bytes.strip_prefix(prefix).unwrap_or_default();
+    let end = path.iter().rposition(|byte| !b"\r\n".contains(byte));
+    Ok(end.map(|end| OsStr::from_bytes(&path[..=end]).into()))
 }
 
 impl Repository {
-    pub fn find(cwd: &Path) -> Option<Self> {
-        cwd.ancestors().find_map(|top| {
+    /// Each one that git might use, the nearest first. It passes over one that is not whole.
+    pub fn around(cwd: &Path) -> Result<Vec<Self>, String> {
+        let mut found = Vec::new();
+        for top in cwd.ancestors() {
             let dot_git = top.join(".git");
-            let git_dir = match text(&dot_git).strip_prefix("gitdir:") {
-                Some(path) => top.join(path.trim()),
-                None if dot_git.join("HEAD").exists() => dot_git,
-                None if top.join("HEAD").is_file() && top.join("objects").is_dir() => top.into(),
-                None => return None,
-            };
-            Some(Self { top: top.into(), git_dir })
-        })
+            let linked = pointer(&dot_git, b"gitdir: ")?.map(|path| top.join(path));
+            for git_dir in [linked.unwrap_or(dot_git), top.into()] {
+                if git_dir.join("HEAD").symlink_metadata().is_err() {
+                    continue;
+                }
+                let common = git_dir.join(pointer(&git_dir.join("commondir"), b"")?.unwrap_or_default());
+                if common.join("objects").exists() {
+                    found.push(Self { top: top.into(), git_dir, common });
+                }
+                if found.last().is_some_and(Self::is_whole) {
+                    return Ok(found);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn is_whole(&self) -> bool {
+        let file = self.git_dir.join("HEAD");
+        let head = read_git_file(&file).ok().filter(|_| !file.is_symlink()).unwrap_or_default();
+        let is_detached = head.get(..40).is_some_and(|id| id.iter().all(u8::is_ascii_hexdigit));
+        (is_detached || head.starts_with(b"ref: refs/"))
+            && ["objects", "refs"].iter().all(|name| access(self.common.join(name), Access::EXEC_OK).is_ok())
     }
 
     /// The folders that git reads: the top, its own store, and any work tree that its config names.
     pub fn folders(&self) -> Vec<PathBuf> {
-        let configs = self.configs();
-        let trees =
-            configs.iter().flat_map(|config| values(config, "worktree")).map(|tree| self.git_dir.join(tree));
-        [self.top.clone(), self.git_dir.clone()].into_iter().chain(trees).collect()
+        // `filters` refuses a config that cannot be read.
+        let trees = self.config().unwrap_or_default().into_iter().filter(|(key, _)| key == "core.worktree");
+        let own = [&self.top, &self.git_dir, &self.common].map(PathBuf::clone);
+        own.into_iter().chain(trees.map(|(_, tree)| self.git_dir.join(tree))).collect()
     }
 
-    /// The name in each `[filter "name"]` or `[filter.name]` heading.
-    pub fn filters(&self) -> Vec<String> {
-        let name = |heading: &str| {
-            let rest = heading.get(6..).filter(|_| heading[..6].eq_ignore_ascii_case("filter"))?;
-            match rest.strip_prefix('.') {
-                Some(old) => Some(old.split(']').next()?.to_lowercase()),
-                None => Some(rest.trim_start().strip_prefix('"')?.split('"').next()?.to_string()),
-            }
-        };
-        self.configs().iter().flat_map(|config| config.split('[').filter_map(name)).collect()
+    /// The names of the filters that it defines.
+    pub fn filters(&self) -> Result<BTreeSet<String>, String> {
+        let name = |key: &str| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0.to_string());
+        Ok(self.config()?.iter().filter_map(|(key, _)| name(key)).collect())
     }
 
-    /// The repository's own config files, with all that they include under any condition.
-    fn configs(&self) -> Vec<String> {
-        let common = self.git_dir.join(text(&self.git_dir.join("commondir")).trim());
-        let mut files = vec![common.join("config"), self.git_dir.join("config.worktree")];
-        let mut configs = Vec::new();
-        while let Some(file) = files.pop().filter(|_| configs.len() < MAX_CONFIG_FILES) {
-            let config = text(&file);
-            files.extend(values(&config, "path").map(|path| {
-                match (path.strip_prefix("~/"), std::env::home_dir()) {
-                    (Some(rest), Some(home)) => home.join(rest),
-                    _ => file.with_file_name("").join(path),
-                }
-            }));
-            configs.push(config);
-        }
-        configs
+    fn config(&self) -> Result<GitConfig, String> {
+        read_git_config(vec![self.common.join("config"), self.git_dir.join("config.worktree")])
     }
-}
-
-fn values<'a>(config: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
-    config.lines().filter_map(move |line| {
-        let (name, value) = line.rsplit(']').next()?.split_once('=')?;
-        name.trim().eq_ignore_ascii_case(key).then(|| value.trim().trim_matches('"'))
-    })
 }

@@ -8,6 +8,7 @@ mod tree;
 
 mod effects;
 mod examples;
+mod git;
 mod random;
 mod recovery;
 mod runner;
