@@ -88,7 +88,7 @@ fn expand(
             }
             Some(pattern) => {
                 let matches = match pattern.strip_prefix("~/").filter(|_| word.tilde) {
-                    Some(rest) => glob::expand(rest, &site.home, &site.cwd)?,
+                    Some(rest) => glob::expand(rest.trim_start_matches('/'), &site.home, &site.cwd)?,
                     None => glob::expand(pattern, Path::new(""), &site.cwd)?,
                 };
                 matched += matches.len();

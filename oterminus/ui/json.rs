@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::print::Stream;
 use crate::assess::{Outline, Verdict};
+use crate::text;
 use crate::validate::{Confinement, Validated};
 
 type Stages = Vec<Vec<String>>;
@@ -69,7 +70,10 @@ pub fn print(verdict: &Verdict) {
         }
     }
     // Strings, numbers and lists always serialise.
-    Stream::Out.write(serde_json::to_string(&report).unwrap_or_default() + "\n");
+    let json = serde_json::to_string(&report).unwrap_or_default();
+    // JSON lets some control characters stand as they are, and a terminal would obey them.
+    let escape = |c: char| if text::is_hidden(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    Stream::Out.write(json.chars().map(escape).collect::<String>() + "\n");
 }
 
 fn words(stages: &[Vec<OsString>]) -> Stages {

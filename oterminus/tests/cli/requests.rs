@@ -174,3 +174,19 @@ fn the_manual_page_is_hidden_and_covers_the_subcommands() {
     holds(&world.run(&["manpage"]).stdout, &[".TH oterminus", r"dry\-run", "oterminus config set"]);
     assert!(!world.run(&["--help"]).stdout.contains("manpage"));
 }
+
+#[test]
+fn json_spells_out_what_a_terminal_would_obey() {
+    let world = World::new();
+    let name = "a\u{9b}2J\u{7f}\u{202e}";
+    world.write(name, "");
+    assert!(world.run(&["--dry-run", "--json", "cat a*"]).stdout.contains(r"a\u009b2J\u007f\u202e"));
+    assert_eq!(world.plan("cat a*")["stages"], json!([["cat", name]]));
+}
+
+#[test]
+fn a_doubled_slash_after_the_tilde_stays_at_home() {
+    let world = World::new();
+    let file = world.write(world.home.join("notes.txt"), "");
+    assert_eq!(world.plan("ls ~//*")["stages"], json!([["ls", file]]));
+}
