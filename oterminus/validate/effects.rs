@@ -120,6 +120,8 @@ impl Effects {
     /// How much the undo journal would have to hold.
     pub fn bytes_to_keep(&self) -> u64 {
         let lost = self.changes.iter().filter(|change| change.loses());
-        lost.filter_map(|change| change.before.as_ref()).map(|before| before.size).sum()
+        lost.filter_map(|change| change.before.as_ref())
+            .map(|before| before.size)
+            .fold(0, u64::saturating_add)
     }
 }
