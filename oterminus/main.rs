@@ -18,8 +18,9 @@ mod validate;
 mod assess;
 mod evals;
 
-mod run;
 mod undo;
+
+mod run;
 
 mod record;
 
