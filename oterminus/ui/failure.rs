@@ -1,10 +1,13 @@
 //! The last command that failed: showing it, and asking the model about it.
 
-use super::models;
-use super::print::{BOLD, DIM, Sheet, Stream};
+use super::models::WAITING;
+use super::preview;
+use super::print::{self, BOLD, DIM, Sheet, Stream};
+use super::spinner::Spinner;
+use crate::assess::judge;
 use crate::plan::Context;
-use crate::plan::model::Explanation;
-use crate::record::{Record, Status};
+use crate::plan::model::{self, Client, Explanation};
+use crate::record::{Record, Status, redact};
 
 /// How much of the error output `last failure` shows.
 const LINES: usize = 10;
@@ -40,8 +43,8 @@ impl Failure {
     pub fn explain(&mut self, record: &mut Record, context: &Context) -> Option<&Explanation> {
         record.failure_explanation_requested = Some(true);
         match &self.explanation {
-            Some(known) => known.lines().into_iter().for_each(super::print::note),
-            None => match models::explain_failure(&self.command, self.exit_code, &self.stderr, context) {
+            Some(known) => known.lines().into_iter().for_each(print::note),
+            None => match explain_failure(&self.command, self.exit_code, &self.stderr, context) {
                 Ok(explanation) => self.explanation = Some(explanation),
                 Err(why) => record.failure_explanation_error = Some(why),
             },
@@ -62,8 +65,40 @@ impl Failure {
             Some(if suggest { Status::SkippedDryRun } else { Status::SkippedExplain });
         self.show();
         if let Some(explanation) = self.explain(&mut record, context).filter(|_| suggest) {
-            models::suggest_fix(explanation, context);
+            suggest_fix(explanation, context);
         }
         record
     }
+}
+
+/// Asks the model why a command failed, and prints its answer or why there is none.
+fn explain_failure(
+    command: &str,
+    code: i32,
+    stderr: &str,
+    context: &Context,
+) -> Result<Explanation, String> {
+    let ask = || -> Result<_, String> {
+        let _spinner = Spinner::start(WAITING);
+        let client = Client::connect(&context.settings)?;
+        // Redacted before it is cut, since half of a secret is no longer recognised.
+        let stderr = redact(stderr);
+        let limit = context.settings.failure_explanation_max_chars as usize;
+        let stderr: String = stderr.chars().skip(stderr.chars().count().saturating_sub(limit)).collect();
+        Ok((model::explain(&client, &redact(command), code, &stderr)?, client.warning()))
+    };
+    let (explanation, warning) =
+        ask().inspect_err(|reason| print::warn(format_args!("The failure is not explained. {reason}")))?;
+    warning.into_iter().for_each(print::warn);
+    explanation.lines().into_iter().for_each(print::note);
+    Ok(explanation)
+}
+
+/// Validates and previews the command that the model suggested after a failure. It is never run.
+fn suggest_fix(explanation: &Explanation, context: &Context) {
+    let Some(line) = &explanation.suggested_next_action else {
+        return print::note("The model has no command to suggest.");
+    };
+    let verdict = judge(model::read_command(line, &context.site), context);
+    preview::show(&verdict, &context.site, Stream::Out, false);
 }

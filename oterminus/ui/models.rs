@@ -1,18 +1,16 @@
-//! The model as a person meets it: the wait, `models`, `models test`, and its part of `doctor`,
-//! of the wizard and of a failed run.
+//! The model as a person meets it: the wait, `models`, `models test`, and its part of `doctor`.
 
 use super::print::{self, Sheet, Stream};
 use super::spinner::Spinner;
-use super::{exit, preview, prompt};
+use super::exit;
 use crate::assess::{Verdict, judge};
-use crate::plan::model::{self, Client, Explanation, Listed, Model, Server};
+use crate::plan::model::{self, Client, Listed, Model, Server};
 use crate::plan::{Context, Plan};
-use crate::record::redact;
 use crate::settings::{Planner, Settings};
 use crate::{interrupt, text};
 
-const WAITING: &str = "Asking the model (Ctrl-C stops)";
-const NONE_LISTED: &str = "has no model. `ollama pull NAME` gets one.";
+pub const WAITING: &str = "Asking the model (Ctrl-C stops)";
+pub const NONE_LISTED: &str = "has no model. `ollama pull NAME` gets one.";
 
 /// Connects only when it is asked for a plan, and shows the wait.
 struct OnDemand;
@@ -41,14 +39,14 @@ fn fail(reason: String) -> u8 {
     print::fail(if interrupt::pending() { exit::INTERRUPTED } else { exit::FAILED }, reason)
 }
 
-fn listed(settings: &Settings) -> Result<(Server, Vec<Listed>), String> {
+pub fn listed(settings: &Settings) -> Result<(Server, Vec<Listed>), String> {
     let server = Server::new(settings)?;
     let _spinner = Spinner::start("Asking the model's server");
     let models = server.models()?;
     Ok((server, models))
 }
 
-fn details(model: &Listed, settings: &Settings) -> String {
+pub fn details(model: &Listed, settings: &Settings) -> String {
     let is_chosen = settings.model.as_ref().is_some_and(|name| model.is_named(name));
     let place = if model.is_cloud() { Some("cloud".into()) } else { model.size.map(text::size) };
     place.into_iter().chain(is_chosen.then(|| "selected".into())).collect::<Vec<_>>().join(", ")
@@ -157,78 +155,3 @@ pub fn check(settings: &Settings) -> Result<String, String> {
     }
 }
 
-/// For the wizard: the model to save, which is the present one unless the person picks another.
-/// `None` at the end of input, or on Ctrl-C.
-pub fn choose(settings: &Settings) -> Option<Option<String>> {
-    let present = settings.model.clone();
-    let question = "Use a local model for English that the built-in planner does not understand?";
-    if !prompt::yes_or_no(question, present.is_some())? {
-        return Some(None);
-    }
-    let models = listed(settings).and_then(|(server, mut models)| {
-        models.retain(|model| settings.allow_remote_model || !model.is_cloud());
-        if models.is_empty() { Err(format!("{} {NONE_LISTED}", server.address())) } else { Ok(models) }
-    });
-    let models = match models {
-        Ok(models) => models,
-        Err(_) if interrupt::pending() => return None,
-        Err(reason) => {
-            print::warn(format_args!("{reason} Later, `oterminus config set model NAME` picks one."));
-            return Some(present);
-        }
-    };
-    let mut sheet = Sheet::new(Stream::Err);
-    sheet.fit([models.len().to_string()]);
-    for (number, model) in (1..).zip(&models) {
-        let line = format!("{}  {}", model.name, details(model, settings));
-        sheet.row(print::BOLD, &format!("{number}"), line.trim_end());
-    }
-    sheet.print();
-    let default = present.and_then(|name| models.iter().position(|model| model.is_named(&name))).unwrap_or(0);
-    loop {
-        let answer = prompt::ask(&format!("Which one? [{}] ", default + 1))?;
-        let chosen = match answer.parse::<usize>() {
-            _ if answer.is_empty() => models.get(default),
-            Ok(number) => models.get(number.wrapping_sub(1)),
-            Err(_) => models.iter().find(|model| model.is_named(&answer)),
-        };
-        match chosen {
-            Some(model) => return Some(Some(model.name.clone())),
-            None => print::note("Answer with a number or a name from the list."),
-        }
-    }
-}
-
-/// Asks the model why a command failed, and prints its answer or why there is none.
-pub fn explain_failure(
-    command: &str,
-    code: i32,
-    stderr: &str,
-    context: &Context,
-) -> Result<Explanation, String> {
-    let ask = || -> Result<_, String> {
-        let _spinner = Spinner::start(WAITING);
-        let client = Client::connect(&context.settings)?;
-        // Redacted before it is cut, since half of a secret is no longer recognised.
-        let stderr = redact(stderr);
-        let limit = context.settings.failure_explanation_max_chars as usize;
-        let stderr: String = stderr.chars().skip(stderr.chars().count().saturating_sub(limit)).collect();
-        Ok((model::explain(&client, &redact(command), code, &stderr)?, client.warning()))
-    };
-    let (explanation, warning) =
-        ask().inspect_err(|reason| print::warn(format_args!("The failure is not explained. {reason}")))?;
-    warning.into_iter().for_each(print::warn);
-    explanation.lines().into_iter().for_each(print::note);
-    Ok(explanation)
-}
-
-/// Validates and previews the command that the model suggested after a failure. It is never run.
-pub fn suggest_fix(explanation: &Explanation, context: &Context) -> u8 {
-    let Some(line) = &explanation.suggested_next_action else {
-        print::note("The model has no command to suggest.");
-        return exit::OK;
-    };
-    let verdict = judge(model::read_command(line, &context.site), context);
-    preview::show(&verdict, &context.site, Stream::Out, false);
-    exit::of(verdict.decision())
-}

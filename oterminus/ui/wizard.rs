@@ -5,7 +5,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::print::{self, BOLD, Sheet, Stream};
-use super::{exit, models, prompt};
+use super::models::{NONE_LISTED, details, listed};
+use super::{exit, prompt};
 use crate::interrupt;
 use crate::registry::{Profile, Site, Value};
 use crate::settings::file::{self, Fields};
@@ -72,7 +73,7 @@ pub fn run(site: &Site) -> Result<u8, String> {
             ("auto_execute_safe", json!(prompt::yes_or_no(at_once, saved.auto_execute_safe)?)),
             ("history_enabled", json!(prompt::yes_or_no(history, saved.history_enabled)?)),
             ("command_profile", json!(profile(saved.command_profile)?.map(Profile::as_str))),
-            ("model", json!(models::choose(&active)?)),
+            ("model", json!(model(&active)?)),
             ("onboarding_completed", json!(true)),
         ])
     };
@@ -101,3 +102,46 @@ fn profile(present: Option<Profile>) -> Option<Option<Profile>> {
         }
     }
 }
+
+/// The model to save, which is the present one unless the person picks another.
+/// `None` at the end of input, or on Ctrl-C.
+fn model(settings: &Settings) -> Option<Option<String>> {
+    let present = settings.model.clone();
+    let question = "Use a local model for English that the built-in planner does not understand?";
+    if !prompt::yes_or_no(question, present.is_some())? {
+        return Some(None);
+    }
+    let models = listed(settings).and_then(|(server, mut models)| {
+        models.retain(|model| settings.allow_remote_model || !model.is_cloud());
+        if models.is_empty() { Err(format!("{} {NONE_LISTED}", server.address())) } else { Ok(models) }
+    });
+    let models = match models {
+        Ok(models) => models,
+        Err(_) if interrupt::pending() => return None,
+        Err(reason) => {
+            print::warn(format_args!("{reason} Later, `oterminus config set model NAME` picks one."));
+            return Some(present);
+        }
+    };
+    let mut sheet = Sheet::new(Stream::Err);
+    sheet.fit([models.len().to_string()]);
+    for (number, model) in (1..).zip(&models) {
+        let line = format!("{}  {}", model.name, details(model, settings));
+        sheet.row(BOLD, &number.to_string(), line.trim_end());
+    }
+    sheet.print();
+    let default = present.and_then(|name| models.iter().position(|model| model.is_named(&name))).unwrap_or(0);
+    loop {
+        let answer = prompt::ask(&format!("Which one? [{}] ", default + 1))?;
+        let chosen = match answer.parse::<usize>() {
+            _ if answer.is_empty() => models.get(default),
+            Ok(number) => models.get(number.wrapping_sub(1)),
+            Err(_) => models.iter().find(|model| model.is_named(&answer)),
+        };
+        match chosen {
+            Some(model) => return Some(Some(model.name.clone())),
+            None => print::note("Answer with a number or a name from the list."),
+        }
+    }
+}
+

@@ -11,7 +11,7 @@ use rustix::fs::AtFlags;
 use super::files::{self, at};
 use super::meter::{Meter, weight};
 use super::node::{Node, Role};
-use super::store::{self, Entry};
+use super::entry::{self, Entry};
 use crate::interrupt;
 use crate::validate::disk::{self, Type};
 
@@ -20,9 +20,9 @@ const FLUSHED_SINGLY: usize = 32;
 
 pub fn keep_all(entry: &Entry, nodes: &[Node], progress: fn(usize, usize)) -> io::Result<()> {
     let mut kept: Vec<&Node> = nodes.iter().filter(|node| node.is_kept()).collect();
-    kept.sort_by_key(|node| store::shelf(node.number));
+    kept.sort_by_key(|node| entry::shelf(node.number));
     let meter = Meter::new(progress, kept.iter().map(|node| weight(node.before.as_ref())));
-    let shelves = kept.chunk_by(|one, other| store::shelf(one.number) == store::shelf(other.number));
+    let shelves = kept.chunk_by(|one, other| entry::shelf(one.number) == entry::shelf(other.number));
     let shelves = shelves.map(|nodes| Ok((entry.make_shelf(nodes[0].number)?, nodes)));
     let shelves: Vec<(File, &[&Node])> = shelves.collect::<io::Result<_>>()?;
     copy_all(entry, &link_all(&shelves, &meter)?, &meter)?;

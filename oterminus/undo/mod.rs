@@ -1,6 +1,7 @@
 //! The undo journal. Before a run it notes each entry that will change and keeps what would be
 //! lost; after the run it is sealed with what became of them. Undo compares that with the disk.
 
+mod entry;
 mod files;
 mod format;
 mod journal;
@@ -17,4 +18,5 @@ pub use format::Header;
 pub use journal::Journal;
 pub use restore::{Restored, restore};
 pub use reversal::Reversal;
-pub use store::{Entry, Store};
+pub use entry::Entry;
+pub use store::Store;

@@ -1,9 +1,9 @@
 //! Takes the steps of a reversal.
 
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, at};
@@ -11,8 +11,9 @@ use super::journal::choose_copy;
 use super::meter::{Meter, weight};
 use super::reversal::Reversal;
 use super::step::Step;
-use super::store::Entry;
+use super::entry::Entry;
 use crate::registry::quote;
+use crate::settings::file::create_private_folder;
 use crate::validate::disk::{State, Type};
 use crate::{interrupt, text};
 
@@ -62,7 +63,7 @@ impl<'a> Restorer<'a> {
             Step::Delete { path, state } if state.is_folder() => fs::remove_dir(path),
             Step::Delete { path, .. } => fs::remove_file(path),
             Step::Restore { path, before, .. } if before.is_folder() => {
-                DirBuilder::new().recursive(true).mode(0o700).create(path)
+                create_private_folder(path)
             }
             Step::Restore { path, number, before, in_place: true, .. } => {
                 if let Some(now) = State::of(path)?.filter(|now| files::shuts_us_out(now, 0o200)) {
@@ -125,7 +126,7 @@ impl<'a> Restorer<'a> {
         while target.symlink_metadata().is_ok() {
             target.as_mut_os_string().push("~");
         }
-        DirBuilder::new().recursive(true).mode(0o700).create(target.parent().unwrap_or(&folder))?;
+        create_private_folder(target.parent().unwrap_or(&folder))?;
         match kind {
             Type::File if !stays && fs::hard_link(path, &target).is_ok() => {}
             Type::File => files::copy(path, &target, &self.meter)?.sync_all()?,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, at};
 use super::node::{Node, Role, find, same};
-use super::store::Entry;
+use super::entry::Entry;
 use crate::validate::disk::{Bytes, State, Type};
 
 /// A larger file is known by its size and time alone.

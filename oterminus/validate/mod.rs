@@ -10,6 +10,7 @@ mod kernel;
 mod policy;
 mod summary;
 mod survey;
+mod targets;
 
 use std::ffi::OsString;
 
@@ -94,7 +95,7 @@ pub fn validate(proposal: Proposal, context: &Context) -> Result<Validated, Box<
     let (effects, confinement) = (Effects::default(), Confinement::NoProgram);
     let mut facts = Facts { origin, steps, risk, warnings, reasoning, effects, confinement, no_undo: None };
     reasons.extend(
-        facts.steps.iter().filter_map(|step| bounds::check_targets(&step.typed, &context.site).err()),
+        facts.steps.iter().filter_map(|step| targets::check(&step.typed, &context.site).err()),
     );
     // Walking folders can be slow, so it waits until nothing cheaper has refused.
     if reasons.is_empty() {

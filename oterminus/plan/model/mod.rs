@@ -11,8 +11,10 @@ mod prompt;
 mod relevance;
 mod reply;
 mod schema;
+mod server;
 
-pub use client::{Client, Listed, Server};
+pub use client::Client;
+pub use server::{Listed, Server};
 pub use explain::{Explanation, explain};
 pub use menu::probes;
 pub use reply::{read, read_command};
