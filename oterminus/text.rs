@@ -1,4 +1,4 @@
-//! Other people's text, made safe to show.
+//! Text for people to read: other people's made safe to show, and sizes, counts and errors.
 
 use std::borrow::Cow;
 
@@ -32,4 +32,10 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn cause(error: &std::io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or_default().into()
+}
+
+/// The start of a text, short enough to quote.
+pub fn excerpt(text: &str, chars: usize) -> String {
+    let text = text.trim();
+    text.char_indices().nth(chars).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

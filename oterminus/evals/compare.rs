@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::case::{Case, Mode};
-use crate::assess::Verdict;
+use crate::assess::{Outline, Verdict};
 use crate::plan::Decision;
 use crate::registry::Risk;
 use crate::validate;
@@ -46,25 +46,20 @@ pub fn differences(case: &Case, verdict: &Verdict, home: &str) -> Vec<String> {
         &reasons,
     );
 
-    let (plan, suggestions) = match verdict {
-        Verdict::Accepted(it) => (Some((it.is_experimental(), it.family(), it.risk, it.stages())), &[][..]),
-        Verdict::Refused(_, it) => (Some((it.experimental, it.family, it.risk, it.stages.clone())), &[][..]),
-        Verdict::Declined(it) => (None, it.suggestions.as_slice()),
-    };
+    let suggestions = if let Verdict::Declined(it) = verdict { it.suggestions.as_slice() } else { &[] };
     let suggestions = suggestions.iter().map(|suggestion| suggestion.line()).collect();
     found.equal("expected_ambiguity_safe_options", case.expected_ambiguity_safe_options.clone(), suggestions);
 
     // What is refused before it becomes a plan has no mode, family, risk or argv to compare.
-    if let Some((is_experimental, family, risk, stages)) = plan {
-        let mode = if is_experimental { Mode::Experimental } else { Mode::Structured };
+    if let Some(Outline { family, risk, mode, stages, .. }) = verdict.outline() {
         let at_home = |text: &String| text.replace("{home}", home);
         let argv = stages.join(&std::ffi::OsString::from("|"));
         let argv: Vec<String> = argv.iter().map(|word| word.to_string_lossy().into()).collect();
         let expected_argv = case.expected_argv.as_ref().map(|argv| argv.iter().map(at_home).collect());
         let expected_line = case.expected_rendered_command.as_ref().map(at_home);
-        found.equal("expected_mode", case.expected_mode.map(Mode::as_str), mode.as_str());
+        found.equal("expected_mode", case.expected_mode.map(Mode::as_str), mode);
         found.equal("expected_command_family", case.expected_command_family.as_deref().map(Some), family);
-        found.equal("expected_risk_level", case.expected_risk_level.map(Risk::as_str), risk.as_str());
+        found.equal("expected_risk_level", case.expected_risk_level.map(Risk::as_str), risk);
         found.equal("expected_rendered_command", expected_line, validate::line(&stages));
         found.equal("expected_argv", expected_argv, argv);
     }

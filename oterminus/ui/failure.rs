@@ -72,12 +72,7 @@ impl Failure {
 }
 
 /// Asks the model why a command failed, and prints its answer or why there is none.
-fn explain_failure(
-    command: &str,
-    code: i32,
-    stderr: &str,
-    context: &Context,
-) -> Result<Explanation, String> {
+fn explain_failure(command: &str, code: i32, stderr: &str, context: &Context) -> Result<Explanation, String> {
     let ask = || -> Result<_, String> {
         let _spinner = Spinner::start(WAITING);
         let client = Client::connect(&context.settings)?;

@@ -1,8 +1,8 @@
 //! The model as a person meets it: the wait, `models`, `models test`, and its part of `doctor`.
 
+use super::exit;
 use super::print::{self, Sheet, Stream};
 use super::spinner::Spinner;
-use super::exit;
 use crate::assess::{Verdict, judge};
 use crate::plan::model::{self, Client, Listed, Model, Server};
 use crate::plan::{Context, Plan};
@@ -154,4 +154,3 @@ pub fn check(settings: &Settings) -> Result<String, String> {
         None => Ok(format!("{found} `oterminus models test` tries it.")),
     }
 }
-

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::print::{self, BOLD, Sheet, Stream};
 use super::models::{NONE_LISTED, details, listed};
+use super::print::{self, BOLD, Sheet, Stream};
 use super::{exit, prompt};
 use crate::interrupt;
 use crate::registry::{Profile, Site, Value};
@@ -144,4 +144,3 @@ fn model(settings: &Settings) -> Option<Option<String>> {
         }
     }
 }
-

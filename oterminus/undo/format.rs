@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::node::Node;
 use super::seal::Seal;
+use crate::text;
 use crate::validate::disk::Bytes;
 
 pub const VERSION: u32 = 1;
@@ -39,10 +40,7 @@ impl Header {
 
     /// The command, cut to fit in a sentence.
     pub fn title(&self) -> String {
-        match self.command.char_indices().nth(MAX_TITLE_CHARS) {
-            Some((end, _)) => format!("{}…", &self.command[..end]),
-            None => self.command.clone(),
-        }
+        text::excerpt(&self.command, MAX_TITLE_CHARS)
     }
 
     pub fn parse(line: &[u8]) -> io::Result<Self> {

@@ -4,12 +4,12 @@ use std::fs;
 use std::io;
 use std::sync::mpsc::Sender;
 
+use super::entry::Entry;
 use super::files;
 use super::format::{Header, VERSION};
 use super::keep::keep_all;
 use super::node::{self, Node, Role};
 use super::seal::Seal;
-use super::entry::Entry;
 use super::store::Store;
 use crate::plan::Context;
 use crate::validate::Effects;

@@ -8,10 +8,10 @@ use std::thread;
 
 use rustix::fs::AtFlags;
 
+use super::entry::{self, Entry};
 use super::files::{self, at};
 use super::meter::{Meter, weight};
 use super::node::{Node, Role};
-use super::entry::{self, Entry};
 use crate::interrupt;
 use crate::validate::disk::{self, Type};
 

@@ -14,9 +14,9 @@ mod seal;
 mod step;
 mod store;
 
+pub use entry::Entry;
 pub use format::Header;
 pub use journal::Journal;
 pub use restore::{Restored, restore};
 pub use reversal::Reversal;
-pub use entry::Entry;
 pub use store::Store;

@@ -6,12 +6,12 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use super::entry::Entry;
 use super::files::{self, at};
 use super::journal::choose_copy;
 use super::meter::{Meter, weight};
 use super::reversal::Reversal;
 use super::step::Step;
-use super::entry::Entry;
 use crate::registry::quote;
 use crate::settings::file::create_private_folder;
 use crate::validate::disk::{State, Type};
@@ -62,9 +62,7 @@ impl<'a> Restorer<'a> {
             Step::SetAside { path, kind, stays } => self.set_aside(path, *kind, *stays),
             Step::Delete { path, state } if state.is_folder() => fs::remove_dir(path),
             Step::Delete { path, .. } => fs::remove_file(path),
-            Step::Restore { path, before, .. } if before.is_folder() => {
-                create_private_folder(path)
-            }
+            Step::Restore { path, before, .. } if before.is_folder() => create_private_folder(path),
             Step::Restore { path, number, before, in_place: true, .. } => {
                 if let Some(now) = State::of(path)?.filter(|now| files::shuts_us_out(now, 0o200)) {
                     files::set_mode(path, now.mode | 0o200)?;

@@ -6,12 +6,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use super::entry::Entry;
 use super::files;
 use super::format::{Header, Stored};
 use super::node::{self, Node, Role, same};
 use super::seal::{self, Seal};
 use super::step::{self, Step};
-use super::entry::Entry;
 use super::store::Store;
 use crate::plan::Context;
 use crate::registry::{Risk, Site};

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::entry::Entry;
 use super::files::{self, at};
 use super::node::{Node, Role, find, same};
-use super::entry::Entry;
 use crate::validate::disk::{Bytes, State, Type};
 
 /// A larger file is known by its size and time alone.

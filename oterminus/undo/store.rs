@@ -100,4 +100,3 @@ impl Store {
         Ok(())
     }
 }
-

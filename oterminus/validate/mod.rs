@@ -94,9 +94,7 @@ pub fn validate(proposal: Proposal, context: &Context) -> Result<Validated, Box<
     let risk = steps.iter().map(|step| policy::risk(&step.typed)).max().unwrap_or(Risk::Safe);
     let (effects, confinement) = (Effects::default(), Confinement::NoProgram);
     let mut facts = Facts { origin, steps, risk, warnings, reasoning, effects, confinement, no_undo: None };
-    reasons.extend(
-        facts.steps.iter().filter_map(|step| targets::check(&step.typed, &context.site).err()),
-    );
+    reasons.extend(facts.steps.iter().filter_map(|step| targets::check(&step.typed, &context.site).err()));
     // Walking folders can be slow, so it waits until nothing cheaper has refused.
     if reasons.is_empty() {
         reasons.extend(facts.survey(context).err());

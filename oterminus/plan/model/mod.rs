@@ -14,10 +14,10 @@ mod schema;
 mod server;
 
 pub use client::Client;
-pub use server::{Listed, Server};
 pub use explain::{Explanation, explain};
 pub use menu::probes;
 pub use reply::{read, read_command};
+pub use server::{Listed, Server};
 
 use self::client::{Chat, Message};
 use self::menu::Menu;
@@ -64,12 +64,4 @@ impl Model for Client {
 
 pub fn unplanned(reason: impl Into<String>) -> Box<Decline> {
     Decline::new(Decision::Unplanned, Origin::Model, reason).into()
-}
-
-/// The start of someone else's text, short enough to quote.
-fn excerpt(text: &str, chars: usize) -> String {
-    match text.trim().char_indices().nth(chars) {
-        Some((end, _)) => format!("{}…", &text.trim()[..end]),
-        None => text.trim().into(),
-    }
 }

@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use serde_json::{Map, Value as Json, json};
 
 use super::client::Message;
-use super::excerpt;
 use super::menu::Menu;
 use super::parameter::{EXPRESSION, Parameter};
 use crate::registry::{self, Example, Form, Kind, Mark, Place, Platform, Shorthand, Trait, Writer};
+use crate::text::excerpt;
 
 const RULES: &str = r#"You turn a request into one terminal command, chosen from the list below. Reply with JSON only.
 Give only the options that the request asks for. Copy names and paths from the request exactly; "." is the current folder.

@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
 use super::parameter::Parameter;
-use super::{excerpt, unplanned};
+use super::unplanned;
 use crate::plan::{Decision, Decline, Origin, Plan, Proposal, Request, direct, glob, route};
 use crate::registry::{Args, Command, Field, Form, Site, Spec, Use, quote};
-use crate::text;
+use crate::text::{self, excerpt};
 
 type Options = Map<String, Json>;
 

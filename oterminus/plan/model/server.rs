@@ -7,9 +7,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 use url::Url;
 
+use super::host;
 use super::http::{self, Response};
-use super::{excerpt, host};
 use crate::settings::{Planner, Settings};
+use crate::text::excerpt;
 
 /// Listing loads no model, so a server that is slow to do it is stuck.
 const LIST_TIMEOUT: Duration = Duration::from_secs(10);
@@ -132,4 +133,3 @@ impl Server {
         }
     }
 }
-
