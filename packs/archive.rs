@@ -32,10 +32,10 @@ pub enum Tar {
         "list|content|inside|in|peek|inspect|contain|hold|show|has|have, {archive_path:.tar|.tar.gz|.tgz|.tar.bz2|.tar.xz}"
     )]
     #[phrase("count, {archive_path:.tar|.tar.gz|.tgz}")]
-    #[phrase("without|not|no extract|unzip|decompress|open|untar, {archive_path:.tar|.tar.gz|.tgz}, list|content|in|show")]
-    #[words(
-        "file member entry content inside archive tarball packed stored name compressed contain table"
+    #[phrase(
+        "without|not|no extract|unzip|decompress|open|untar, {archive_path:.tar|.tar.gz|.tgz}, list|content|in|show"
     )]
+    #[words("file member entry content inside archive tarball packed stored name compressed contain table")]
     #[example("what is inside old.tar.gz", "tar -tf old.tar.gz")]
     List {
         /// List the members.
@@ -61,7 +61,9 @@ pub enum Tar {
     #[phrase(
         "extract|untar|restore|unzip|decompress .. {archive_path:.tar|.tar.gz|.tgz} .. to|into|in|inside|under {destination_path}"
     )]
-    #[phrase("extract|untar|unzip|take_out|content_out|file_out|everything_out, {archive_path:.tar|.tar.gz|.tgz}, to|into|in {destination_path:folder}")]
+    #[phrase(
+        "extract|untar|unzip|take_out|content_out|file_out|everything_out, {archive_path:.tar|.tar.gz|.tgz}, to|into|in {destination_path:folder}"
+    )]
     #[phrase("take .. out of {archive_path:.tar|.tar.gz|.tgz}, into|in {destination_path:folder}")]
     #[phrase("extract|untar|unzip, {archive_path:.tar|.tar.gz|.tgz}, here|in_place", destination_path = ".")]
     #[phrase("extract|untar|unzip|decompress, {archive_path:.tar|.tar.gz|.tgz}")]
@@ -141,9 +143,7 @@ pub enum Unzip {
     #[form(risk = safe, rows = "-qq")]
     #[phrase("list|content|inside|in|peek|inspect|contain|hold|show|has|have|count, {archive_path:.zip}")]
     #[phrase("without|not|no extract|unzip|decompress|open, {archive_path:.zip}, list|content|in|show")]
-    #[words(
-        "file member entry content inside archive zip packed stored name compressed contain"
-    )]
+    #[words("file member entry content inside archive zip packed stored name compressed contain")]
     #[example("list the contents of old.zip", "unzip -l old.zip")]
     List {
         /// List the members.
@@ -167,6 +167,9 @@ pub enum Unzip {
         "extract|unzip|restore|decompress .. {archive_path:.zip} .. to|into|in|inside|under {destination_path}"
     )]
     #[phrase("extract|unzip|decompress, {archive_path:.zip}, to|into|in {destination_path:folder}")]
+    #[phrase(
+        "extract|unzip|decompress, {archive_path:.zip}, to|into|in new? folder named? {destination_path:new}"
+    )]
     #[phrase("take .. out of {archive_path:.zip}, into|in {destination_path:folder}")]
     #[phrase("extract|unzip|decompress, {archive_path:.zip}, here|in_place", destination_path = ".")]
     #[phrase("extract|unzip|decompress, {archive_path:.zip}")]

@@ -12,7 +12,9 @@ pub struct NetworkDiagnostics;
 /// Check that a host answers.
 #[derive(Command)]
 #[command(name = "ping", capability = NetworkDiagnostics, risk = safe, maturity = structured, network, privileged)]
-#[phrase("ping|icmp|echo_request|reach|reachable|alive|online|respond|latency|connectivity|connect|answer, {host}")]
+#[phrase(
+    "ping|icmp|echo_request|reach|reachable|alive|online|respond|latency|connectivity|connect|answer, {host}"
+)]
 #[phrase("{host} is? up|down")]
 #[words(
     "host server machine test network send packet request echo icmp ping connection up or down reachable respond website site whether"

@@ -97,9 +97,15 @@ impl Rules for Ps {
     full_command,
     list_names
 )]
-#[phrase("{pattern:program} server|daemon|service|job|process|app|script? is? running|up|alive|active", full_command, list_names)]
+#[phrase(
+    "{pattern:program} server|daemon|service|job|process|app|script? is? running|up|alive|active",
+    full_command,
+    list_names
+)]
 #[phrase("running {pattern:program}, process|instance|anything|any", full_command, list_names)]
-#[words("process running machine find name id pid whether instance under command line background up matching job program app service")]
+#[words(
+    "process running machine find name id pid whether instance under command line background up matching job program app service"
+)]
 #[example("is nginx running", "pgrep -fl nginx")]
 #[refuses("pgrep --signal 9 nginx")]
 pub struct Pgrep {

@@ -84,7 +84,10 @@ pub struct Env {
     "variable|value|env|environment|echo|printenv|set_to|my|print|what_is|show|defined, {variable:variable}, !^ set"
 )]
 #[phrase("which|what|my|default|login shell, !script, !file", variable = "SHELL")]
-#[phrase("where|path|what|location|print|name, home_directory|home_folder|home_dir, !in, !file, !content", variable = "HOME")]
+#[phrase(
+    "where|path|what|location|print|name, home_directory|home_folder|home_dir, !in, !file, !content",
+    variable = "HOME"
+)]
 #[words(
     "variable value env environment set defined content shell hold contain whether stored use default equal point user location path"
 )]
@@ -171,7 +174,9 @@ pub struct Whoami;
 #[command(name = "id", capability = SystemInspection, risk = safe, maturity = structured)]
 #[phrase("uid|gid|user_id|group_id|my_id|user_and_group_id|identity, !name")]
 #[phrase("group, i|my|user|me|account|membership|belong")]
-#[words("user group id uid gid belong member membership account number numeric part effective session running named")]
+#[words(
+    "user group id uid gid belong member membership account number numeric part effective session running named"
+)]
 #[example("which groups am I in", "id")]
 pub struct Id {
     /// Only the user's id.

@@ -73,7 +73,9 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
             let is_wordy = known > 2 && has_value(&command, Kind::Revision);
             let is_lost = reads_only_what_exists(&command, site) == Some(false);
             match is_lost || is_question || is_wordy {
-                true if is_lost && known > 2 => in_english(&sentence, context, model),
+                true if is_lost && known > 1 && known == wordings.len() || is_lost && known > 2 => {
+                    in_english(&sentence, context, model)
+                }
                 true => in_english(&sentence, context, model.filter(|_| known > 1)).or(Ok(command)),
                 false => Ok(command),
             }

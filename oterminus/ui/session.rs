@@ -232,12 +232,12 @@ impl Session {
         };
 
         let (verdict, text) = match (declined.question, answer.parse::<usize>()) {
+            (_, Ok(number)) if (1..=declined.suggestions.len()).contains(&number) => {
+                (Verdict::Accepted(Box::new(declined.suggestions.swap_remove(number - 1))), answer)
+            }
             (Some(question), _) => {
                 let verdict = assess::judge(question.answer(&answer, &self.context.site), &self.context);
                 (verdict, format!("{} {answer}", record.user_input))
-            }
-            (None, Ok(number)) if (1..=declined.suggestions.len()).contains(&number) => {
-                (Verdict::Accepted(Box::new(declined.suggestions.swap_remove(number - 1))), answer)
             }
             (None, Ok(number)) => {
                 record.set_clarification(Status::ClarificationUnresolved);

@@ -38,7 +38,11 @@ impl<'a> Survey<'a> {
         match self.usage {
             Use::Read | Use::Enter | Use::Pack => Ok(()),
             Use::Destination => {
-                self.check_folder(path.parent().filter(|_| operands.iter().count() <= 2).unwrap_or(path))
+                // Several things, or a file and a final slash, need the destination itself to be a folder.
+                let has_slash = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+                let is_new_name = operands.iter().count() <= 2
+                    && (!has_slash || operands.iter().any(|(_, other)| other.is_dir()));
+                self.check_folder(path.parent().filter(|_| is_new_name).unwrap_or(path))
             }
             Use::UnpackInto if self.typed.has(Mark::Parents) => self.make_folders(&resolve(path)),
             Use::UnpackInto => self.check_folder(path),

@@ -11,9 +11,11 @@ use super::*;
 #[phrase(
     "go|cd|switch|navigate|enter|jump|hop|step|nip|pop|take_me|bring_me|head|change|move|drop_me|put_me over|back|down? to|into|in|inside {path:folder}, !it|them|this|these|that|everything"
 )]
-#[phrase("go|cd|switch|navigate|jump|take_me|change|move over|back? to|into {path:path}, !file, !it|them|this|these|that|everything")]
+#[phrase(
+    "go|cd|switch|navigate|jump|take_me|change|move over|back? to|into {path:path}, !file, !it|them|this|these|that|everything"
+)]
 #[phrase("change|switch|set working? folder|here to|into {path:folder}")]
-#[phrase("^ go|cd|move|navigate|climb|jump|take_me|step? back? up|upward", path = "..")]
+#[phrase("^ go|cd|move|navigate|climb|jump|take_me|step? back? up|upward, !^ backup", path = "..")]
 #[phrase("go|cd|move|navigate|take_me|step back|out one|a? level|folder", path = "..")]
 #[phrase("^ one level|folder up|back|above|higher", path = "..")]
 #[phrase("go|cd|take_me|switch|return, previous|last_folder|where_i_was|where_we_were", path = "-")]
@@ -172,8 +174,16 @@ pub struct Tree {
     human_readable
 )]
 #[phrase("what is? use|eat .. space|disk|room, !much, !free, !biggest", max_depth = "1", human_readable)]
-#[phrase("how_many|how_much megabyte|gigabyte|kilobyte|kb|gb, {paths:existing}, !free, !memory", summarize, human_readable)]
-#[phrase("size|space, project|repo|everything, !free, !file, !each, !biggest, !filesystem", summarize, human_readable)]
+#[phrase(
+    "how_many|how_much megabyte|gigabyte|kilobyte|kb|gb, {paths:existing}, !free, !memory",
+    summarize,
+    human_readable
+)]
+#[phrase(
+    "size|space, project|repo|everything, !free, !file, !each, !biggest, !filesystem",
+    summarize,
+    human_readable
+)]
 #[words(
     "size space disk use total whole how_much human readable summary summarize content everything combined folder each format under much unit come come_to add_up altogether place file wise"
 )]

@@ -12,7 +12,9 @@ use super::*;
 #[phrase("need|want a|an new|empty? {paths:new} folder")]
 #[phrase("mkdir for? {paths:new}")]
 #[phrase("create {paths:./}")]
-#[words("new empty folder nested name path structure two three one_go at_once lack missing exist necessary needed parent included too")]
+#[words(
+    "new empty folder nested name path structure two three one_go at_once lack missing exist necessary needed parent included too"
+)]
 #[example("make a folder called photos", "mkdir photos")]
 #[example("mkdir -p build/cache")]
 #[refuses("mkdir -m 4777 photos", "mkdir")]
@@ -73,13 +75,16 @@ pub struct Touch {
 /// Copy files or folders.
 #[derive(Command)]
 #[command(name = "cp", capability = FilesystemMutation, risk = write, maturity = structured, custom)]
-#[phrase("copy|backup of|from? complete|full? {sources} and_all|and_everything|with_all|and_its|with|including? of? content|inside|in_it? over|across? to|into|in|inside|inside_of|under {destination}")]
+#[phrase(
+    "copy|backup of|from? complete|full? {sources} and_all|and_everything|with_all|and_its|with|including? of? content|inside|in_it? over|across? to|into|in|inside|inside_of|under {destination}"
+)]
 #[phrase("copy|backup .. {sources} .. as|named {destination:sibling}")]
 #[phrase("copy|backup {sources} {destination}, !and")]
 #[phrase("save {sources} as {destination:sibling}")]
 #[phrase("create {destination:new} as? copy? of|from {sources:file}, !zip, !archive, !link")]
-#[phrase("copy|backup .. to|into|in {destination:folder} .. {sources}")]
-#[phrase("backup of? {sources:file}, !to, !into, !as, !named", destination = "{sources}.bak")]
+#[phrase("copy|backup to|into {destination:folder} .. {sources}")]
+#[phrase("put|place|make|create in|into {destination:folder} copy of {sources}")]
+#[phrase("backup of? {sources}, !to, !into, !as, !named", destination = "{sources}.bak")]
 #[phrase("{sources} .. copy it|them to|into|in {destination:folder}")]
 #[phrase("^ copy {sources}")]
 #[phrase("copy of? {sources} .. to|into|in {destination:folder}")]
@@ -143,14 +148,16 @@ impl Rules for Cp {
 )]
 #[phrase("move {sources} .. and to|into {destination:folder}")]
 #[phrase("move|bring {sources} up|over? {destination:folder}")]
-#[phrase("move .. to|into {destination:folder} .. {sources}")]
+#[phrase("move to|into {destination:folder} .. {sources}")]
 #[phrase("rename {sources} .. to|as|into|in|by|named {destination:sibling}")]
 #[phrase("rename {sources} {destination:sibling}")]
 #[phrase("change|give|set, name|filename, {sources} .. to|as|into|name {destination:sibling}")]
 #[phrase("{sources} should|must|needs_to|to be named|renamed to? {destination:sibling}")]
 #[phrase("call {sources} {destination:sibling} instead")]
 #[phrase("{sources} belong in|inside|under {destination:folder}")]
-#[phrase("{sources} .. move|put|place it|them to|into|in {destination:folder}, !copy, !zip, !archive, !extract, !content")]
+#[phrase(
+    "{sources} .. move|put|place it|them to|into|in {destination:folder}, !copy, !zip, !archive, !extract, !content"
+)]
 #[phrase("{sources} .. rename|call it to|as? {destination:sibling}, !copy, !zip, !archive, !link")]
 #[phrase("^ move|rename {sources}")]
 #[words("file folder new name instead whole so belong move take")]

@@ -3,9 +3,11 @@ use super::*;
 /// Set who may read, write or run files.
 #[derive(Command)]
 #[command(name = "chmod", capability = FilesystemMutation, risk = write, maturity = structured, sets_metadata)]
-#[phrase("chmod|set|change|make|give|apply|put|assign|update|should|lock|restrict|tighten|loosen|reset|switch|fix|need|want, {mode}, {paths}")]
 #[phrase(
-    "make|mark|set|give|add|grant|allow|let|enable|chmod|should|need|want|turn, executable, {paths}, !not executable, !owner, !group",
+    "chmod|set|change|make|give|apply|put|assign|update|should|lock|restrict|tighten|loosen|reset|switch|fix|need|want, {mode}, {paths}"
+)]
+#[phrase(
+    "make|mark|set|give|add|grant|allow|let|enable|chmod|should|need|want|turn, executable, {paths}, !give_me, !not executable, !owner, !group",
     mode = "+x"
 )]
 #[phrase("make|mark|set|give|add|grant|allow|let, executable, owner, {paths}, !not, !no", mode = "u+x")]
@@ -35,7 +37,10 @@ use super::*;
 )]
 #[phrase("^ {mode} on|to|for? {paths}")]
 #[phrase("to|as permission|mode? {mode}, permission|mode, {paths}, !find, !which, !is")]
-#[phrase("make|set|lock|restrict, owner, inaccessible|no_access|nothing|no_permission|unreadable, other|everyone|group|nobody, {paths}, !executable, !readonly", mode = "go-rwx")]
+#[phrase(
+    "make|set|lock|restrict, owner, inaccessible|no_access|nothing|no_permission|unreadable, other|everyone|group|nobody, {paths}, !executable, !readonly",
+    mode = "go-rwx"
+)]
 #[phrase("{mode} it, {paths}")]
 #[words(
     "permission mode bit flag file script access set change make add away off down user everyone octal able lock restrict so read_and_write readable_and_writable read_or_write read_write can_read readable_only readable_by accessible program other group owner_only readonly"

@@ -58,6 +58,7 @@ pub enum Git {
     )]
     #[phrase("any|have uncommitted change|work, !difference")]
     #[phrase("^ status $")]
+    #[phrase("^ what|whats has|have? changed $")]
     #[words(
         "repo file modified status working tree yet but work staged or overview summary anything left local stuff thing change"
     )]

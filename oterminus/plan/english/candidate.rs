@@ -12,6 +12,8 @@ pub struct Candidate {
     pub leftover: Mask,
     pub is_doubtful: bool,
     pub is_strained: bool,
+    /// It passes over nothing but little words.
+    pub uses_every_word: bool,
     pub writes: bool,
     /// How many words decided something.
     pub weight: u32,
@@ -30,6 +32,9 @@ impl Candidate {
         let Reading { sentence, aside, taken, stages, notes, strained, .. } = reading;
         let deciding = taken & !(sentence.little | sentence.asking | strained);
         let weight = 2 * deciding.count_ones() + u32::from(taken & sentence.asking != 0);
+        let uses_every_word = sentence.all()
+            & !(taken | aside | sentence.little | sentence.meaning("show|list|what|here"))
+            == 0;
         let is_strained = strained != 0;
         let weight = weight.saturating_sub(is_strained.into()).max(1);
         Some(Self {
@@ -37,6 +42,7 @@ impl Candidate {
             leftover,
             is_doubtful,
             is_strained,
+            uses_every_word,
             writes,
             weight,
             taken,

@@ -5,7 +5,7 @@ use oterminus_macros::pattern;
 use super::candidate::Candidate;
 use super::reading::Reading;
 use super::sentence::Sentence;
-use super::words::{Mask, positions};
+use super::words::{Mask, positions, set_of};
 use crate::plan::{Decision, Decline, Origin, Proposal};
 use crate::registry::{Role, quote_line};
 
@@ -67,6 +67,12 @@ pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
     if is_vague_change(sentence) {
         return vague(sentence);
     }
+    if sentence.is(0, "undo") {
+        return decline(
+            Decision::Unplanned,
+            "`undo` alone takes back the last change that OTerminus made, and `undo list` shows them.",
+        );
+    }
     if has(leftover, "then") {
         return decline(Decision::Unplanned, "This has two steps. Ask for one at a time.");
     }
@@ -76,8 +82,13 @@ pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
             "English never removes data or stops a program. Type the command if you mean it.",
         )
     } else if leftover != 0 {
-        let words: Vec<String> =
-            positions(leftover).take(8).map(|at| format!("“{}”", sentence.tokens[at].text)).collect();
+        // If some words are unknown, the rest may be left over only because of them.
+        let unknown =
+            set_of(positions(leftover & !sentence.known).filter(|at| sentence.place(*at).is_none()));
+        let words: Vec<String> = positions(if unknown == 0 { leftover } else { unknown })
+            .take(8)
+            .map(|at| format!("“{}”", sentence.tokens[at].text))
+            .collect();
         decline(
             Decision::Unplanned,
             format!("Not understood here: {}. Reword the request, or type the command.", words.join(", ")),
@@ -88,7 +99,8 @@ pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
         decline(Decision::Ambiguous, "This could mean more than one thing.")
     };
     let is_near = |candidate: &&Candidate| {
-        let drops_limit = has(candidate.leftover, "not|without|then|delete|kill");
+        let drops_limit = has(candidate.leftover, "not|without|then|delete|kill")
+            || (candidate.leftover & sentence.known).count_ones() > 1;
         candidate.leftover.count_ones() <= MAX_LEFTOVER.min(candidate.weight)
             && !(candidate.writes && drops_limit)
     };

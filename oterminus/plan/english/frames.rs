@@ -14,7 +14,8 @@ use crate::registry::{Args, Class, Form, Phrase, Place, Risk, Role, Trait, Use, 
 /// Enough for a phrase to find the way that fits best.
 const MATCHES_PER_PHRASE: usize = 12;
 
-pub fn read<'a>(blank: &Reading<'a>, readings: &mut Vec<Reading<'a>>) {
+pub fn read<'a>(blank: &Reading<'a>) -> Vec<Reading<'a>> {
+    let mut readings = Vec::new();
     let specs = packs::COMMANDS
         .iter()
         .filter(|spec| spec.is_executable() && spec.runs_on(blank.sentence.site.platform));
@@ -26,6 +27,7 @@ pub fn read<'a>(blank: &Reading<'a>, readings: &mut Vec<Reading<'a>>) {
                 .extend(matches.into_iter().filter_map(|found| frame(blank.clone(), form, phrase, found)));
         }
     }
+    readings
 }
 
 fn frame<'a>(
@@ -34,13 +36,27 @@ fn frame<'a>(
     phrase: &Phrase,
     found: Match,
 ) -> Option<Reading<'a>> {
+    // What comes after "to" is never what is copied or moved.
+    let is_source = |value: &&Filled| {
+        value.field.is_some_and(|at| matches!(form.fields[at].path_use(), Some(Use::Copy | Use::Move)))
+    };
+    let sentence = reading.sentence;
+    let follows_to = |value: &Filled| {
+        (0..value.words.start())
+            .rev()
+            .find(|at| !sentence.fillers.has(*at))
+            .is_some_and(|at| sentence.is(at, "into|to") && !sentence.fillers.has(at.wrapping_sub(1)))
+    };
+    if found.values.iter().filter(is_source).any(follows_to) {
+        return None;
+    }
     reading.taken = found.words;
     reading.notes.push((found.words & !found.slots, form.title()));
     let mut values = found.values;
     let add_presets = |values: &mut Vec<Filled>, phrase: &Phrase, words: Mask| {
         for (at, preset) in phrase.presets {
             if values.iter().all(|value| value.field != Some(*at)) {
-                let text = filled_in(preset, form, values);
+                let text = filled_in(preset, form, values, &sentence.site.cwd);
                 values.push(Filled { field: Some(*at), class: None, text, words });
             }
         }
@@ -85,8 +101,8 @@ fn frame<'a>(
 }
 
 /// A preset, with each `{field}` replaced by the name that the request gave it.
-fn filled_in(preset: &str, form: &Form, values: &[Filled]) -> String {
-    values.iter().fold(preset.into(), |text, value| match (value.field, Path::new(&value.text).file_name()) {
+fn filled_in(preset: &str, form: &Form, values: &[Filled], cwd: &Path) -> String {
+    values.iter().fold(preset.into(), |text, value| match (value.field, cwd.join(&value.text).file_name()) {
         (Some(at), Some(name)) => {
             text.replace(&format!("{{{}}}", form.fields[at].name), &name.to_string_lossy())
         }
@@ -108,7 +124,7 @@ fn place_outputs(reading: &mut Reading, form: &Form, values: &mut [Filled]) {
     if !values.iter().any(is_new) {
         return;
     }
-    let folder = reading.take(pattern!("in|into|to {folder}")).filter(|found| found.values.len() == 1);
+    let folder = reading.take(pattern!("in|into|to|on {folder}")).filter(|found| found.values.len() == 1);
     let beside = source.as_ref().and_then(|source| Path::new(source).parent()?.to_str());
     let folder_nouns = reading.sentence.meaning("folder");
     for value in values.iter_mut().filter(|value| is_new(value)) {

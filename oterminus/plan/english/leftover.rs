@@ -3,7 +3,7 @@
 use super::reading::Reading;
 use super::sentence::Sentence;
 use super::slots::kinds;
-use super::words::{Mask, positions, set_of};
+use super::words::{Mask, Positions, positions, set_of};
 use oterminus_macros::pattern;
 
 pub fn of(reading: &Reading, writes: bool) -> Mask {
@@ -15,13 +15,13 @@ pub fn of(reading: &Reading, writes: bool) -> Mask {
         reading.stages.iter().fold(0, |words, stage| words | sentence.meaning(stage.form.spec.name));
     let unexplained =
         free & !(tolerated | sentence.little | manner | commands | sentence.meaning("here|setting"));
-    let unexplained = set_of(positions(unexplained).filter(|at| !is_echo(sentence, taken, *at)));
+    let unexplained = set_of(positions(unexplained).filter(|at| !is_echo(sentence, taken, *at, writes)));
     // To drop one of these would change what is asked, whatever else they could be.
     unexplained | free & (sentence.meaning("then") | sentence.meaning("without|delete") & !sentence.little)
 }
 
 /// Whether a word only repeats one that is taken, or says what a named file is: "the CSV file a.csv".
-fn is_echo(sentence: &Sentence, taken: Mask, at: usize) -> bool {
+fn is_echo(sentence: &Sentence, taken: Mask, at: usize, writes: bool) -> bool {
     let word = sentence.tokens[at].lower.as_str();
     let patterns = kinds::patterns(word.trim_start_matches('.'), true)
         .filter(|_| !word.ends_with('s'))
@@ -30,7 +30,11 @@ fn is_echo(sentence: &Sentence, taken: Mask, at: usize) -> bool {
         let text = &sentence.tokens[other].lower;
         let is_described = word == "file" && text.contains('.')
             || patterns.iter().any(|pattern| text.len() >= pattern.len() && text.ends_with(&pattern[1..]));
-        is_described || text == word && other.abs_diff(at) > 2 && !sentence.is(at, "not")
+        is_described
+            || text == word
+                && !(writes && word.contains('.'))
+                && other.abs_diff(at) > 2
+                && !sentence.is(at, "not")
     })
 }
 
@@ -55,8 +59,11 @@ impl Sentence<'_> {
                 "write|put|send, stdout|standard_output|screen|console|terminal",
                 "this|my|our {word} machine|site|website|disk"
             ));
+            // "But" leaves something out, unless a new clause starts with it.
+            let clauses = blank.all(pattern!("but asking|not|without|only|just|i|we|with|in|keep|leave|show|where|what|which|is|are|can|could|do|does|how|who|please|make|put|name|named|sort|smaller|bigger|newer|older|at_most|at_least|recursive|anycase|including"));
+            let buts = set_of(clauses.map(|clause| clause.words.start()));
             // Only the figure is idle, not a verb or noun that it ends with.
-            blank.tolerated & !self.meaning("search|ping|test|diff|comparison|dns|disk|after|before")
+            buts | blank.tolerated & !self.meaning("search|ping|test|diff|comparison|dns|disk|after|before")
         })
     }
 }

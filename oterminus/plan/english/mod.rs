@@ -84,10 +84,16 @@ pub fn plan(request: &str, context: &Context) -> Plan {
 
 fn read(sentence: &Sentence, aside: Mask) -> Vec<Candidate> {
     let blank = Reading::new(sentence, aside);
-    let mut readings = Vec::new();
-    frames::read(&blank, &mut readings);
-    grammar::read(&blank, &mut readings);
-    readings.into_iter().filter_map(Candidate::new).collect()
+    let mut candidates: Vec<_> = frames::read(&blank).into_iter().filter_map(Candidate::new).collect();
+    // No later reading can better one that has a use for every word.
+    let is_open = |candidates: &[Candidate]| !candidates.iter().any(|it| it.is_whole() && it.uses_every_word);
+    if is_open(&candidates) {
+        candidates.extend(grammar::read(&blank).filter_map(Candidate::new));
+    }
+    if is_open(&candidates) {
+        candidates.extend(grammar::read_as_search(blank).and_then(Candidate::new));
+    }
+    candidates
 }
 
 fn choose(sentence: &Sentence, mut candidates: Vec<Candidate>) -> Plan {

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::lexicon;
+use super::slots::kinds;
 use super::slots::places::Place;
 use super::tokens::{self, Token};
 use super::words::{Mask, Positions, positions, set_of, span};
@@ -78,7 +79,7 @@ impl<'a> Sentence<'a> {
             let mut forms = if token.quoted { Vec::new() } else { lexicon::forms(&token.lower) };
             if !forms.is_empty() {
                 known |= 1 << at;
-            } else if !token.quoted && (at == 0 || token.text == token.lower) && !site.exists(&token.text) {
+            } else if could_be_a_typo(&tokens, at) && !site.exists(&token.text) {
                 forms = lexicon::corrected(&token.lower);
                 corrected |= Mask::from(!forms.is_empty()) << at;
             }
@@ -170,7 +171,7 @@ impl<'a> Sentence<'a> {
     /// The words that have any of these meanings, which `|` separates.
     pub fn meaning(&self, names: &str) -> Mask {
         names
-            .split('|')
+            .split(['|'])
             .flat_map(|name| self.senses(name))
             .fold(0, |mask, sense| mask | span(sense.at..sense.end))
     }
@@ -190,7 +191,7 @@ impl<'a> Sentence<'a> {
 
     /// Whether any of these choices, which `|` separates, starts at this word.
     pub fn is(&self, at: usize, choices: &str) -> bool {
-        choices.split('|').any(|choice| self.end_of(choice, at).is_some())
+        choices.split(['|']).any(|choice| self.end_of(choice, at).is_some())
     }
 
     /// Whether one starts at the word before it.
@@ -228,4 +229,12 @@ impl<'a> Sentence<'a> {
     pub fn words(&self, mask: Mask) -> String {
         positions(mask).map(|at| self.tokens[at].text.as_str()).collect::<Vec<_>>().join(" ")
     }
+}
+
+/// A name or a kind of file is never corrected.
+fn could_be_a_typo(tokens: &[Token], at: usize) -> bool {
+    let token = &tokens[at];
+    let is_name =
+        at > 0 && (token.text != token.lower || ["called", "named"].contains(&&*tokens[at - 1].lower));
+    !token.quoted && !is_name && !kinds::is_ending(token.lower.trim_end_matches('s'))
 }

@@ -15,6 +15,8 @@ pub struct Token {
     pub stop: bool,
 }
 
+const LONGEST_NAME: usize = 6;
+
 const QUOTES: [(char, &[char]); 5] =
     [('"', &['"']), ('“', &['”', '"']), ('\'', &['\'']), ('‘', &['’', '\'']), ('`', &['`', '\''])];
 
@@ -40,6 +42,9 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> impl Iterator<Item
         } else if let Some((text, after)) = quoted(rest) {
             rest = after.trim_start_matches([',', ';', ':', '?', '!', '.', ')']);
             tokens.push(Token { quoted: true, pause: rest.len() < after.len(), ..token(text) });
+        } else if let Some(name) = spaced_name(rest, &exists) {
+            rest = rest[name.len()..].trim_start_matches([',', ';', ':', '?', '!', '.']);
+            tokens.push(Token { quoted: true, ..token(name) });
         } else if let Some((name, after)) = escaped(rest) {
             tokens.push(Token { quoted: true, ..token(&name) });
             rest = after;
@@ -105,6 +110,18 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
         QUOTES.iter().find_map(|(open, close)| Some((text.strip_prefix(*open)?, *close)))?;
     let mut ends = inner.match_indices(closers).map(|(at, quote)| (&inner[..at], &inner[at + quote.len()..]));
     ends.find(|(text, after)| !text.is_empty() && !after.starts_with(char::is_alphanumeric))
+}
+
+/// The name of a file that is there, if the text starts with one of several words: `copy of a (1).txt`.
+fn spaced_name(text: &str, exists: impl Fn(&str) -> bool) -> Option<&str> {
+    let (index, last) = text
+        .split_inclusive(' ')
+        .take(LONGEST_NAME)
+        .enumerate()
+        .find(|(_, word)| word.trim_end_matches([' ', '.']).contains('.'))?;
+    let start: usize = text.split_inclusive(' ').take(index).map(str::len).sum();
+    let name = &text[..start + without_punctuation(last.trim_end()).len()];
+    (index > 0 && exists(name)).then_some(name)
 }
 
 /// A name as completion writes it: `my\ file.txt`.

@@ -94,6 +94,16 @@ fn a_missing_slot_gets_one_question() {
 }
 
 #[test]
+fn a_number_picks_the_suggestion_beside_a_question() {
+    let world = world();
+    world.shell("echo hello > a.txt; tar -cf a.tar a.txt");
+    let mut terminal = Terminal::repl(&world);
+    terminal.enter("extract a.tar").editing("clarify> ");
+    terminal.enter("1").sees("$ tar -xf a.tar -C .").sees("[y/N]").enter("n").prompt();
+    terminal.leave();
+}
+
+#[test]
 fn a_suggestion_is_picked_by_number_and_still_confirmed() {
     let world = world().with(&[("OTERMINUS_AUTO_EXECUTE_SAFE", "true")]);
     let mut terminal = Terminal::repl(&world);

@@ -12,7 +12,7 @@ fn thirty_two_writers_at_once_leave_every_record_whole() {
         for writer in 0..32 {
             // Longer than a pipe's atomic write, and than a page.
             let request = move |number| {
-                format!("dry-run cat {writer}-{number} {}\n", format!("{} ", "name".repeat(50)).repeat(10))
+                format!("dry-run cat -n {writer}-{number} {}\n", format!("{} ", "name".repeat(50)).repeat(10))
             };
             scope.spawn(move || {
                 let script =

@@ -120,7 +120,8 @@ impl Shape {
             shape.descending = if direction(reading, found.words) { found.words } else { 0 };
         } else if let Some(found) = reading.take(pattern!(
             "biggest|most|smallest|least|cheapest|best expensive?, !most_recent|most_recently",
-            "top, {number}, by|score|value|number, !line"
+            "top, {number}, by",
+            "top, {number}, score|value|number, !line"
         )) {
             (shape.sorted, shape.numeric) = (found.words, found.words);
             shape.descending =
@@ -210,6 +211,10 @@ impl Shape {
         reading.is_doubtful |= self.sorted | self.tally == 0
             && !self.picked.0.is_empty()
             && reading.says(pattern!("top {number}, !line"));
+        // No command adds up.
+        reading.is_doubtful |= self.tally == 0
+            && reading.says(pattern!("total|average|mean, !count"))
+            && !self.picked.0.is_empty();
         self.picked.0.retain(|column| self.key.0 != [*column]);
         // "Which product has the highest price" is best answered with the whole row.
         if self.limit.is_some() && !self.key.0.is_empty() {
@@ -224,7 +229,7 @@ impl Shape {
     /// Whether the first line would be taken for data, and change the answer.
     pub fn is_hurt_by_header(&self, counts: bool) -> bool {
         self.limit.is_some() && self.descending == 0
-            || counts && self.unique != 0
+            || self.unique != 0 && (counts || !self.picked.0.is_empty())
             || self.tally != 0 && self.descending == 0
     }
 

@@ -14,7 +14,12 @@ mod unmarked;
 
 use super::reading::Reading;
 
-pub fn read<'a>(blank: &Reading<'a>, readings: &mut Vec<Reading<'a>>) {
-    readings.extend(files::read(blank.clone()));
-    readings.extend([false, true].into_iter().filter_map(|searches| lines::read(blank.clone(), searches)));
+/// Readings about files, and about their lines.
+pub fn read<'a>(blank: &Reading<'a>) -> impl Iterator<Item = Reading<'a>> {
+    files::read(blank.clone()).into_iter().chain(lines::read(blank.clone(), false))
+}
+
+/// The reading that takes some words for text to look for.
+pub fn read_as_search(blank: Reading) -> Option<Reading> {
+    lines::read(blank, true)
 }

@@ -59,7 +59,7 @@ impl Table {
     /// Whether a column, counted from 1, holds numbers.
     pub fn is_numeric(&self, column: u64) -> bool {
         let cell = self.rows.last().and_then(|row| row.get(column.saturating_sub(1) as usize));
-        cell.is_some_and(|cell| cell.parse::<f64>().is_ok())
+        cell.is_some_and(|cell| cell.replace(',', ".").parse::<f64>().is_ok())
     }
 
     /// The first column that holds IP addresses.

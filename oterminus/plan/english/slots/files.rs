@@ -48,7 +48,17 @@ pub fn matching_files(sentence: &Sentence, at: usize) -> Option<Filling> {
     let is_plural =
         |end: usize| sentence.tokens[end - 1].lower.ends_with('s') || sentence.follows(at, "every|each");
     let glob = text.contains('*').then(|| (vec![with_home(text, &sentence.site.home)], at + 1));
-    let (patterns, mut end) = glob.or_else(|| kind(sentence, at).filter(|(_, end)| is_plural(*end)))?;
+    let kinds = || {
+        let (patterns, end) = kind(sentence, at).filter(|(_, end)| is_plural(*end))?;
+        Some((
+            if text.contains('.') { patterns } else { patterns.iter().map(|it| in_any_case(it)).collect() },
+            end,
+        ))
+    };
+    let is_all = sentence.is(at, "files|everything|content")
+        && sentence.container(at + 1).is_some()
+        && sentence.meaning("copy|move") != 0;
+    let (patterns, mut end) = glob.or_else(kinds).or(is_all.then(|| (vec!["*".into()], at + 1)))?;
     let mut folder = ".";
     if let Some(container) = sentence.container(end) {
         (folder, end) = (&container.path, container.end);
@@ -61,6 +71,15 @@ pub fn matching_files(sentence: &Sentence, at: usize) -> Option<Filling> {
         )
     };
     let paths = patterns.iter().filter_map(|pattern| expand(pattern).ok()).flatten();
+    let paths = paths.filter(|path| !sentence.is(at, "files") || !sentence.site.cwd.join(path).is_dir());
     let paths: Option<Vec<String>> = paths.map(|path| path.into_os_string().into_string().ok()).collect();
     paths.filter(|paths| !paths.is_empty()).map(|paths| (paths, end))
+}
+
+/// `*.jpg` as `*.[jJ][pP][gG]`.
+fn in_any_case(pattern: &str) -> String {
+    pattern
+        .chars()
+        .map(|c| if c.is_ascii_lowercase() { format!("[{c}{}]", c.to_ascii_uppercase()) } else { c.into() })
+        .collect()
 }

@@ -31,7 +31,7 @@ pub fn program(sentence: &Sentence, at: usize) -> Option<String> {
     let is_named = token.quoted
         || packs::command(text).is_some() && !sentence.is_little(at) && !is_verb
         || is_foreign(sentence, at) && !is_mistyped
-        || sentence.is(at, "setting") && is_beside("process|named|running")
+        || sentence.is(at, "setting") && is_beside("process|named|running|executable|binary|installed")
         || text == "make" && is_beside("command");
     let is_plain = Identifier::parse(text.as_ref()).is_some() && text.starts_with(char::is_alphabetic);
     (is_named && is_plain && !looks_like_a_path(text) && host(sentence, at).is_none())

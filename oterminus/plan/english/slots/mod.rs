@@ -72,6 +72,14 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         }
         Class::Host => word(host(sentence, at)),
         Class::Url => word(url(text)),
+        // A year is no mode.
+        Class::Mode
+            if text.len() == 4
+                && text.starts_with(['1', '2'])
+                && sentence.meaning("mode|permission|chmod") == 0 =>
+        {
+            Vec::new()
+        }
         Class::Mode => one(mode(text).map(|mode| (mode, at + 1)).or_else(|| {
             amounts::number(sentence, at).and_then(|(number, end)| Some((mode(&number.to_string())?, end)))
         })),

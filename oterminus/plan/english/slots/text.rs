@@ -11,6 +11,8 @@ const STRUCTURAL: &str = "file|folder|line|entry|word|count|not|without|then|onl
     everywhere|here|named|contain|first|last|each|but";
 const NEVER_A_TERM: &str = "vague|setting|what|where|which|how|who|anything|something|everything";
 const AFTER_A_TERM: &str = "asking|sort|including|comment|statement|message|time|case|character|sign|symbol";
+/// The fillers that may come between "called" and the name. Any other starts the name.
+const BEFORE_A_NAME: &str = "it|them|this|that|the|a|an|is|be|just|simply|exactly";
 const NEVER_A_NAME: &str =
     "create|empty|hidden|link|copy|backup_of|parent|delete|move|rename|vague|asking|name|something|another";
 
@@ -44,6 +46,14 @@ pub fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
     let token = &sentence.tokens[at];
     let is_announced =
         sentence.follows(at, "named") || sentence.follows(at, "it") && sentence.follows(at - 1, "named");
+    // "to old sales.csv" is no place to put something, if `sales.csv` is what is renamed.
+    let is_prefix = !sentence.is_little(at)
+        && sentence.follows(at, "to|as")
+        && sentence.place(at + 1).is_some_and(|place| place.path.contains('.') && !place.is_folder)
+        && !sentence.is(at, "file");
+    if is_prefix {
+        return vec![(vec![sentence.words(span(at..at + 2))], at + 2)];
+    }
     if !token.quoted && !could_be_new(sentence, at, is_announced) {
         return Vec::new();
     }
@@ -52,18 +62,21 @@ pub fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
         let (before, word) = (&sentence.tokens[next - 1], &sentence.tokens[next]);
         let has_ended = before.pause || before.quoted || before.text.contains(['.', '/']);
         // "called latest pointing to"
+        let is_title = !token.text.starts_with(char::is_lowercase)
+            && !sentence.is(next, "folder")
+            && !word.text.starts_with(char::is_lowercase);
         let is_verb =
             sentence.is_known(next) && (word.lower.ends_with("ing") || sentence.is(next + 1, "to|at"));
         let has_ending = word.text.contains('.');
         if has_ended
             || word.quoted
             || sentence.is_little(next)
-            || !has_ending && (is_verb || sentence.is(next, STRUCTURAL))
+            || !has_ending
+                && !is_title
+                && (is_verb || sentence.is(next, STRUCTURAL) && !sentence.is(next, "stuff|things"))
         {
             break;
         }
-        let is_title =
-            !token.text.starts_with(char::is_lowercase) && !word.text.starts_with(char::is_lowercase);
         if is_announced || is_title || has_ending && !sentence.is_known(at) {
             names.insert(0, (vec![sentence.words(span(at..next + 1))], next + 1));
         }
@@ -88,8 +101,20 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
         && !token.text.contains(['.', '/'])
         && !sentence.is(at + 1, "folder|file");
     // The first of "a, b and c" is no article.
-    let is_little = sentence.is_little(at) && !(token.pause && token.text.len() == 1);
+    let is_article = sentence.is_little(at) && !(token.pause && token.text.len() == 1);
+    let is_little =
+        is_article && !(is_announced && sentence.fillers.has(at) && !sentence.is(at, BEFORE_A_NAME));
     let is_amount = token.text.starts_with(char::is_alphabetic) && amounts::number(sentence, at).is_some();
-    !(is_next_step || is_verb || is_a_thing || is_little || is_amount || token.text.contains(['*', '?']))
+    let is_too_late = at > 0
+        && sentence.fillers.has(at - 1)
+        && sentence.follows(at - 1, "called|titled")
+        && !sentence.follows(at, BEFORE_A_NAME);
+    !(is_too_late
+        || is_next_step
+        || is_verb
+        || is_a_thing
+        || is_little
+        || is_amount
+        || token.text.contains(['*', '?']))
         && (is_announced || !describes && !sentence.site.exists(&token.text))
 }

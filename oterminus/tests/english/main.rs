@@ -1,0 +1,204 @@
+//! The built-in planner, through the real binary: what each kind of wording plans, and what it must not.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use pretty_assertions::assert_eq;
+use serde_json::Value;
+use support::World;
+
+fn project() -> World {
+    let world = World::new().with(&[("OTERMINUS_PLANNER", "builtin")]);
+    world.shell("mkdir -p lib/net shots spare 'Tax Papers' ~/Downloads; touch lib/net/dial.rs shots/a.png shots/b.png shots/c.PNG 'copy of diary.txt'");
+    world.write("diary.txt", "Monday: paint the shed\nTuesday: varnish\n");
+    world.write("to read.txt", "Middlemarch\n");
+    world.write("README.md", "# Shed\n");
+    world.write("worker.log", "INFO up\nWARN slow\nERROR down\n");
+    world.write("stock.csv", "part,bin,amount\nnail,top,30\nbolt,low,4\n");
+    world.write("start.sh", "true\n");
+    world.shell("tar -cf shots.tar shots");
+    world
+}
+
+fn line(world: &World, plan: &Value) -> String {
+    let stages: Vec<Vec<String>> = serde_json::from_value(plan["stages"].clone()).unwrap();
+    let stages: Vec<_> = stages.iter().map(|argv| argv.join(" ")).collect();
+    stages.join(" | ").replace(world.home.to_str().unwrap(), "~")
+}
+
+/// Each line of a table is a request, `=>`, and its plan, or `no` if it must not be accepted.
+fn check(table: &str) {
+    let world = project();
+    let plan = |request: &str| match world.plan(request) {
+        plan if plan["decision"] == "accepted" => format!("{request} => {}", line(&world, &plan)),
+        _ => format!("{request} => no"),
+    };
+    let rows: Vec<_> = table.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
+    let planned: Vec<_> = rows.iter().map(|row| plan(row.split_once(" => ").unwrap().0)).collect();
+    assert_eq!(planned, rows);
+}
+
+#[test]
+fn names_are_found_as_people_say_them() {
+    check(
+        r#"
+        list the Tax Papers folder => ls Tax Papers
+        what is in my downloads => ls ~/Downloads
+        print "to read.txt". => cat to read.txt
+        print to\ read.txt => cat to read.txt
+        read the readme => cat README.md
+        last 2 lines of the worker log => tail -n 2 worker.log
+        show me diary dot txt => cat diary.txt
+        count the lines of dial.rs => wc -l lib/net/dial.rs
+        first line of absent.txt => head -n 1 absent.txt
+        list what is in the folder named "Tax Papers" => ls Tax Papers
+        "#,
+    );
+}
+
+#[test]
+fn files_are_chosen_ranked_and_counted() {
+    check(
+        r"
+        files in lib over 2 MB => find lib -type f -size +2097152c
+        files in lib older than a day => find lib -type f -mtime +0
+        files in lib that were not changed in the last 3 hours => find lib -type f -mmin +180
+        find css files in lib => find lib -iname *.css
+        search for pngs in shots => find shots -iname *.png
+        files with notes in the name => find . -type f -iname *notes*
+        find .rs files, skipping the spare folder => find . -type f -name *.rs ! -path */spare/*
+        list shots by size in descending order => ls -lhS shots
+        the two newest files in lib => find lib -type f -printf %T+\t%p\n | sort -r | head -n 2
+        how many folders are under lib => find lib -mindepth 1 -type d | wc -l
+        ",
+    );
+}
+
+#[test]
+fn lines_are_searched_cut_and_ordered() {
+    check(
+        r#"
+        what's in diary.txt => cat diary.txt
+        lines of diary.txt about varnish => grep -i varnish diary.txt
+        look for "a.b" in diary.txt => grep -F a.b diary.txt
+        worker.log with the INFO lines filtered out => grep -v INFO worker.log
+        lines of worker.log other than those containing INFO => grep -v INFO worker.log
+        WARN or ERROR lines in worker.log => grep -e WARN -e ERROR worker.log
+        scan lib for TODOs => grep -rnI TODO lib
+        2 first lines of worker.log => head -n 2 worker.log
+        show worker.log w/ line nums => cat -n worker.log
+        the part and amount columns of stock.csv => cut -d , -f 1,3 stock.csv
+        everything but the first line of diary.txt => tail -n +2 diary.txt
+        top 2 rows of stock.csv by amount => sort -rn -t , -k 3,3 stock.csv | head -n 2
+        unique bins in stock.csv => tail -n +2 stock.csv | cut -d , -f 2 | sort -u
+        row of stock.csv with the lowest amount => tail -n +2 stock.csv | sort -n -t , -k 3,3 | head -n 1
+        "#,
+    );
+}
+
+#[test]
+fn changes_go_where_they_were_asked_to() {
+    check(
+        "
+        make a folder called Old Receipts in spare => mkdir spare/Old Receipts
+        create the folder x/y/z, parents included => mkdir -p x/y/z
+        rename lib/net/dial.rs to call.rs => mv lib/net/dial.rs lib/net/call.rs
+        move the pngs in shots to spare => mv shots/a.png shots/b.png shots/c.PNG spare
+        move diary.txt to the attic folder => mv diary.txt attic/
+        make a link called now pointing to lib => ln -s lib now
+        spare is an empty folder, remove it => rmdir spare
+        copy the files in shots to spare => cp shots/a.png shots/b.png shots/c.PNG spare
+        copy copy of diary.txt to spare => cp copy of diary.txt spare
+        rename diary.txt to old diary.txt => mv diary.txt old diary.txt
+        create a file called my list.txt => touch my list.txt
+        make a folder called Tax Documents 2026 => mkdir Tax Documents 2026
+        back up lib => cp -R lib lib.bak
+        unpack shots.tar here => tar -xf shots.tar -C .
+        ",
+    );
+}
+
+#[test]
+fn typos_and_remarks_change_nothing() {
+    check(
+        "
+        sohw the frist 3 lines of worker.log => head -n 3 worker.log
+        The plumber keeps ringing, so could you show me diary.txt? => cat diary.txt
+        copy diary.txt to spare for safekeeping => cp diary.txt spare
+        let me read start.sh before anyone runs it => cat start.sh
+        ",
+    );
+}
+
+#[test]
+fn a_word_that_matters_is_never_dropped() {
+    check(
+        "
+        list the haskell files in lib => no
+        files in lib over 2 MB or older than a week => no
+        let's not pack the lib folder just yet => no
+        please do not rename diary.txt, as we still need it => no
+        create a folder called out and cd into it => no
+        go to lib and list the files => no
+        get rid of worker.log i need the space => no
+        empty the spare folder => no
+        set the timeout in diary.txt => no
+        write 'paint' to a file named diary.txt => no
+        send diary.txt to the printer => no
+        show all but the last 2 lines of diary.txt => no
+        total amount in stock.csv => no
+        find duplicate files => no
+        shuffle lines of diary.txt => no
+        sort these by size => no
+        where is the nearest bakery => no
+        give me executable files in lib => find lib -type f -perm /111
+        which files in lib have the executable bit set => find lib -type f -perm /111
+        ",
+    );
+}
+
+#[test]
+fn a_command_stays_a_command() {
+    check(
+        "
+        grep the diary.txt => grep the diary.txt
+        mkdir new => mkdir new
+        which sh => which sh
+        git tag v2 => no
+        printenv HOME PATH => no
+        find dial.rs => find . -iname dial.rs
+        ",
+    );
+}
+
+#[test]
+fn a_decline_names_the_words_and_offers_what_is_near() {
+    let world = project();
+    let plan = world.plan("list the glittery files in lib");
+    assert!(plan["reasons"][0].as_str().unwrap().contains("“glittery”"), "{plan}");
+    assert_eq!(line(&world, &plan["suggestions"][0]), "ls lib");
+
+    let plan = world.plan("tidy this up");
+    assert_eq!(plan["decision"], "ambiguous");
+    assert_eq!(line(&world, &plan["suggestions"][0]), "ls -lAh");
+}
+
+#[test]
+fn a_file_cannot_go_into_a_folder_that_is_not_there() {
+    let plan = project().plan("move diary.txt to the attic folder");
+    assert!(plan["warnings"].to_string().contains("attic"), "{plan}");
+}
+
+#[test]
+fn explain_shows_which_words_gave_which_argument() {
+    let ran = project().run(&["--explain", "show the last 7 lines of worker.log"]);
+    assert!(ran.stdout.contains("“last 7 lines” gave `tail -n 7`"), "{ran:?}");
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let world = project();
+    world.write("stock.csv", "\u{feff}\"Part\";\"Amount\"\r\nnail;30\r\n");
+    assert_eq!(line(&world, &world.plan("the part column of stock.csv")), "cut -d ; -f 1 stock.csv");
+    assert_eq!(line(&world, &world.plan("sort stock.csv by amount")), "sort -n -t ; -k 2,2 stock.csv");
+}
