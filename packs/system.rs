@@ -165,6 +165,7 @@ pub struct Which {
 #[phrase("current|which|what|effective user|account, !id, !group, !users")]
 #[phrase("i|me logged|signed|running in? as")]
 #[phrase("i logged|signed in, whose|who|name|under")]
+#[phrase("my user, named, !id, !group")]
 #[words("user name logged signed account machine running use who effective session shell id")]
 #[example("who am i", "whoami")]
 pub struct Whoami;

@@ -95,6 +95,7 @@ pub enum Git {
     #[phrase("last|newest change, repo, who|when|message", count = "1")]
     #[phrase("hash|sha|id, current|head|last|newest commit", count = "1")]
     #[phrase("commit .. mention|containing|contains|about|say word? {grep}, !file", oneline)]
+    #[phrase("commit with word? {grep} in message", oneline)]
     #[words(
         "repo commit history log message recent newest made who when author branch touch modified affect change hash subject title far exist total version entry project ever recorded make git revision find"
     )]
@@ -340,7 +341,7 @@ pub enum Git {
     /// List the remotes.
     #[form(subcommand = "remote")]
     #[phrase("remote|origin|upstream, !branch, !host", verbose)]
-    #[phrase("where|address|url, repo, hosted|cloned|push|come|came|url", verbose)]
+    #[phrase("where|address|url, repo, hosted|clone|push|come|came|url", verbose)]
     #[words(
         "repo url address configured point set where name origin remote project server fetch link up git web came come"
     )]

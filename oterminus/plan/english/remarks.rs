@@ -29,7 +29,7 @@ impl Remarks {
     pub fn new(sentence: &Sentence) -> Self {
         let blank = Reading::new(sentence, 0);
         let openers = pattern!(
-            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_everyone|so_you|so_they|so_people|so_the|so_my|so_nobody|so_no_one|as_our|as_my|as_a_precaution|in_preparation|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
+            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_everyone|so_you|so_they|so_people|so_the|so_my|so_nobody|so_no_one|as_our|as_my|as_a_precaution|in_preparation|as_that|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
         );
         let openers = blank.scope().matches(&openers[0], sentence.len());
         let opens = |at: usize| openers.iter().any(|opener| opener.words.start() == at);

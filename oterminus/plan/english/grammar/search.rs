@@ -79,7 +79,7 @@ impl Search {
             "prefix|precede|prepend .. line number",
             "line number",
             "numbered",
-            "number of line, which|what|with"
+            "number of line, which|what|with|where, !lines"
         ));
         self.context = context(reading);
     }

@@ -52,7 +52,9 @@ pub fn read(reading: &mut Reading, file: Option<&Table>, is_needed: bool) -> Opt
         || is_held
         || is_plain
         || clause.says(pattern!("grep|search|look_for|scan|appear|any"));
-    reading.is_doubtful |= !is_sought || !is_sure;
+    // "that error" is one that we were not told of.
+    reading.is_doubtful |=
+        !is_sought || !is_sure || !in_file && sentence.follows(found.words.start(), "that|this");
     reading.strained |= found.words;
     reading.taken |= found.words;
     let mut term = Term::text(reading, &found);
@@ -72,7 +74,8 @@ fn could_be(sentence: &Sentence, found: &Match, is_held: bool, in_file: bool) ->
         return false;
     }
     if stands_out(sentence, at) {
-        return true;
+        // "QA is asking"
+        return is_held || at > 0 || !sentence.is(end, "is|are|has|was|wants|needs|asked|said|say");
     }
     let is_usual = sentence.is(at, USUAL_TERMS);
     let is_word = is_usual
