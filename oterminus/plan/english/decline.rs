@@ -19,9 +19,15 @@ fn decline(decision: Decision, reason: impl Into<String>) -> Box<Decline> {
 /// "Don't move it" asks for nothing.
 pub fn negated(sentence: &Sentence) -> Option<Box<Decline>> {
     let patterns = pattern!(
-        "^ do_not|dont|never|no_need|please_not|rather_not|not_to|lets_not|let_is_not|let_us_not|better_not|avoid|refrain|hold_off|no_do_not, !^ i|we, !suppose|remember|know, !just|only|instead|simply|but show|list|asking|count|find|want|copy",
-        "^ do_not|dont|never|lets_not|should_not|must_not|shouldnt create|copy|move|rename|zip|unzip|extract|compress|delete|show|list|open|ping|run|change|touch|search, !^ i|we, !can_not|remember, !just|only|instead|simply|but show|list|asking|count|find|want|copy",
-        "^ do_not|dont want|need|wish, !just|only|instead|simply|but show|list|asking|count|find|want|copy"
+        "^ do_not|dont|never|no_need|please_not|rather_not|not_to|lets_not|let_is_not|\
+            let_us_not|better_not|avoid|refrain|hold_off|no_do_not, !^ i|we, !suppose|remember|\
+            know, !just|only|instead|simply|but show|list|asking|count|find|want|copy",
+        "^ do_not|dont|never|lets_not|should_not|must_not|shouldnt create|copy|move|rename|\
+            zip|unzip|extract|compress|delete|show|list|open|ping|run|change|touch|\
+            search, !^ i|we, !can_not|remember, !just|only|instead|simply|but show|list|asking|\
+            count|find|want|copy",
+        "^ do_not|dont want|need|wish, !just|only|instead|simply|but show|list|asking|\
+            count|find|want|copy"
     );
     let reason = "This says what not to do, so there is nothing to run.";
     Reading::new(sentence, 0).says(patterns).then(|| decline(Decision::Unplanned, reason))

@@ -1,10 +1,11 @@
 //! The words that a reading does not account for.
 
+use oterminus_macros::pattern;
+
 use super::reading::Reading;
 use super::sentence::Sentence;
 use super::slots::kinds;
 use super::words::{Mask, Positions, positions, set_of};
-use oterminus_macros::pattern;
 
 pub fn of(reading: &Reading, writes: bool) -> Mask {
     let Reading { sentence, aside, taken, tolerated, .. } = *reading;
@@ -47,11 +48,12 @@ impl Sentence<'_> {
                 "or not|no|what $",
                 "then|once|asap|quick $",
                 "not suppose",
-"^ run|do a|an",
+                "^ run|do a|an",
                 "is|are fine|ok|enough|good|plenty",
                 "has|have|are|is no, confirm|verify|check|make_sure|ensure",
                 "have|take|give a|an quick? {word} at|through|inside|in|into|around",
-                "make|do|run|perform|execute|give search|ping|list|check|lookup|look|test|diff|comparison|query|dns|scan|overview|summary|listing",
+                "make|do|run|perform|execute|give search|ping|list|check|lookup|look|test|diff|\
+                    comparison|query|dns|scan|overview|summary|listing",
                 "check|see|tell|show once",
                 "list|show|print|give|display|do same",
                 "after|before|of|in|for|from the same $",
@@ -60,7 +62,11 @@ impl Sentence<'_> {
                 "this|my|our {word} machine|site|website|disk"
             ));
             // "But" leaves something out, unless a new clause starts with it.
-            let clauses = blank.all(pattern!("but asking|not|without|only|just|i|we|with|in|keep|leave|show|where|what|which|is|are|can|could|do|does|how|who|please|make|put|name|named|sort|smaller|bigger|newer|older|at_most|at_least|recursive|anycase|including"));
+            let clauses = blank.all(pattern!(
+                "but asking|not|without|only|just|i|we|with|in|keep|leave|show|where|what|\
+                which|is|are|can|could|do|does|how|who|please|make|put|name|named|sort|\
+                smaller|bigger|newer|older|at_most|at_least|recursive|anycase|including"
+            ));
             let buts = set_of(clauses.map(|clause| clause.words.start()));
             // Only the figure is idle, not a verb or noun that it ends with.
             buts | blank.tolerated & !self.meaning("search|ping|test|diff|comparison|dns|disk|after|before")

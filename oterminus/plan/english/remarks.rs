@@ -1,19 +1,26 @@
 //! The words around a request that only tell its story: "my disk is full, what is the biggest file?"
 
+use oterminus_macros::pattern;
+
 use super::reading::Reading;
 use super::sentence::Sentence;
 use super::slots::places::looks_like_a_path;
 use super::slots::{amounts, kinds};
 use super::words::{Mask, Positions, positions, span};
-use oterminus_macros::pattern;
 
 /// Words that limit a request wherever they stand.
-const LIMITS: &str = "without|then|reverse|hidden|recursive|top_level|anycase|biggest|smallest|newest|oldest|unique|alphabetical";
+const LIMITS: &str = "without|then|reverse|hidden|recursive|top_level|anycase|biggest|smallest|newest|\
+    oldest|unique|alphabetical";
 
 const MAX_ASIDES: usize = 4;
 
 /// A clause that starts with one of these is an order or a question, whatever verbs follow.
 const ORDERS: &str = "asking|find|count|create|copy|move|rename|when|why|not|file|line|folder|delete";
+
+/// A clause that starts with one of these is a statement.
+const STATEMENTS: &str = "i|we|im|ive|someone|somebody|he|she|they|there_is|there_are|there_was|it|its|\
+    thats|theres|that_is|new_here|new_to|can_not|cant|forgot|not_sure|no_idea|getting|\
+    about_to|trying_to|going_to|just_got";
 
 #[derive(Default)]
 pub struct Remarks {
@@ -29,7 +36,10 @@ impl Remarks {
     pub fn new(sentence: &Sentence) -> Self {
         let blank = Reading::new(sentence, 0);
         let openers = pattern!(
-            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_everyone|so_you|so_they|so_people|so_the|so_my|so_nobody|so_no_one|as_our|as_my|as_a_precaution|in_preparation|as_that|as_i|as_it|as_we|since_i|since_we|since_it|before_i|before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
+            "because|cause|cuz|coz|bc|so_i|so_that|so_we|so_it|so_everyone|so_you|so_they|\
+                so_people|so_the|so_my|so_nobody|so_no_one|as_our|as_my|as_a_precaution|\
+                in_preparation|as_that|as_i|as_it|as_we|since_i|since_we|since_it|before_i|\
+                before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
         );
         let openers = blank.scope().matches(&openers[0], sentence.len());
         let opens = |at: usize| openers.iter().any(|opener| opener.words.start() == at);
@@ -62,7 +72,8 @@ impl Remarks {
             "for my|our|a|an|tomorrow|later",
             "for the {word} {word}? $, !find",
             "before the|my|our|tomorrow|anyone|someone|i|we|it",
-            "to buy|see_if|see_what|see_whether|paste|share|send|give|put_in|attach|email|check|make_sure|be_safe|save_space|free_up"
+            "to buy|see_if|see_what|see_whether|paste|share|send|give|put_in|attach|email|\
+                check|make_sure|be_safe|save_space|free_up"
         );
         let tail = blank.peek(tails).map_or(0, |found| span(found.words.start()..sentence.len()));
         if (tail & !sentence.little).count_ones() <= 4 && !positions(tail).any(|at| is_weighty(sentence, at))
@@ -89,12 +100,17 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
     let subject =
         positions(clause).find(|at| !sentence.is(*at, "and|but|so|oh|ok|well|hi|hey|ugh|apparently"));
     let is_statement = subject.is_some_and(|at| {
-        let has_verb = || only.says(pattern!(
-            "is|are|was|were|has|have|keeps|say|said|seem|looks|look_off|look_wrong|feels|died|crashed|broke|failed|gives|fails|throws|points|swears|thinks|claims|reports|complains|mentions|can_not|will|wont|cant|can_not|got|sent|gave|asked|asks|told|wants|needs, !that|which|whose|who .. is|are|was|were|has|have"
-        ));
-        sentence.is(at, "i|we|im|ive|someone|somebody|he|she|they|there_is|there_are|there_was|it|its|thats|theres|that_is")
-            || sentence.is(at, "new_here|new_to|can_not|cant|forgot|not_sure|no_idea|getting|about_to|trying_to|going_to|just_got")
- || (sentence.is(at, "my|our|the|a|this|something") || !sentence.is_little(at) && !sentence.is(at, ORDERS)) && has_verb()
+        let has_verb = || {
+            only.says(pattern!(
+                "is|are|was|were|has|have|keeps|say|said|seem|looks|look_off|look_wrong|feels|\
+                died|crashed|broke|failed|gives|fails|throws|points|swears|thinks|claims|reports|\
+                complains|mentions|can_not|will|wont|cant|can_not|got|sent|gave|asked|asks|told|\
+                wants|needs, !that|which|whose|who .. is|are|was|were|has|have"
+            ))
+        };
+        let is_noun = sentence.is(at, "my|our|the|a|this|something")
+            || !sentence.is_little(at) && !sentence.is(at, ORDERS);
+        sentence.is(at, STATEMENTS) || is_noun && has_verb()
     });
     let is_alone = sentence.all() & !clause & !(sentence.fillers & !sentence.meaning("you")) == 0;
     let is_exclamation = clause & sentence.known & !sentence.little == 0
@@ -123,7 +139,12 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
         Some(wish) if is_statement || wish.words.count_ones() > 1 => clause & span(0..wish.words.end()),
         _ if is_alone => 0,
         _ if is_statement || is_preface || is_afterthought || is_exclamation => clause,
-        _ => only.peek(pattern!("^ sorry|thanks|thank|apologies|quick_question|stupid_question|dumb_question|noob_question|silly_question")).map_or(0, |_| clause),
+        _ => only
+            .peek(pattern!(
+                "^ sorry|thanks|thank|apologies|quick_question|stupid_question|dumb_question|\
+            noob_question|silly_question"
+            ))
+            .map_or(0, |_| clause),
     }
 }
 
@@ -132,7 +153,13 @@ fn story(sentence: &Sentence, clause: Mask, gives_reason: bool) -> Mask {
 fn is_loose(sentence: &Sentence, clause: Mask) -> bool {
     let start = clause.start();
     let only = Reading::new(sentence, sentence.all() & !clause);
-    let is_reason = only.says(pattern!("^ want|need|trying|wanna|just_want|looking|checking to? see|know|check|confirm|verify|make_sure|find_out|against", "^ checking|getting|seeing", "^ need it|them for", "^ for the|my|our|a"));
+    let is_reason = only.says(pattern!(
+        "^ want|need|trying|wanna|just_want|looking|checking to? see|know|check|confirm|\
+        verify|make_sure|find_out|against",
+        "^ checking|getting|seeing",
+        "^ need it|them for",
+        "^ for the|my|our|a"
+    ));
     let limits_or_follows = sentence.is(start, "only|just|and|in|with|by|from|of|to|as|not")
         || sentence.is(start, ORDERS) && !sentence.is(start, "asking")
         || sentence.is(start, "unsupported|kill|alter")

@@ -117,7 +117,8 @@ fn age(reading: &mut Reading, tests: &mut Vec<Test>) {
         tests.extend(found.number(0).map(|minutes| within(true, minutes, found.words)));
     }
     let older = pattern!(
-        "since|for|in? older|bigger|at_least|before|longer|earlier|more_old|old old? than|then|that|of? {duration} ago|old|back|before?",
+        "since|for|in? older|bigger|at_least|before|longer|earlier|more_old|old old? than|\
+            then|that|of? {duration} ago|old|back|before?",
         "{duration} old|ago? or older|more|longer|earlier ago?"
     );
     if let Some(found) = reading.take(older) {
@@ -160,7 +161,8 @@ fn age(reading: &mut Reading, tests: &mut Vec<Test>) {
 fn access(reading: &mut Reading, tests: &mut Vec<Test>) {
     let before = tests.len();
     let is_negated = reading.peek(pattern!(
-        "not|without|lack|missing marked|set|made? as? executable|writable|readable|permission|mode|owner"
+        "not|without|lack|missing marked|set|made? as? executable|writable|readable|\
+            permission|mode|owner"
     ));
     let mut mode = |bits: &str, words| {
         tests.push(Test::new(Role::Permissions, bits, words).negated(is_negated.is_some()))

@@ -108,8 +108,11 @@ impl Shape {
             (false, pattern!("smallest|least|low|small|smaller|lower|cheapest")),
         ];
         let ordered = pattern!(
-            "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive|number|value|one? first|on_top|at_the_top",
-            "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive|number|value|one? down|up? to biggest|most|high|big|large|smallest|least|low|small expensive?"
+            "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive|number|\
+                value|one? first|on_top|at_the_top",
+            "biggest|most|high|big|large|smallest|least|low|small|cheapest expensive|number|\
+                value|one? down|up? to biggest|most|high|big|large|smallest|least|low|\
+                small expensive?"
         );
         let direction = |reading: &Reading, words: Mask| {
             let first = Reading { taken: !(words & words.wrapping_neg()), ..reading.clone() };
@@ -152,7 +155,10 @@ impl Shape {
         }
         if shape.tally != 0 {
             reading.take(pattern!("count"));
-            reading.tolerate(pattern!("table|appear|time|count|each|per|how_often|duplicate|first|request|group|frequency|common|made|come|make|total|contain"));
+            reading.tolerate(pattern!(
+                "table|appear|time|count|each|per|how_often|duplicate|first|request|group|\
+                frequency|common|made|come|make|total|contain"
+            ));
             shape.limit =
                 reading.take(pattern!("top? {number}")).and_then(|it| Some((it.number(0)?, it.words)));
             shape.limit = shape
@@ -194,7 +200,10 @@ impl Shape {
         }
         // A column that is given by its place may be called anything.
         if self.picked.1 | self.key.1 != 0 {
-            reading.tolerate(pattern!("status|code|ip|address|client|path|method|url|level|date|time|country|city|id|type|http|request|source"));
+            reading.tolerate(pattern!(
+                "status|code|ip|address|client|path|method|url|level|date|time|country|city|id|\
+                type|http|request|source"
+            ));
         }
         if self.tally != 0 && self.picked.0.is_empty() {
             self.picked = std::mem::take(&mut self.key);

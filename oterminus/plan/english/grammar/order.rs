@@ -39,7 +39,8 @@ const ENDS: [End; 4] = [
         by_size: true,
         descending: true,
         first: pattern!(
-            "biggest|big|large|bigger first|to_smallest|to_small|to_smaller|on_top|at_the_top|down_to_smallest",
+            "biggest|big|large|bigger first|to_smallest|to_small|to_smaller|on_top|at_the_top|\
+                down_to_smallest",
             "smallest last|at_the_bottom"
         ),
         most: pattern!("biggest", "most .. space|size|disk|byte", "use most"),

@@ -99,7 +99,8 @@ impl Query {
         selection.place(reading);
         selection.kinds(reading);
         if reading.says(pattern!(
-            "find|exist|is_there|are_there|anywhere|somewhere|do_i_have|do_we_have|which_folder|what_folder|lost|misplaced"
+            "find|exist|is_there|are_there|anywhere|somewhere|do_i_have|do_we_have|which_folder|\
+                what_folder|lost|misplaced"
         )) && selection.names.len() < 2
             && order.is_none()
         {
@@ -194,7 +195,10 @@ impl Query {
             reading.tolerate(pattern!("total|count"));
         }
         if self.details | self.sizes != 0 {
-            reading.tolerate(pattern!("detail|long|permission|owner|group|size|date|time|timestamp|format|form|human_readable|unit|modified|mode|view|etc|such|column|next_to|beside|against"));
+            reading.tolerate(pattern!(
+                "detail|long|permission|owner|group|size|date|time|timestamp|format|form|\
+                human_readable|unit|modified|mode|view|etc|such|column|next_to|beside|against"
+            ));
         }
     }
 
@@ -226,9 +230,12 @@ impl Query {
         let is_bare = self.tests.is_empty() && self.order.is_none();
         let is_entries = self.subject == Subject::Entries;
         // "show the file"
-        let is_unnamed = is_bare && has_noun && !reading.says(pattern!(
-            "files|folders|directories|dirs|subfolders|subdirectories|subdirs|entry|every|each|all|count|link|documents"
-        ));
+        let is_unnamed = is_bare
+            && has_noun
+            && !reading.says(pattern!(
+                "files|folders|directories|dirs|subfolders|subdirectories|subdirs|entry|every|each|\
+                all|count|link|documents"
+            ));
         // "today's date"
         let is_about_nothing = !has_noun
             && !self.tests.is_empty()

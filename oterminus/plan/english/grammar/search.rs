@@ -38,9 +38,12 @@ pub fn read(reading: &mut Reading, files: &mut Option<Match>) -> Option<()> {
     reading.is_doubtful |= search.is_doubtful(reading, files.is_some());
     search.add_stages(reading, files.as_ref())?;
     reading.tolerate(pattern!(
-        "find|filter|keep|appear|contain|use|set|call|write|wrote|typed|hardcode|hardcoded|pinned|logged",
-        "line|word|comment|statement|message|note|marker|event|request|response|status|level|version|value|reference",
-        "file|folders|name|log|code|source|content|place|spot|everywhere|time|total|every|each|exact|literal"
+        "find|filter|keep|appear|contain|use|set|call|write|wrote|typed|hardcode|\
+            hardcoded|pinned|logged",
+        "line|word|comment|statement|message|note|marker|event|request|response|status|\
+            level|version|value|reference",
+        "file|folders|name|log|code|source|content|place|spot|everywhere|time|total|\
+            every|each|exact|literal"
     ));
     Some(())
 }
@@ -271,7 +274,8 @@ fn context(reading: &mut Reading) -> Vec<(Role, u64, Mask)> {
             Role::SearchAround,
             pattern!(
                 "{number} line? of? context? before|above and|or after|below",
-                "{number} line? of? context? around|surrounding|on_either_side|either_side|on_each_side|each_side|on_both_sides",
+                "{number} line? of? context? around|surrounding|on_either_side|either_side|on_each_side|\
+                    each_side|on_both_sides",
                 "line on? either_side|each_side",
                 "{number} line? of? surrounding? context, !before, !after",
                 "context of? {number} line?"
@@ -280,7 +284,8 @@ fn context(reading: &mut Reading) -> Vec<(Role, u64, Mask)> {
         (
             Role::SearchAfter,
             pattern!(
-                "{number} line of? trailing? context? come|right|immediately|directly? after|following|below|follow|underneath|beneath|under",
+                "{number} line of? trailing? context? come|right|immediately|directly? after|following|\
+                    below|follow|underneath|beneath|under",
                 "next|following {number} line after?",
                 "{number} following|next line",
                 "line right? after"
@@ -289,7 +294,8 @@ fn context(reading: &mut Reading) -> Vec<(Role, u64, Mask)> {
         (
             Role::SearchBefore,
             pattern!(
-                "{number} line of? leading? context? come|right? before|preceding|above|leading_up_to|precede|prior",
+                "{number} line of? leading? context? come|right? before|preceding|above|leading_up_to|\
+                    precede|prior",
                 "previous|preceding {number} line before?",
                 "{number} preceding|previous line",
                 "line right? before"

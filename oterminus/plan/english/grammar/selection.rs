@@ -57,14 +57,18 @@ fn literal(name: &str) -> String {
 /// The words that say that case does not matter.
 pub fn any_case(reading: &mut Reading) -> Mask {
     let words = reading.flag(pattern!(
-        "regardless|irrespective|without|whatever|whichever|not|unsure|forget|forgot|any .. anycase, !sensitive",
+        "regardless|irrespective|without|whatever|whichever|not|unsure|forget|forgot|\
+            any .. anycase, !sensitive",
         "not anycase sensitive",
         "anycase .. not matter|important",
         "anycase, !sensitive, !exact_case, !match_case, !in_capitals, !in_caps"
     ));
     if words != 0 {
         reading.tolerate(pattern!(
-            "anycase|matter|sure|care|mind|remember|regard|spelling|spelled|written|uppercase|lowercase|upper|lower|capital|small|or|mixed|either|extension|letter|ignored|manner|treat|equivalent|same|alike|equal|distinguish|distinction|difference|way|search|match|importance|attention|big"
+            "anycase|matter|sure|care|mind|remember|regard|spelling|spelled|written|uppercase|\
+                lowercase|upper|lower|capital|small|or|mixed|either|extension|letter|ignored|\
+                manner|treat|equivalent|same|alike|equal|distinguish|distinction|difference|way|\
+                search|match|importance|attention|big"
         ));
     }
     words
@@ -90,7 +94,9 @@ impl Selection {
     /// What is left out, and how deep to go. These come first, since they hold negations.
     pub fn limits(&mut self, reading: &mut Reading) {
         let subfolders = pattern!(
-            "without|not recurse|descend|go|look|find|count|including|enter|dig? down? into|in? file|entry|those? in? subfolder|subdirectory|subdir|sub_folder|sub_directory|deeper|recursion",
+            "without|not recurse|descend|go|look|find|count|including|enter|dig? down? into|\
+                in? file|entry|those? in? subfolder|subdirectory|subdir|sub_folder|sub_directory|\
+                deeper|recursion",
             "top_level only|level?"
         );
         while let Some(found) = reading.take(subfolders) {
@@ -124,7 +130,9 @@ impl Selection {
     /// Where to look.
     pub fn place(&mut self, reading: &mut Reading) {
         let recursive = pattern!(
-            "and|including|or|plus|with|also all|any? of|in|those|what|everything? in? nested? subfolder|subdirectory|subdir|sub_folder|sub_directory, !file_and_folder",
+            "and|including|or|plus|with|also all|any? of|in|those|what|\
+                everything? in? nested? subfolder|subdirectory|subdir|sub_folder|\
+                sub_directory, !file_and_folder",
             "subfolder|subdirectory|subdir too|included|as_well|and_all",
             "in all|every|any of? folder",
             "recursive"

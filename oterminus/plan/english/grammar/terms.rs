@@ -1,11 +1,12 @@
 //! The text that a search looks for, where the request points it out.
 
+use oterminus_macros::pattern;
+
 use crate::plan::english::matcher::Match;
 use crate::plan::english::reading::Reading;
 use crate::plan::english::sentence::Sentence;
 use crate::plan::english::slots::amounts;
 use crate::plan::english::words::{Mask, Positions, positions, set_of};
-use oterminus_macros::pattern;
 
 /// Words of the vocabulary that people also look for.
 pub const USUAL_TERMS: &str = "todo|fixme|error|warning|import|timeout|password|admin";

@@ -13,8 +13,8 @@ const NEVER_A_TERM: &str = "vague|setting|what|where|which|how|who|anything|some
 const AFTER_A_TERM: &str = "asking|sort|including|comment|statement|message|time|case|character|sign|symbol";
 /// The fillers that may come between "called" and the name. Any other starts the name.
 const BEFORE_A_NAME: &str = "it|them|this|that|the|a|an|is|be|just|simply|exactly";
-const NEVER_A_NAME: &str =
-    "create|empty|hidden|link|copy|backup_of|parent|delete|move|rename|vague|asking|name|something|another";
+const NEVER_A_NAME: &str = "create|empty|hidden|link|copy|backup_of|parent|delete|move|rename|vague|asking|\
+        name|something|another";
 
 /// Quoted text, or each run of words from here that could be text.
 pub fn runs(sentence: &Sentence, at: usize) -> Vec<Filling> {
