@@ -7,8 +7,8 @@ use super::slots;
 use super::words::{Mask, Positions, span};
 use crate::registry::{Class, Field, Item, Part, Pattern};
 
-/// Bounds the backtracking, so that no request is slow.
-const MAX_STEPS: usize = 5_000;
+/// Bounds the backtracking, so that a request's time grows with its length and no faster.
+const STEPS_PER_WORD: usize = 12;
 
 #[derive(Clone)]
 pub struct Filled {
@@ -109,6 +109,11 @@ impl Walk<'_, '_> {
             .try_for_each(|at| self.items(Rest { items: part.items, parts }, at, false))
     }
 
+    fn step(&mut self) -> ControlFlow<()> {
+        self.steps += 1;
+        if self.steps > STEPS_PER_WORD * self.scope.sentence.len().max(20) { Break(()) } else { Continue(()) }
+    }
+
     fn is_free(&self, words: Mask) -> bool {
         words & (self.scope.taken | self.scope.aside | self.so_far.words) == 0
     }
@@ -141,10 +146,7 @@ impl Walk<'_, '_> {
         if closed.has(at) {
             return Continue(());
         }
-        self.steps += 1;
-        if self.steps > MAX_STEPS {
-            return Break(());
-        }
+        self.step()?;
         match *item {
             Item::Words(choices) => {
                 let ends = choices.iter().filter_map(|choice| self.scope.sentence.end_of(choice, at));
@@ -212,10 +214,7 @@ impl Walk<'_, '_> {
             return Continue(());
         }
         for start in joined.unwrap_or(end)..sentence.len() {
-            self.steps += 1;
-            if self.steps > MAX_STEPS {
-                return Break(());
-            }
+            self.step()?;
             self.slot(field, class, rest, end, start)?;
             if !sentence.fillers.has(start) {
                 break;

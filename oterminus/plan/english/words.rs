@@ -6,7 +6,7 @@ use std::ops::Range;
 pub type Mask = u128;
 
 pub fn span(range: Range<usize>) -> Mask {
-    set_of(range)
+    if range.is_empty() { 0 } else { Mask::MAX >> (Mask::BITS as usize - range.len()) << range.start }
 }
 
 pub fn set_of(positions: impl Iterator<Item = usize>) -> Mask {
