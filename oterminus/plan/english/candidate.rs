@@ -11,6 +11,7 @@ pub struct Candidate {
     pub stages: Vec<Args>,
     pub leftover: Mask,
     pub is_doubtful: bool,
+    pub cause: Option<&'static str>,
     pub is_strained: bool,
     /// It passes over nothing but little words.
     pub uses_every_word: bool,
@@ -29,7 +30,7 @@ impl Candidate {
         let writes = reading.stages.iter().any(|stage| stage.form.risk > Risk::Safe);
         let leftover = leftover::of(&reading, writes);
         let is_doubtful = reading.is_doubtful || mood::clashes(&reading, writes);
-        let Reading { sentence, aside, taken, stages, notes, strained, .. } = reading;
+        let Reading { sentence, aside, taken, stages, notes, strained, cause, .. } = reading;
         let deciding = taken & !(sentence.little | sentence.asking | strained);
         let weight = 2 * deciding.count_ones() + u32::from(taken & sentence.asking != 0);
         let uses_every_word = sentence.all()
@@ -41,6 +42,7 @@ impl Candidate {
             stages,
             leftover,
             is_doubtful,
+            cause,
             is_strained,
             uses_every_word,
             writes,

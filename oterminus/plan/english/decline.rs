@@ -104,6 +104,7 @@ pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
     } else {
         decline(Decision::Ambiguous, "This could mean more than one thing.")
     };
+    decline.reasons.extend(candidates.first().and_then(|best| best.cause).map(String::from));
     let is_near = |candidate: &&Candidate| {
         let drops_limit = has(candidate.leftover, "not|without|then|delete|kill")
             || (candidate.leftover & sentence.known).count_ones() > 1;

@@ -21,6 +21,8 @@ pub struct Reading<'a> {
     pub strained: Mask,
     /// It rests on a guess, so it is offered and not accepted.
     pub is_doubtful: bool,
+    /// What to add if it is the best reading, and is declined.
+    pub cause: Option<&'static str>,
 }
 
 impl<'a> Reading<'a> {
@@ -34,6 +36,7 @@ impl<'a> Reading<'a> {
             stages: Vec::new(),
             notes: Vec::new(),
             is_doubtful: false,
+            cause: None,
         }
     }
 

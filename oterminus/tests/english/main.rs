@@ -202,3 +202,22 @@ fn a_table_reads_the_same_however_it_was_saved() {
     assert_eq!(line(&world, &world.plan("the part column of stock.csv")), "cut -d ; -f 1 stock.csv");
     assert_eq!(line(&world, &world.plan("sort stock.csv by amount")), "sort -n -t ; -k 2,2 stock.csv");
 }
+
+#[test]
+fn an_odd_cell_does_not_change_how_a_column_is_sorted() {
+    let world = project();
+    world.write("stock.csv", "part,amount,\nnail,n/a,\nbolt,4 kg,\nnut,120,\n");
+    assert_eq!(line(&world, &world.plan("sort stock.csv by amount")), "sort -n -t , -k 2,2 stock.csv");
+}
+
+#[test]
+fn a_table_that_would_be_misread_is_declined_with_the_cause() {
+    let world = project();
+    for (table, cause) in
+        [("part,amount\n\"nail, long\",3\n", "quoted cell"), ("Stock 2\npart,amount\n", "first line")]
+    {
+        world.write("stock.csv", table);
+        let plan = world.plan("sort stock.csv by amount");
+        assert!(plan["decision"] != "accepted" && plan["reasons"].to_string().contains(cause), "{plan}");
+    }
+}

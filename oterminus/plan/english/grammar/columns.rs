@@ -167,6 +167,14 @@ impl Shape {
                     .then_some((1, most_common)));
         }
         shape.name_columns(reading, table);
+        let has_columns = shape.picked.1 | shape.key.1 != 0;
+        if has_columns && table.has_split_cell() {
+            reading.is_doubtful = true;
+            reading.cause =
+                Some("A quoted cell holds the separator or a line break, so its row would be misread.");
+        } else if !has_columns && reading.says(pattern!("by|column")) {
+            reading.cause = Some("A column goes by its number, or by its heading in the file's first line.");
+        }
         shape
     }
 

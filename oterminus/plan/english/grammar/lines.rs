@@ -77,7 +77,9 @@ fn shape(
     let is_counted = reading.taken & reading.sentence.meaning("count") != 0;
     let first = paths.first().map_or("", String::as_str);
     let table = Table::peek(&reading.sentence.site.cwd.join(first), separator);
-    reading.is_doubtful |= table.is_binary && !reading.says(pattern!("byte|find|grep"));
+    if table.is_binary && !reading.says(pattern!("byte|find|grep")) {
+        (reading.is_doubtful, reading.cause) = (true, Some("The file is not text."));
+    }
     reading.take(pattern!("including|with header|heading|headers line?"));
     let backwards = reading.flag(pattern!(
         "last line first",

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+const SAMPLE_ROWS: usize = 20;
 const SAMPLE_BYTES: u64 = 8 << 10;
 
 pub struct Table {
@@ -11,7 +12,7 @@ pub struct Table {
     pub is_binary: bool,
     /// The start of the file, in lower case.
     sample: String,
-    /// The first two lines, in cells.
+    /// Its first lines, in cells.
     rows: Vec<Vec<String>>,
 }
 
@@ -34,13 +35,13 @@ impl Table {
             separator,
             is_binary: sample.contains('\0'),
             sample: sample.to_lowercase(),
-            rows: sample.lines().take(2).map(cells).collect(),
+            rows: sample.lines().take(SAMPLE_ROWS).map(cells).collect(),
         }
     }
 
     /// The columns' names, if the first line gives them.
     pub fn header(&self) -> &[String] {
-        let is_name = |cell: &String| cell.starts_with(char::is_alphabetic);
+        let is_name = |cell: &String| cell.is_empty() || cell.starts_with(char::is_alphabetic);
         let header = self
             .rows
             .first()
@@ -56,15 +57,25 @@ impl Table {
         self.rows.first().map_or(1, |row| row.len() as u64)
     }
 
-    /// Whether a column, counted from 1, holds numbers.
+    /// Whether most of a column, counted from 1, is numbers. A unit may follow each.
     pub fn is_numeric(&self, column: u64) -> bool {
-        let cell = self.rows.last().and_then(|row| row.get(column.saturating_sub(1) as usize));
-        cell.is_some_and(|cell| cell.replace(',', ".").parse::<f64>().is_ok())
+        let cells = self.rows.iter().skip(1).filter_map(|row| row.get(column.saturating_sub(1) as usize));
+        let is_number = |cell: &&String| {
+            let number = cell.trim_end_matches(|c: char| c.is_alphabetic() || " %".contains(c));
+            number.replace(',', ".").parse::<f64>().is_ok()
+        };
+        2 * cells.clone().filter(is_number).count() > cells.count()
+    }
+
+    /// Whether a quoted cell holds the separator or a line break, where it would be cut in two.
+    pub fn has_split_cell(&self) -> bool {
+        let mut quoted = self.sample.split('"').skip(1).step_by(2);
+        self.separator != ' ' && quoted.any(|cell| cell.contains([self.separator, '\n']))
     }
 
     /// The first column that holds IP addresses.
     pub fn addresses(&self) -> Option<u64> {
-        let row = self.rows.last()?;
+        let row = self.rows.get(1).or(self.rows.first())?;
         (1..).zip(row).find_map(|(column, cell)| cell.parse::<std::net::IpAddr>().ok().map(|_| column))
     }
 }
