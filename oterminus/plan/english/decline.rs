@@ -52,12 +52,8 @@ fn vague(sentence: &Sentence) -> Box<Decline> {
 /// Whether it asks for a change and names nothing to change: "clean this folder".
 pub fn is_vague_change(sentence: &Sentence) -> bool {
     let blank = Reading::new(sentence, 0);
-    let names_target = blank
-        .scope()
-        .matches(&pattern!("{existing}")[0], sentence.len())
-        .iter()
-        .any(|found| found.text() != ".");
-    let names_target = names_target || sentence.all() & !(sentence.known | sentence.corrected) != 0;
+    let names_target = sentence.all() & !(sentence.known | sentence.corrected) != 0
+        || blank.all(pattern!("{existing}")).any(|found| found.text() != ".");
     !names_target
         && blank.says(pattern!(
             "^ alter|delete|backup|archive|make_it|compress|move|rename|copy|change, !{kind}, !{path} .. to"

@@ -67,13 +67,12 @@ pub fn plan(request: &str, context: &Context) -> Plan {
         return Err(decline);
     }
     // Each step is bolder than the last, and is taken only if no reading is whole yet.
-    let is_settled = |candidates: &[Candidate]| candidates.iter().any(Candidate::is_whole);
     let mut candidates = read(&sentence, 0);
     if !candidates.iter().any(|it| it.is_whole() && !it.is_strained) {
         sentence.start_guessing();
         candidates.extend(read(&sentence, 0));
     }
-    if !is_settled(&candidates) {
+    if !candidates.iter().any(Candidate::is_whole) {
         let remarks = Remarks::new(&sentence);
         candidates.splice(..0, remarks.asides.iter().flat_map(|aside| read(&sentence, *aside)));
         candidates.iter_mut().for_each(|candidate| candidate.forgive(&remarks));

@@ -6,7 +6,7 @@ use super::reading::Reading;
 use super::sentence::Sentence;
 use super::slots::places::looks_like_a_path;
 use super::slots::{amounts, kinds};
-use super::words::{Mask, Positions, positions, span};
+use super::words::{Mask, Positions, positions, set_of, span};
 
 /// Words that limit a request wherever they stand.
 const LIMITS: &str = "without|then|reverse|hidden|recursive|top_level|anycase|biggest|smallest|newest|\
@@ -41,17 +41,15 @@ impl Remarks {
                 in_preparation|as_that|as_i|as_it|as_we|since_i|since_we|since_it|before_i|\
                 before_we|but_i|but_can_not|but_cant|but_not_sure|but_forgot|in_case|and_i"
         );
-        let openers = blank.scope().matches(&openers[0], sentence.len());
-        let opens = |at: usize| openers.iter().any(|opener| opener.words.start() == at);
+        let openers = set_of(blank.all(openers).map(|opener| opener.words.start()));
         let mut starts = vec![0];
-        starts.extend((1..sentence.len()).filter(|at| sentence.tokens[at - 1].pause || opens(*at)));
+        starts.extend((1..sentence.len()).filter(|at| sentence.tokens[at - 1].pause || openers.has(*at)));
         starts.push(sentence.len());
         let mut remarks = Self::default();
         for ends in starts.windows(2) {
             let clause = span(ends[0]..ends[1]);
-            let story = story(sentence, clause, opens(ends[0]) && starts.len() > 2);
-            let weighty =
-                positions(story).filter(|at| is_weighty(sentence, *at)).fold(0, |words, at| words | 1 << at);
+            let story = story(sentence, clause, openers.has(ends[0]) && starts.len() > 2);
+            let weighty = set_of(positions(story).filter(|at| is_weighty(sentence, *at)));
             remarks.forgiven |= story & !weighty;
             if story & !sentence.little != 0 && weighty == 0 {
                 remarks.asides.push(story);

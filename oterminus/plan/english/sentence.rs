@@ -66,7 +66,7 @@ pub struct Sentence<'a> {
 impl<'a> Sentence<'a> {
     /// `None` if the request has too many words.
     pub fn new(request: &str, site: &'a Site) -> Option<Self> {
-        let tokens: Vec<Token> = tokens::split(request, |word| site.exists(word)).collect();
+        let tokens = tokens::split(request, |word| site.exists(word));
         if tokens.len() > MAX_WORDS {
             return None;
         }

@@ -31,7 +31,7 @@ const CONTRACTIONS: [(&str, &str); 7] = [
 ];
 
 /// `exists` says whether a word names a file, and so must stay whole.
-pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> impl Iterator<Item = Token> {
+pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let request = request.trim();
     let mut rest = request;
@@ -72,7 +72,7 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> impl Iterator<Item
         rest = rest.trim_start();
     }
     join_dictated(&mut tokens);
-    tokens.into_iter()
+    tokens
 }
 
 /// "notes dot txt"

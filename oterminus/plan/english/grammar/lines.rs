@@ -11,7 +11,7 @@ use super::selection::Selection;
 use super::table::Table;
 use crate::plan::english::matcher::Match;
 use crate::plan::english::reading::Reading;
-use crate::plan::english::words::{Mask, positions};
+use crate::plan::english::words::{Mask, set_of};
 use crate::registry::Role;
 
 /// What "the start of" a file is.
@@ -160,8 +160,7 @@ fn shape(
         Path::new(first).file_stem().map(|stem| stem.to_string_lossy().to_lowercase()).unwrap_or_default();
     let is_stem =
         |at: &usize| reading.sentence.tokens[*at].lower.trim_end_matches('s') == stem.trim_end_matches('s');
-    reading.tolerated |=
-        positions(reading.sentence.all()).filter(is_stem).fold(0, |words, at| words | 1 << at);
+    reading.tolerated |= set_of((0..reading.sentence.len()).filter(is_stem));
     reading
         .tolerate(pattern!("take_out|out|extract|line|entry|text|file|show|value|name|each|appear|data|log"));
     Some(())

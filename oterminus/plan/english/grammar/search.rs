@@ -9,7 +9,7 @@ use super::unmarked;
 use crate::plan::english::matcher::Match;
 use crate::plan::english::reading::Reading;
 use crate::plan::english::slots::kinds;
-use crate::plan::english::words::{Mask, Positions, positions};
+use crate::plan::english::words::{Mask, Positions, positions, set_of};
 use crate::registry::Role;
 
 /// Each `Mask` holds the words that asked for it, and is empty if none did.
@@ -260,7 +260,7 @@ fn file_subject(reading: &mut Reading, kind_words: Mask) -> Mask {
         before.is_none_or(|before| !is_object(before)) || sentence.is(at.saturating_sub(1), "which|what")
     };
     let nouns = (sentence.meaning("file|filename") & !reading.taken | kind_words) & !reading.aside;
-    let subject = positions(nouns).filter(is_subject).fold(0, |words, at| words | 1 << at);
+    let subject = set_of(positions(nouns).filter(is_subject));
     let only_names =
         reading.flag(pattern!("only|just file? name|filename", "name|filename only", "name of file"));
     let wants_lines = reading.peek(pattern!("line")).is_some() && only_names == 0;

@@ -191,9 +191,9 @@ impl Selection {
             names.patterns = vec![name.into()];
         }
         // "shell scripts ending in .sh"
-        reading.take(pattern!("{kind}")).inspect(|other| {
-            reading.is_doubtful |= !other.values.iter().any(|it| names.patterns.contains(&it.text))
-        });
+        if let Some(other) = reading.take(pattern!("{kind}")) {
+            reading.is_doubtful |= !other.values.iter().any(|it| names.patterns.contains(&it.text));
+        }
         self.names.push(names);
         reading
             .tolerate(pattern!("extension|type|format|kind|suffix|name|end|matching|pattern|either|contain"));
