@@ -44,40 +44,37 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
         && (wordings.contains(&Wording::Little)
             || english::wording(first) == Wording::Little && known > 1
             || rest[0] == "a" && known > 1);
-    match typed() {
+    let typed = typed();
+    let inputs_exist = typed.as_ref().ok().and_then(|command| reads_only_what_exists(command, site));
+    let is_lost = inputs_exist == Some(false);
+    match typed {
         // `find notes.md` is English if there is no such folder to search.
         Ok(command) if known == 0 => {
-            let is_lost = is_safe(&command) && reads_only_what_exists(&command, site) == Some(false);
-            let reread = is_lost.then(|| english::plan(&sentence, context).ok()).flatten();
+            let reread =
+                (is_lost && is_safe(&command)).then(|| english::plan(&sentence, context).ok()).flatten();
             Ok(reread
                 .filter(|it| is_safe(it) && reads_only_what_exists(it, site) != Some(false))
                 .unwrap_or(command))
         }
         // `grep the notes.txt`
-        Ok(command)
-            if rest.len() == 2
-                && has_value(&command, Kind::Text)
-                && reads_only_what_exists(&command, site) == Some(true) =>
-        {
+        Ok(command) if rest.len() == 2 && has_value(&command, Kind::Text) && inputs_exist == Some(true) => {
             Ok(command)
         }
-        // `sort it`
-        Ok(command)
-            if wordings == [Wording::Little] && reads_only_what_exists(&command, site) == Some(false) =>
+        _ if is_sentence => in_english(&sentence, context, model),
+        // `sort it`, `find duplicate files`
+        Ok(_)
+            if is_lost
+                && (wordings == [Wording::Little] || known > 2 || known == 2 && wordings.len() == 2) =>
         {
             in_english(&sentence, context, model)
         }
-        _ if is_sentence => in_english(&sentence, context, model),
         Ok(command) => {
             let is_question = rest.len() > 1 && english::wording(first) == Wording::Little;
             let is_wordy = known > 2 && has_value(&command, Kind::Revision);
-            let is_lost = reads_only_what_exists(&command, site) == Some(false);
-            match is_lost || is_question || is_wordy {
-                true if is_lost && known > 1 && known == wordings.len() || is_lost && known > 2 => {
-                    in_english(&sentence, context, model)
-                }
-                true => in_english(&sentence, context, model.filter(|_| known > 1)).or(Ok(command)),
-                false => Ok(command),
+            if is_lost || is_question || is_wordy {
+                in_english(&sentence, context, model.filter(|_| known > 1)).or(Ok(command))
+            } else {
+                Ok(command)
             }
         }
         // `git tag v2` is a command, however it could be read.
