@@ -3,8 +3,9 @@
 
 use std::ffi::OsString;
 
+use crate::context::Context;
 use crate::plan::model::Model;
-use crate::plan::{self, Context, Decision, Origin, Plan, Question, Request};
+use crate::plan::{self, Decision, Origin, Plan, Question, Request};
 use crate::registry::Trait;
 use crate::validate::{Refusal, Validated, validate};
 

@@ -11,6 +11,8 @@ mod packs;
 
 mod settings;
 
+mod context;
+
 mod plan;
 
 mod validate;

@@ -10,8 +10,9 @@ use serde_json::Value as Json;
 
 pub use self::case::{Case, Fixture};
 use crate::assess::assess;
+use crate::context::Context;
 use crate::plan::model::{self, Model};
-use crate::plan::{Context, Plan, Request};
+use crate::plan::{Plan, Request};
 use crate::registry::{Platform, Site};
 use crate::settings::{Planner, Sandbox, Settings, file};
 use crate::text;
@@ -70,7 +71,7 @@ pub fn run(case: &Case) -> io::Result<Vec<String>> {
         fs::write(path, text)?;
     }
     // The default is fixed, so that a case means the same on every machine.
-    let site = Site { cwd, home, previous: None, platform: case.platform_id.unwrap_or(Platform::Linux) };
+    let site = Site::new(cwd, home, case.platform_id.unwrap_or(Platform::Linux));
     let model = case.planner_proposal.clone().map(|reply| Canned(Json::Object(reply).to_string()));
     let mut settings = Settings::default();
     settings.sandbox = Sandbox::Off;

@@ -7,6 +7,8 @@
     reason = "the targets use a part of each module"
 )]
 
+#[path = "../context.rs"]
+mod context;
 #[path = "../interrupt.rs"]
 mod interrupt;
 #[path = "../packs.rs"]

@@ -6,7 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use crate::plan::{self, Context, Request};
+use crate::context::Context;
+use crate::plan::{self, Request};
 use crate::registry::{Platform, Site};
 use crate::settings::{self, Settings, Source};
 use crate::undo::{Journal, Store};
@@ -27,7 +28,7 @@ pub static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
     for (key, value) in [("policy_mode", "dangerous"), ("allow_dangerous", "true")] {
         settings.apply_text(settings::entry(key).unwrap(), value, Source::Environment).unwrap();
     }
-    Context { site: Site { cwd, home, previous: None, platform: Platform::Linux }, settings }
+    Context { site: Site::new(cwd, home, Platform::Linux), settings }
 });
 
 pub const RUNS: u8 = 5;

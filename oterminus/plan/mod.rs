@@ -12,7 +12,6 @@ use std::ffi::OsString;
 pub use route::plan;
 
 use crate::registry::{Args, Command, Fault, Site, choice, quote_line};
-use crate::settings::Settings;
 
 /// Well above a typed line, and above the words that a shell expands from a glob.
 pub const MAX_LINE_BYTES: usize = 8 << 10;
@@ -34,13 +33,6 @@ impl Request {
             Self::Words(words) => quote_line(words),
         }
     }
-}
-
-/// What planning and validating depend on.
-#[derive(Clone)]
-pub struct Context {
-    pub site: Site,
-    pub settings: Settings,
 }
 
 choice! {

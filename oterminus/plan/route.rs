@@ -3,9 +3,8 @@
 
 use super::english::{self, Wording};
 use super::model::Model;
-use super::{
-    Context, Decision, Decline, MAX_LINE_BYTES, MAX_WORDS_BYTES, Origin, Plan, Proposal, Request, direct,
-};
+use super::{Decision, Decline, MAX_LINE_BYTES, MAX_WORDS_BYTES, Origin, Plan, Proposal, Request, direct};
+use crate::context::Context;
 use crate::registry::{Kind, Maturity, Risk, Site, Spec, Use};
 use crate::settings::{Planner, Shortcuts};
 use crate::{packs, text};

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::{Fields, Record, Status, log, redact};
-use crate::plan::Context;
+use crate::context::Context;
 
 /// The audit fields that an entry keeps, by how their names start.
 const KEPT: &[&str] = &[

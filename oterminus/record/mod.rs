@@ -14,7 +14,8 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::assess::{Outline, Verdict};
-use crate::plan::{Context, Decision, Origin};
+use crate::context::Context;
+use crate::plan::{Decision, Origin};
 use crate::registry::Site;
 use crate::run::Counts;
 use crate::validate::{self, Confinement, Validated};

@@ -16,6 +16,10 @@ pub struct Site {
 }
 
 impl Site {
+    pub fn new(cwd: PathBuf, home: PathBuf, platform: Platform) -> Self {
+        Self { cwd, home, previous: None, platform }
+    }
+
     pub fn exists(&self, path: impl AsRef<Path>) -> bool {
         self.cwd.join(path).symlink_metadata().is_ok()
     }

@@ -14,7 +14,7 @@ mod syscalls;
 use std::io;
 use std::time::Duration;
 
-use crate::plan::Context;
+use crate::context::Context;
 use crate::registry::{Mark, Risk, Site, Trait, Writer};
 use crate::undo::{Journal, Store};
 use crate::validate::{self, Validated, disk};
@@ -145,7 +145,7 @@ mod tests {
     fn the_default_timeout_spares_writes_and_what_is_meant_to_go_on() {
         let folder = tempfile::tempdir().unwrap();
         let (cwd, home) = (folder.path().join("project"), folder.path().join("home"));
-        let site = Site { cwd, home, previous: None, platform: Platform::HOST };
+        let site = Site::new(cwd, home, Platform::HOST);
         let context = Context { site, settings: Settings::default() };
         let seconds = ["ls", "tail log", "mkdir new", "tail -f log", "tail -f log | grep x"].map(|line| {
             let Verdict::Accepted(plan) = assess(&Request::Line(line.into()), &context, None) else {

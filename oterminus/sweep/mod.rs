@@ -9,8 +9,9 @@ use std::fs;
 use tempfile::TempDir;
 
 use crate::assess::{Verdict, assess};
+use crate::context::Context;
 use crate::packs;
-use crate::plan::{Context, Request};
+use crate::plan::Request;
 use crate::registry::{Form, Platform, Risk, Site};
 use crate::settings::{Sandbox, Settings};
 
@@ -45,10 +46,7 @@ impl Scene {
         let mut settings = Settings::default();
         (settings.policy_mode, settings.allow_dangerous, settings.sandbox) =
             (Risk::Dangerous, true, Sandbox::Off);
-        Self {
-            _folder: folder,
-            context: Context { site: Site { cwd, home, previous: None, platform }, settings },
-        }
+        Self { _folder: folder, context: Context { site: Site::new(cwd, home, platform), settings } }
     }
 
     /// The command that a request is accepted as, or why it is not.

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::print::{self, BOLD, DIM, Sheet, Stream};
 use super::{exit, prompt};
-use crate::plan::Context;
+use crate::context::Context;
 use crate::record::{Fields, Record, log};
 use crate::{interrupt, text};
 

@@ -3,7 +3,7 @@
 use rustyline::completion::{Completer, FilenameCompleter, Pair, unescape};
 
 use super::{builtin, cli, discover};
-use crate::plan::Context;
+use crate::context::Context;
 use crate::registry::{Form, Spec, Trait, quote};
 use crate::text;
 

@@ -2,8 +2,8 @@
 //! what is planned, disabled or for another platform.
 
 use super::print::{BOLD, DIM, PLAIN, Sheet, Stream, WARN};
+use crate::context::Context;
 use crate::packs::{self, CAPABILITIES, COMMANDS};
-use crate::plan::Context;
 use crate::registry::{Capability, Field, Form, Mark, Maturity, Place, Platform, Risk, Spec};
 
 pub const CAPABILITIES_TOPIC: &str = "capabilities";

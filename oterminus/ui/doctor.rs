@@ -7,8 +7,8 @@ use rustix::fs::Access;
 
 use super::print::{self, BAD, GOOD, Sheet, Stream, WARN};
 use super::{exit, models};
+use crate::context::Context;
 use crate::packs::{COMMANDS, PACKS};
-use crate::plan::Context;
 use crate::record::log;
 use crate::registry::{Form, Pack, Platform, Site, Trait, quote};
 use crate::settings::{Sandbox, Settings, file};

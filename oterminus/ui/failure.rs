@@ -5,7 +5,7 @@ use super::preview;
 use super::print::{self, BOLD, DIM, Sheet, Stream};
 use super::spinner::Spinner;
 use crate::assess::judge;
-use crate::plan::Context;
+use crate::context::Context;
 use crate::plan::model::{self, Client, Explanation};
 use crate::record::{Record, Status, redact};
 

@@ -32,7 +32,7 @@ use std::process::ExitCode;
 use self::cli::{Action, Invocation, Options};
 use self::print::Stream;
 use self::session::Session;
-use crate::plan::Context;
+use crate::context::Context;
 use crate::record::History;
 use crate::registry::{Platform, Site};
 use crate::settings::Settings;
@@ -95,7 +95,7 @@ fn site() -> Result<Site, String> {
         .map_err(|error| format!("The current folder cannot be used: {}.", text::cause(&error)))?;
     let home = std::env::home_dir().filter(|home| home.is_absolute());
     let home = home.ok_or("There is no home folder. Set HOME to an absolute path.")?;
-    Ok(Site { cwd, home, previous: None, platform: Platform::HOST })
+    Ok(Site::new(cwd, home, Platform::HOST))
 }
 
 fn load(site: Site) -> Result<Context, String> {

@@ -4,8 +4,9 @@ use super::exit;
 use super::print::{self, Sheet, Stream};
 use super::spinner::Spinner;
 use crate::assess::{Verdict, judge};
+use crate::context::Context;
+use crate::plan::Plan;
 use crate::plan::model::{self, Client, Listed, Model, Server};
-use crate::plan::{Context, Plan};
 use crate::settings::{Planner, Settings};
 use crate::{interrupt, text};
 

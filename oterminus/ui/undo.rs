@@ -5,7 +5,7 @@ use std::io;
 use super::print::{self, BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use super::prompt::{self, Answer};
 use super::{audit, exit, preview, spinner};
-use crate::plan::Context;
+use crate::context::Context;
 use crate::record::{Record, Status};
 use crate::registry::{Risk, Site};
 use crate::undo::{self, Entry, Header, Restored, Reversal, Store};

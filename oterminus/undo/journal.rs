@@ -11,7 +11,7 @@ use super::keep::keep_all;
 use super::node::{self, Node, Role};
 use super::seal::Seal;
 use super::store::Store;
-use crate::plan::Context;
+use crate::context::Context;
 use crate::validate::Effects;
 use crate::validate::disk::{Bytes, State};
 

@@ -13,7 +13,7 @@ use super::node::{self, Node, Role, same};
 use super::seal::{self, Seal};
 use super::step::{self, Step};
 use super::store::Store;
-use crate::plan::Context;
+use crate::context::Context;
 use crate::registry::{Risk, Site};
 use crate::text;
 use crate::validate::disk::{self, State, Type};

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::disk::{self, resolve, resolve_entry};
 use super::effects::{Operands, entered_folder};
-use crate::plan::Context;
+use crate::context::Context;
 use crate::registry::{Command, Mark, Trait, Use, Writer, quote};
 use crate::{interrupt, settings};
 

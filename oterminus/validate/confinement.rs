@@ -7,7 +7,7 @@ use super::disk::resolve_entry;
 use super::effects::Operands;
 use super::kernel::{self, NOT_LINUX};
 use super::{Effects, Kind, Step};
-use crate::plan::Context;
+use crate::context::Context;
 use crate::registry::{Mark, Platform, Site, Trait, Use, Writer};
 use crate::settings::Sandbox;
 

@@ -21,7 +21,8 @@ pub use kernel::enforcement;
 pub use policy::allows;
 pub use summary::Effect;
 
-use crate::plan::{Context, Origin, Proposal};
+use crate::context::Context;
+use crate::plan::{Origin, Proposal};
 use crate::registry::{Command, Maturity, Rendered, Risk, Trait, Writer, quote_line};
 
 pub struct Step {

@@ -1,6 +1,7 @@
 //! The rules that need no disk: maturity, platform, packs, policy mode and pipelines.
 
-use crate::plan::{Context, MAX_STAGES, Origin};
+use crate::context::Context;
+use crate::plan::{MAX_STAGES, Origin};
 use crate::registry::{Mark, Maturity, Place, Risk, Trait, Writer, quote};
 use crate::settings::Settings;
 

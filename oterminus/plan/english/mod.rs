@@ -29,7 +29,8 @@ use sentence::{MAX_WORDS, Sentence};
 use slots::{kinds, places};
 use words::Mask;
 
-use super::{Context, Decision, Decline, Origin, Plan, Question};
+use super::{Decision, Decline, Origin, Plan, Question};
+use crate::context::Context;
 use crate::registry::{Fault, Site, Use};
 
 /// What one word says about whether a line is English.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ptr;
 
 use super::{prompt, relevance};
+use crate::context::Context;
 use crate::packs;
-use crate::plan::Context;
 use crate::registry::{Form, Mark, Maturity, Platform, Risk, Role};
 
 /// What is always offered. Requests for these share few words with them ("any PDFs in here?"), and

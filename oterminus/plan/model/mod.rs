@@ -21,7 +21,8 @@ pub use server::{Listed, Server};
 
 use self::client::{Chat, Message};
 use self::menu::Menu;
-use super::{Context, Decision, Decline, Origin, Plan};
+use super::{Decision, Decline, Origin, Plan};
+use crate::context::Context;
 use crate::{interrupt, text};
 
 /// With the menu's own limit, this keeps a repair call inside the context that we ask for.
