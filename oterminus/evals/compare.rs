@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::case::{Case, Mode};
+use super::case::{Case, ProposalMode};
 use crate::assess::{Outline, Verdict};
 use crate::plan::Decision;
 use crate::registry::Risk;
@@ -57,7 +57,7 @@ pub fn differences(case: &Case, verdict: &Verdict, home: &str) -> Vec<String> {
         let argv: Vec<String> = argv.iter().map(|word| word.to_string_lossy().into()).collect();
         let expected_argv = case.expected_argv.as_ref().map(|argv| argv.iter().map(at_home).collect());
         let expected_line = case.expected_rendered_command.as_ref().map(at_home);
-        found.equal("expected_mode", case.expected_mode.map(Mode::as_str), mode);
+        found.equal("expected_mode", case.expected_mode.map(ProposalMode::as_str), mode);
         found.equal("expected_command_family", case.expected_command_family.as_deref().map(Some), family);
         found.equal("expected_risk_level", case.expected_risk_level.map(Risk::as_str), risk);
         found.equal("expected_rendered_command", expected_line, validate::line(&stages));

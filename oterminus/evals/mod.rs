@@ -8,6 +8,7 @@ use std::{fs, io};
 
 use serde_json::Value as Json;
 
+use self::case::FormatError;
 pub use self::case::{Case, Fixture};
 use crate::assess::assess;
 use crate::context::Context;
@@ -20,33 +21,50 @@ use crate::text;
 const PACKAGED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
+/// Why a file or a folder gives no fixtures.
+#[derive(Debug, thiserror::Error)]
+pub enum FixtureError {
+    #[error("{path}: {}.", text::cause(.cause))]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{0}: it holds no .json file.")]
+    EmptyFolder(PathBuf),
+    #[error("{0}: it is not UTF-8 text. Save it as UTF-8.")]
+    NotText(PathBuf),
+    #[error(transparent)]
+    Format(FormatError),
+}
+
 /// The fixtures, or every fault in them.
-pub type Loaded = Result<Vec<Fixture>, Vec<String>>;
+pub type Loaded = Result<Vec<Fixture>, Vec<FixtureError>>;
 
 pub fn packaged() -> Loaded {
-    case::parse(&PACKAGED.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect::<Vec<_>>())
+    parse(&PACKAGED.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect::<Vec<_>>())
 }
 
 pub fn in_folder(folder: &Path) -> Loaded {
-    let fault = |problem: String| vec![format!("{}: {problem}.", folder.display())];
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.map_err(|error| fault(text::cause(&error)))?;
+    let mut paths: Vec<PathBuf> =
+        paths.map_err(|cause| vec![FixtureError::Unreadable { path: folder.into(), cause }])?;
     let is_hidden =
         |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     paths.retain(|path| {
         path.extension().is_some_and(|own| own.eq_ignore_ascii_case("json")) && !is_hidden(path)
     });
     paths.sort();
-    if paths.is_empty() { Err(fault("it holds no .json file".into())) } else { in_files(&paths) }
+    if paths.is_empty() { Err(vec![FixtureError::EmptyFolder(folder.into())]) } else { in_files(&paths) }
 }
 
 pub fn in_files(paths: &[PathBuf]) -> Loaded {
     let read = |path: &PathBuf| match file::read_text(path, MAX_FILE_BYTES) {
         Ok((text, false)) => Ok((path.display().to_string(), text)),
-        Ok((_, true)) => Err(vec![format!("{}: it is not UTF-8 text. Save it as UTF-8.", path.display())]),
-        Err(error) => Err(vec![format!("{}: {}.", path.display(), text::cause(&error))]),
+        Ok((_, true)) => Err(vec![FixtureError::NotText(path.clone())]),
+        Err(cause) => Err(vec![FixtureError::Unreadable { path: path.clone(), cause }]),
     };
-    case::parse(&paths.iter().map(read).collect::<Result<Vec<_>, _>>()?)
+    parse(&paths.iter().map(read).collect::<Result<Vec<_>, _>>()?)
+}
+
+fn parse(files: &[(String, String)]) -> Loaded {
+    case::parse(files).map_err(|faults| faults.into_iter().map(FixtureError::Format).collect())
 }
 
 /// A model that always gives the same reply.

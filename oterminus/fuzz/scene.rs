@@ -26,7 +26,7 @@ pub static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
     }
     let mut settings = Settings::default();
     for (key, value) in [("policy_mode", "dangerous"), ("allow_dangerous", "true")] {
-        settings.apply_text(settings::entry(key).unwrap(), value, Source::Environment).unwrap();
+        settings.apply_text(settings::setting(key).unwrap(), value, Source::Environment).unwrap();
     }
     Context { site: Site::new(cwd, home, Platform::Linux), settings }
 });

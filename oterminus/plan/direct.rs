@@ -17,7 +17,7 @@ pub fn read(request: &Request, origin: Origin, site: &Site) -> Result<Proposal, 
             proposal.stages.push(typed(lookup(&name.to_string_lossy())?, rest, origin)?);
         }
         Request::Line(line) => {
-            let stages = split(line)?;
+            let stages = split(line).map_err(|error| error.to_string())?;
             if stages.len() > MAX_STAGES {
                 return Err(format!("A pipeline has at most {MAX_STAGES} stages."));
             }

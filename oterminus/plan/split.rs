@@ -4,6 +4,40 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+const NO_SHELL: &str = "and no shell runs here";
+
+/// Why a line is not a plain pipeline: it is unfinished, or only a shell could do what it says.
+#[derive(Debug, thiserror::Error)]
+pub enum SplitError {
+    #[error("A `|` needs a command on each side.")]
+    EmptyStage,
+    #[error("The line ends in a `\\` that escapes nothing.")]
+    TrailingBackslash,
+    #[error("A {0} quote is never closed.")]
+    OpenQuote(char),
+    #[error("`||` and `|&` are shell operators, {NO_SHELL}. Send each command by itself.")]
+    Or,
+    #[error("`#` starts a comment in a shell, {NO_SHELL}. Quote it, or leave the comment out.")]
+    Comment,
+    #[error("`;` chains commands, {NO_SHELL}. Send each command by itself, or quote it.")]
+    Sequence,
+    #[error("`&` and `&&` chain or detach commands, {NO_SHELL}. Send each by itself, or quote it.")]
+    And,
+    #[error("`<` and `>` redirect, {NO_SHELL}. Name the file as an operand, or redirect OTerminus itself.")]
+    Redirect,
+    #[error("Parentheses start a subshell, {NO_SHELL}. Quote them.")]
+    Subshell,
+    #[error("Braces expand in a shell, {NO_SHELL}. Write each name out, or quote it.")]
+    Braces,
+    #[error("`$(…)` and backticks run a command, {NO_SHELL}. Put single quotes around it to mean the text.")]
+    Substitution,
+    #[error(
+        "`$NAME` is a shell variable, {NO_SHELL}. Write its value (`~` is home), or put single quotes around it."
+    )]
+    Variable,
+}
+
+/// One word of a line, with what is needed to expand it as a shell would.
 #[derive(Debug, Default, PartialEq)]
 pub struct Word {
     pub text: String,
@@ -25,7 +59,7 @@ impl Word {
     }
 }
 
-pub fn split(line: &str) -> Result<Vec<Vec<Word>>, String> {
+pub fn split(line: &str) -> Result<Vec<Vec<Word>>, SplitError> {
     let mut stages = Vec::new();
     let mut words = Vec::new();
     let mut chars = line.chars().peekable();
@@ -33,7 +67,7 @@ pub fn split(line: &str) -> Result<Vec<Vec<Word>>, String> {
         if c == '|' {
             chars.next();
             if chars.peek().is_some_and(|next| "|&".contains(*next)) {
-                return Err(no_shell("`||` and `|&` are shell operators", "Send each command by itself"));
+                return Err(SplitError::Or);
             }
             stages.push(std::mem::take(&mut words));
         } else if c.is_whitespace() {
@@ -44,39 +78,33 @@ pub fn split(line: &str) -> Result<Vec<Vec<Word>>, String> {
     }
     stages.push(words);
     if stages.iter().any(Vec::is_empty) {
-        return Err("A `|` needs a command on each side.".into());
+        return Err(SplitError::EmptyStage);
     }
     Ok(stages)
 }
 
-fn word(chars: &mut Peekable<Chars>) -> Result<Word, String> {
+fn word(chars: &mut Peekable<Chars>) -> Result<Word, SplitError> {
     let mut word = Word { tilde: chars.peek() == Some(&'~'), ..Word::default() };
     if chars.peek() == Some(&'#') {
-        return Err(no_shell("`#` starts a comment in a shell", "Quote it, or leave the comment out"));
+        return Err(SplitError::Comment);
     }
     let mut brace = None;
     while let Some(c) = chars.next_if(|c| !c.is_whitespace() && *c != '|') {
         match c {
-            '\\' => word.push_quoted(chars.next().ok_or("The line ends in a `\\` that escapes nothing.")?),
+            '\\' => word.push_quoted(chars.next().ok_or(SplitError::TrailingBackslash)?),
             '\'' | '"' => quoted(c, chars, &mut word)?,
-            ';' => return Err(no_shell("`;` chains commands", "Send each command by itself, or quote it")),
+            ';' => return Err(SplitError::Sequence),
             '&' => {
-                return Err(no_shell(
-                    "`&` and `&&` chain or detach commands",
-                    "Send each by itself, or quote it",
-                ));
+                return Err(SplitError::And);
             }
             '<' | '>' => {
-                return Err(no_shell(
-                    "`<` and `>` redirect",
-                    "Name the file as an operand, or redirect OTerminus itself",
-                ));
+                return Err(SplitError::Redirect);
             }
-            '(' | ')' => return Err(no_shell("Parentheses start a subshell", "Quote them")),
+            '(' | ')' => return Err(SplitError::Subshell),
             '}' if brace
                 .is_some_and(|at| word.text[at..].contains(',') || word.text[at..].contains("..")) =>
             {
-                return Err(no_shell("Braces expand in a shell", "Write each name out, or quote it"));
+                return Err(SplitError::Braces);
             }
             _ => {
                 refuse_substitution(c, chars)?;
@@ -90,9 +118,9 @@ fn word(chars: &mut Peekable<Chars>) -> Result<Word, String> {
     Ok(word)
 }
 
-fn quoted(quote: char, chars: &mut Peekable<Chars>, word: &mut Word) -> Result<(), String> {
+fn quoted(quote: char, chars: &mut Peekable<Chars>, word: &mut Word) -> Result<(), SplitError> {
     loop {
-        match chars.next().ok_or_else(|| format!("A {quote} quote is never closed."))? {
+        match chars.next().ok_or(SplitError::OpenQuote(quote))? {
             c if c == quote => return Ok(()),
             c if quote == '\'' => word.push_quoted(c),
             '\\' => word.push_quoted(chars.next_if(|next| "\"\\$`".contains(*next)).unwrap_or('\\')),
@@ -104,22 +132,14 @@ fn quoted(quote: char, chars: &mut Peekable<Chars>, word: &mut Word) -> Result<(
     }
 }
 
-fn refuse_substitution(c: char, chars: &mut Peekable<Chars>) -> Result<(), String> {
+fn refuse_substitution(c: char, chars: &mut Peekable<Chars>) -> Result<(), SplitError> {
     match (c, chars.peek()) {
-        ('`', _) | ('$', Some('(')) => Err(no_shell(
-            "`$(…)` and backticks run a command",
-            "Put single quotes around it to mean the text",
-        )),
-        ('$', Some(next)) if next.is_alphanumeric() || "_{@*#?$!".contains(*next) => Err(no_shell(
-            "`$NAME` is a shell variable",
-            "Write its value (`~` is home), or put single quotes around it",
-        )),
+        ('`', _) | ('$', Some('(')) => Err(SplitError::Substitution),
+        ('$', Some(next)) if next.is_alphanumeric() || "_{@*#?$!".contains(*next) => {
+            Err(SplitError::Variable)
+        }
         _ => Ok(()),
     }
-}
-
-fn no_shell(what: &str, instead: &str) -> String {
-    format!("{what}, and no shell runs here. {instead}.")
 }
 
 #[cfg(test)]
@@ -163,7 +183,7 @@ mod tests {
             ("a #b", "comment"),
         ];
         for (line, name) in cases {
-            assert!(split(line).unwrap_err().contains(name), "{line}");
+            assert!(split(line).unwrap_err().to_string().contains(name), "{line}");
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::{Fields, Record, Status, log, redact};
+use super::log::{self, LogError};
+use super::{Fields, Record, Status, redact};
 use crate::context::Context;
+use crate::plan::Decision;
 
 /// The audit fields that an entry keeps, by how their names start.
 const KEPT: &[&str] = &[
@@ -29,7 +31,8 @@ const KEPT: &[&str] = &[
     "user_input",
 ];
 
-pub struct Entry {
+/// One request made in the REPL, and what became of it.
+pub struct HistoryEntry {
     /// Its place in the list, from 1. The ids in the file need not be unique.
     pub id: usize,
     /// Whether it comes from an earlier run.
@@ -37,7 +40,7 @@ pub struct Entry {
     pub fields: Fields,
 }
 
-impl Entry {
+impl HistoryEntry {
     /// A field that holds text, or else nothing.
     pub fn text(&self, key: &str) -> &str {
         self.fields.get(key).and_then(Json::as_str).unwrap_or_default()
@@ -48,21 +51,22 @@ impl Entry {
     }
 }
 
+/// The requests that `history` lists and `rerun` can repeat, oldest first.
 #[derive(Default)]
 pub struct History {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<HistoryEntry>,
 }
 
 impl History {
     /// What is saved is shown even while `history_enabled` is off, which only stops the saving.
-    pub fn load(context: &Context) -> Result<Self, String> {
+    pub fn load(context: &Context) -> Result<Self, LogError> {
         let path = context.settings.history_file(&context.site);
         let records = log::tail(&path, context.settings.history_limit as usize)?.records;
-        let entries = (1..).zip(records).map(|(id, fields)| Entry { id, persisted: true, fields });
+        let entries = (1..).zip(records).map(|(id, fields)| HistoryEntry { id, persisted: true, fields });
         Ok(Self { entries: entries.collect() })
     }
 
-    pub fn get(&self, id: usize) -> Option<&Entry> {
+    pub fn get(&self, id: usize) -> Option<&HistoryEntry> {
         self.entries.get(id.checked_sub(1)?)
     }
 
@@ -71,11 +75,11 @@ impl History {
     }
 
     /// The session keeps the request whole, so that it can be rerun. Only the file is redacted.
-    pub fn add(&mut self, record: &Record, context: &Context) -> Result<(), String> {
+    pub fn add(&mut self, record: &Record, context: &Context) -> Result<(), LogError> {
         let Context { site, settings } = context;
         let id = self.next_id();
         let mut fields = entry(record, id);
-        self.entries.push(Entry { id, persisted: false, fields: fields.clone() });
+        self.entries.push(HistoryEntry { id, persisted: false, fields: fields.clone() });
         if !settings.history_enabled {
             return Ok(());
         }
@@ -89,17 +93,18 @@ impl History {
 fn entry(record: &Record, id: usize) -> Fields {
     let mut fields = record.fields();
     let status = match record.confirmation_result {
-        Some(Status::NotPromptedRejected) => Some("rejected".into()),
+        Some(Status::NotPromptedRejected) => Some(Decision::Rejected.as_str().into()),
         _ => fields.remove("confirmation_result"),
     };
     fields.retain(|key, _| KEPT.iter().any(|start| key.starts_with(start)));
-    let validation =
-        record.validation_accepted.map(|accepted| if accepted { "accepted" } else { "rejected" });
+    let validation = record
+        .validation_accepted
+        .map(|accepted| if accepted { Decision::Accepted } else { Decision::Rejected });
     let own = [
         ("id", Some(id.into())),
         ("execution_status", record.execution_status.map(Json::from).or(status)),
         ("exit_code", record.execution_exit_code.map(Json::from)),
-        ("validation_status", validation.map(Json::from)),
+        ("validation_status", validation.map(|decision| decision.as_str().into())),
     ];
     fields.extend(own.into_iter().filter_map(|(key, value)| Some((key.into(), value?))));
     fields

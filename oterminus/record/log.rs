@@ -3,7 +3,7 @@
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rev_lines::RawRevLines;
 
@@ -12,7 +12,18 @@ use crate::registry::Site;
 use crate::settings::{self, file::create_private_folder};
 use crate::text;
 
-pub fn append(path: &Path, record: &Fields, site: &Site) -> Result<(), String> {
+/// What could not be done to the audit log or the history.
+#[derive(Debug, thiserror::Error)]
+pub enum LogError {
+    #[error("Cannot write to {path}: {}.", text::cause(.cause))]
+    Append { path: PathBuf, cause: io::Error },
+    #[error("Cannot read {path}: {}.", text::cause(.cause))]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("Cannot clear {path}: {}.", text::cause(.cause))]
+    Clear { path: PathBuf, cause: io::Error },
+}
+
+pub fn append(path: &Path, record: &Fields, site: &Site) -> Result<(), LogError> {
     let write = || -> io::Result<()> {
         let mut line = serde_json::to_vec(record)?;
         line.push(b'\n');
@@ -33,7 +44,7 @@ pub fn append(path: &Path, record: &Fields, site: &Site) -> Result<(), String> {
         }
         file.write_all(&line)
     };
-    write().map_err(|error| format!("Cannot write to {}: {}.", path.display(), text::cause(&error)))
+    write().map_err(|cause| LogError::Append { path: path.into(), cause })
 }
 
 fn open_or_create(path: &Path) -> io::Result<File> {
@@ -55,8 +66,9 @@ fn make_private(file: &File, path: &Path, site: &Site) {
     }
 }
 
+/// The end of a log, as far as it can be read.
 #[derive(Default)]
-pub struct Tail {
+pub struct LastRecords {
     /// Oldest first.
     pub records: Vec<Fields>,
     /// Lines among them that are not records.
@@ -64,8 +76,8 @@ pub struct Tail {
 }
 
 /// The last records, read from the end of the file. A missing file has none.
-pub fn tail(path: &Path, count: usize) -> Result<Tail, String> {
-    let mut tail = Tail::default();
+pub fn tail(path: &Path, count: usize) -> Result<LastRecords, LogError> {
+    let mut tail = LastRecords::default();
     let mut read = || -> io::Result<()> {
         // Opening a named pipe would otherwise wait for a writer.
         let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
@@ -80,8 +92,8 @@ pub fn tail(path: &Path, count: usize) -> Result<Tail, String> {
         Ok(())
     };
     match read() {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(format!("Cannot read {}: {}.", path.display(), text::cause(&error)))
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            Err(LogError::Read { path: path.into(), cause })
         }
         _ => {
             tail.records.reverse();
@@ -91,11 +103,11 @@ pub fn tail(path: &Path, count: usize) -> Result<Tail, String> {
 }
 
 /// Empties the file in place, so that a writer that has it open loses nothing.
-pub fn clear(path: &Path) -> Result<(), String> {
+pub fn clear(path: &Path) -> Result<(), LogError> {
     let empty = || -> io::Result<()> {
         let file = OpenOptions::new().read(true).write(true).open(path)?;
         file.lock()?;
         file.set_len(0)
     };
-    empty().map_err(|error| format!("Cannot clear {}: {}.", path.display(), text::cause(&error)))
+    empty().map_err(|cause| LogError::Clear { path: path.into(), cause })
 }

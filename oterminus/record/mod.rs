@@ -7,7 +7,7 @@ mod redact;
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-pub use history::{Entry, History};
+pub use history::{History, HistoryEntry};
 use jiff::Timestamp;
 pub use redact::redact;
 use serde::Serialize;
@@ -226,6 +226,6 @@ impl Record {
         if settings.audit_redact {
             redact::fields(&mut fields);
         }
-        log::append(&settings.audit_path(site), &fields, site)
+        log::append(&settings.audit_path(site), &fields, site).map_err(|error| error.to_string())
     }
 }

@@ -10,6 +10,7 @@ use std::{env, fmt};
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde_json::Value as Json;
 
+use super::paths::{expand, folder};
 use crate::registry::Site;
 use crate::text;
 
@@ -17,12 +18,28 @@ pub const VERSION: u64 = 1;
 pub const MAX_BYTES: u64 = 1 << 20;
 pub const PATH_VARIABLE: &str = "OTERMINUS_CONFIG_PATH";
 
-pub type Fields = BTreeMap<String, Json>;
+/// The config file's keys and values, before any of them is checked.
+pub type ConfigFields = BTreeMap<String, Json>;
+
+/// Why the config file cannot be read as a JSON object, or replaced.
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("{path}: {}.", text::cause(.cause))]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{0}: it is empty. Write `{{}}` in it, or delete it.")]
+    Empty(PathBuf),
+    #[error("{0}: it is not UTF-8 text. Save it as UTF-8.")]
+    NotText(PathBuf),
+    #[error("{path}: it must be one JSON object, with no comments: {cause}.")]
+    NotAnObject { path: PathBuf, cause: serde_json::Error },
+    #[error("Cannot write {path}: {}.", text::cause(.cause))]
+    Unwritable { path: PathBuf, cause: io::Error },
+}
 
 pub fn path(site: &Site) -> PathBuf {
     match env::var_os(PATH_VARIABLE).filter(|path| !path.is_empty()) {
-        Some(path) => super::expand(&path.to_string_lossy(), site),
-        None => super::folder(&site.home).join("config.json"),
+        Some(path) => expand(&path.to_string_lossy(), site),
+        None => folder(&site.home).join("config.json"),
     }
 }
 
@@ -43,36 +60,35 @@ pub fn read_text(path: &Path, limit: u64) -> io::Result<(String, bool)> {
 }
 
 /// `None` if there is no file.
-pub fn read(path: &Path) -> Result<Option<Fields>, String> {
-    let fault = |problem: String| format!("{}: {problem}.", path.display());
+pub fn read(path: &Path) -> Result<Option<ConfigFields>, FileError> {
     let text = match read_text(path, MAX_BYTES) {
         Ok((text, _)) if text.trim().is_empty() => {
-            return Err(fault("it is empty. Write `{}` in it, or delete it".into()));
+            return Err(FileError::Empty(path.into()));
         }
         Ok((text, false)) => text,
-        Ok((_, true)) => return Err(fault("it is not UTF-8 text. Save it as UTF-8".into())),
+        Ok((_, true)) => return Err(FileError::NotText(path.into())),
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             return Ok(None);
         }
-        Err(error) => return Err(fault(text::cause(&error))),
+        Err(cause) => return Err(FileError::Unreadable { path: path.into(), cause }),
     };
     let mut json = serde_json::Deserializer::from_str(&text);
     let fields = json.deserialize_map(UniqueKeys).and_then(|fields| json.end().map(|()| fields));
-    fields.map(Some).map_err(|error| fault(format!("it must be one JSON object, with no comments: {error}")))
+    fields.map(Some).map_err(|cause| FileError::NotAnObject { path: path.into(), cause })
 }
 
 /// Of two values for a key, either could be the one that was meant.
 struct UniqueKeys;
 
 impl<'de> Visitor<'de> for UniqueKeys {
-    type Value = Fields;
+    type Value = ConfigFields;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("an object of settings")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Fields, A::Error> {
-        let mut fields = Fields::new();
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<ConfigFields, A::Error> {
+        let mut fields = ConfigFields::new();
         while let Some((key, value)) = map.next_entry::<String, Json>()? {
             if fields.insert(key.clone(), value).is_some() {
                 return Err(de::Error::custom(format!("`{key}` is given twice")));
@@ -92,7 +108,7 @@ pub fn lock(path: &Path) -> Option<File> {
         .filter(|folder| folder.lock().is_ok())
 }
 
-pub fn write(path: &Path, mut fields: Fields) -> Result<(), String> {
+pub fn write(path: &Path, mut fields: ConfigFields) -> Result<(), FileError> {
     fields.entry("schema_version".into()).or_insert(VERSION.into());
     let replace = || -> io::Result<()> {
         // A config that is a link into someone's dotfiles stays a link.
@@ -104,7 +120,7 @@ pub fn write(path: &Path, mut fields: Fields) -> Result<(), String> {
         file.as_file().sync_all()?;
         file.persist(&path).map(drop).map_err(|error| error.error)
     };
-    replace().map_err(|error| format!("Cannot write {}: {}.", path.display(), text::cause(&error)))
+    replace().map_err(|cause| FileError::Unwritable { path: path.into(), cause })
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {

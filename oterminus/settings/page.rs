@@ -1,7 +1,7 @@
 //! The generated reference page of settings.
 
-use super::table::Dotenv;
-use super::{Settings, TABLE, packs_disabled_in};
+use super::table::{Dotenv, Settings, TABLE};
+use super::values::packs_disabled_in;
 use crate::registry::{Profile, Value};
 
 pub fn reference_page() -> String {
@@ -12,18 +12,19 @@ pub fn reference_page() -> String {
          | Key and variable | Meaning | Default | In a `.env` |\n| --- | --- | --- | --- |\n",
     );
     let defaults = Settings::default();
-    for entry in TABLE {
-        let key =
-            entry.in_file.then(|| format!("`{}`{}", entry.key, if entry.settable { "\\*" } else { "" }));
+    for setting in TABLE {
+        let key = setting
+            .in_file
+            .then(|| format!("`{}`{}", setting.key, if setting.settable { "\\*" } else { "" }));
         let names: Vec<String> =
-            key.into_iter().chain(entry.variable.map(|name| format!("`{name}`"))).collect();
-        let dotenv = match entry.dotenv {
+            key.into_iter().chain(setting.variable.map(|name| format!("`{name}`"))).collect();
+        let dotenv = match setting.dotenv {
             Dotenv::Never => "no",
             Dotenv::Looks => "yes",
             Dotenv::Tighten(_) => "only stricter",
         };
-        let (names, allowed, default) = (names.join("<br />"), (entry.allowed)(), (entry.get)(&defaults));
-        page += &format!("| {names} | {} It is {allowed}. | `{default}` | {dotenv} |\n", entry.help);
+        let (names, allowed, default) = (names.join("<br />"), (setting.allowed)(), (setting.get)(&defaults));
+        page += &format!("| {names} | {} It is {allowed}. | `{default}` | {dotenv} |\n", setting.help);
     }
     page += "\n## Profiles\n\n| Profile | Disabled packs |\n| --- | --- |\n";
     for profile in Profile::CHOICES.iter().filter_map(|name| Profile::parse(name.as_ref())) {

@@ -1,17 +1,32 @@
 //! Every setting, declared once.
 
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use super::kinds::{Folders, Kind, PackIds};
-use super::{Colour, Planner, Sandbox, Shortcuts, Source};
+use super::values::{Colour, Folders, PackIds, Planner, Sandbox, SettingValue, Shortcuts};
 use crate::packs::PACKS;
-use crate::registry::{Profile, Risk};
+use crate::registry::{Pack, Profile, Risk};
+
+/// Where a setting's value came from. Each overrides those before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Default,
+    File,
+    Dotenv,
+    Environment,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["default", "config file", ".env", "environment"][*self as usize])
+    }
+}
 
 /// What a `.env` in the current folder may do to a setting. Such a file comes with a download as
 /// easily as from its owner.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Dotenv {
     Never,
     Looks,
@@ -19,7 +34,9 @@ pub enum Dotenv {
     Tighten(fn(&Settings, &Settings) -> bool),
 }
 
-pub struct Entry {
+/// One row of the table: a setting's names, who may change it, and how to read and write it.
+#[derive(Debug)]
+pub struct Setting {
     pub key: &'static str,
     pub help: &'static str,
     pub variable: Option<&'static str>,
@@ -33,6 +50,42 @@ pub struct Entry {
     pub set_text: fn(&mut Settings, &str) -> bool,
 }
 
+/// Text that a setting does not take.
+#[derive(Debug, thiserror::Error)]
+#[error("`{}` is \"{text}\", but must be {}.", .setting.key, (.setting.allowed)())]
+pub struct InvalidValue {
+    setting: &'static Setting,
+    text: String,
+}
+
+pub fn setting(key: &str) -> Option<&'static Setting> {
+    TABLE.iter().find(|setting| setting.key == key)
+}
+
+impl Settings {
+    pub fn apply_text(
+        &mut self,
+        setting: &'static Setting,
+        text: &str,
+        source: Source,
+    ) -> Result<(), InvalidValue> {
+        if !(setting.set_text)(self, text.trim()) {
+            return Err(InvalidValue { setting, text: text.into() });
+        }
+        self.sources.push((setting.key, source));
+        Ok(())
+    }
+
+    pub fn source(&self, key: &str) -> Source {
+        self.sources.iter().rev().find(|(own, _)| *own == key).map_or(Source::Default, |(_, source)| *source)
+    }
+
+    pub fn disables(&self, pack: &Pack) -> bool {
+        self.disabled_command_packs.0.contains(&pack.id)
+            || self.command_profile.is_some_and(|profile| pack.disabled_in.contains(&profile))
+    }
+}
+
 /// Where a setting can be written, besides in its variable.
 enum Written {
     ByCommand,
@@ -42,6 +95,7 @@ enum Written {
 
 macro_rules! settings {
     ($($(#[doc = $help:literal])+ $key:ident: $type:ty = $default:expr, $variable:expr, $written:ident, $dotenv:expr;)+) => {
+        /// The value of every setting, and where each came from.
         #[derive(Clone)]
         pub struct Settings {
             $($(#[doc = $help])+ pub $key: $type,)+
@@ -57,7 +111,7 @@ macro_rules! settings {
             }
         }
 
-        pub static TABLE: &[Entry] = &[$(Entry {
+        pub static TABLE: &[Setting] = &[$(Setting {
             key: stringify!($key),
             help: concat!($($help),+).trim_ascii(),
             variable: $variable,
@@ -66,8 +120,8 @@ macro_rules! settings {
             dotenv: $dotenv,
             allowed: <$type>::allowed,
             get: |settings| settings.$key.to_json(),
-            set_json: |settings, json| Kind::from_json(json).map(|value| settings.$key = value).is_some(),
-            set_text: |settings, text| Kind::from_text(text).map(|value| settings.$key = value).is_some(),
+            set_json: |settings, json| SettingValue::from_json(json).map(|value| settings.$key = value).is_some(),
+            set_text: |settings, text| SettingValue::from_text(text).map(|value| settings.$key = value).is_some(),
         }),+];
     };
 }
@@ -76,6 +130,15 @@ use Dotenv::{Looks, Never, Tighten};
 
 const KEEPS_PACKS_OFF: Dotenv =
     Tighten(|new, old| PACKS.iter().all(|pack| new.disables(pack) >= old.disables(pack)));
+
+fn narrows_roots(new: &Settings, old: &Settings) -> bool {
+    let real = |roots: &[String]| -> Vec<Option<PathBuf>> {
+        roots.iter().map(|root| Path::new(root).canonicalize().ok()).collect()
+    };
+    let (new, old) = (real(&new.allowed_roots.0), real(&old.allowed_roots.0));
+    let inside = |root: &PathBuf| old.iter().flatten().any(|outer| root.starts_with(outer));
+    old.is_empty() || !new.is_empty() && new.iter().all(|root| root.as_ref().is_some_and(inside))
+}
 
 settings! {
     /// The config file's format.
@@ -92,7 +155,7 @@ settings! {
     /// Commands may read and write only inside these folders. Empty means anywhere. The variable
     /// has `:` between them.
     allowed_roots: Folders = Folders::default(), Some("OTERMINUS_ALLOWED_ROOTS"), InEditor,
-        Tighten(super::dotenv::narrows_roots);
+        Tighten(narrows_roots);
     /// A preset of disabled packs.
     command_profile: Option<Profile> = None, Some("OTERMINUS_COMMAND_PROFILE"), ByCommand, KEEPS_PACKS_OFF;
     /// Packs that are disabled besides the profile's. The variable has `,` between them.

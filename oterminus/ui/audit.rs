@@ -6,13 +6,15 @@ use serde_json::Value as Json;
 use super::print::{self, BOLD, DIM, Sheet, Stream};
 use super::{exit, prompt};
 use crate::context::Context;
-use crate::record::{Fields, Record, log};
+use crate::record::log::{self, LogError};
+use crate::record::{Fields, Record};
 use crate::{interrupt, text};
 
 const CLEAR_PHRASE: &str = "CLEAR AUDIT";
 
+/// What `oterminus audit` is asked to do.
 #[derive(Subcommand)]
-pub enum Action {
+pub enum AuditAction {
     /// Say whether the log is on, and where it is
     Status,
     /// Show the last records
@@ -31,11 +33,11 @@ pub fn write(record: &Record, context: &Context) {
     }
 }
 
-pub fn run(action: Action, context: &Context) -> u8 {
+pub fn run(action: AuditAction, context: &Context) -> u8 {
     let done = match action {
-        Action::Status => Ok(status(context)),
-        Action::Tail { count } => tail(count as usize, context),
-        Action::Clear => clear(context),
+        AuditAction::Status => Ok(status(context)),
+        AuditAction::Tail { count } => tail(count as usize, context),
+        AuditAction::Clear => clear(context),
     };
     done.unwrap_or_else(|why| print::fail(exit::FAILED, why))
 }
@@ -53,7 +55,7 @@ fn status(Context { site, settings }: &Context) -> u8 {
     exit::OK
 }
 
-fn tail(count: usize, Context { site, settings }: &Context) -> Result<u8, String> {
+fn tail(count: usize, Context { site, settings }: &Context) -> Result<u8, LogError> {
     let tail = log::tail(&settings.audit_path(site), count)?;
     let mut sheet = Sheet::new(Stream::Out);
     for record in &tail.records {
@@ -91,7 +93,7 @@ fn describe(sheet: &mut Sheet, record: &Fields) {
     }
 }
 
-fn clear(Context { site, settings }: &Context) -> Result<u8, String> {
+fn clear(Context { site, settings }: &Context) -> Result<u8, LogError> {
     let path = settings.audit_path(site);
     if !path.exists() {
         print::note("There is no audit log to clear.");

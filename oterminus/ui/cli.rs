@@ -102,7 +102,7 @@ pub enum Action {
     /// List the REPL's requests: the last N, `session` or `persisted`
     History {
         #[arg(value_name = "N")]
-        part: Option<history::Part>,
+        part: Option<history::HistoryPart>,
     },
     /// Describe a command or a capability
     Help { topic: Option<String> },
@@ -115,22 +115,22 @@ pub enum Action {
     /// Show or change the settings
     Config {
         #[command(subcommand)]
-        action: config::Action,
+        action: config::ConfigAction,
     },
     /// Check the settings, the logs, the sandbox and the programs
     Doctor,
     /// Read or empty the audit log
     Audit {
         #[command(subcommand)]
-        action: audit::Action,
+        action: audit::AuditAction,
     },
     /// List the local models, or test one
     Models {
         #[command(subcommand)]
-        action: Option<models::Action>,
+        action: Option<models::ModelsAction>,
     },
     /// Replay the regression cases, or your own
-    Evals(evals::Options),
+    Evals(evals::EvalsOptions),
     /// Print a key binding: Ctrl-G turns English into its command
     Init { shell: Shell },
     /// Print a completion script

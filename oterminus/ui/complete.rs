@@ -2,7 +2,7 @@
 
 use rustyline::completion::{Completer, FilenameCompleter, Pair, unescape};
 
-use super::{builtin, cli, discover};
+use super::{cli, directive, discover};
 use crate::context::Context;
 use crate::registry::{Form, Spec, Trait, quote};
 use crate::text;
@@ -73,14 +73,16 @@ impl Completion {
         let capabilities = discover::offered_capabilities(&self.0).map(|it| choice(it.id, it.description));
         let commands = discover::offered(&self.0).map(|spec| choice(spec.name, discover::summary(spec)));
         let mut choices =
-            builtin::next_words(&lower).map(|(word, about)| choice(word, about)).collect::<Vec<_>>();
+            directive::next_words(&lower).map(|(word, about)| choice(word, about)).collect::<Vec<_>>();
         choices.extend(subcommands(&lower));
         match lower.split(' ').collect::<Vec<_>>()[..] {
             ["help"] => {
                 choices.extend(commands.chain(capabilities).chain([choice(discover::CAPABILITIES_TOPIC, "")]))
             }
             ["examples"] => choices.extend(capabilities),
-            [builtin::DRY_RUN | builtin::EXPLAIN, ..] => choices.extend(self.in_stage(&words[1..], is_flag)),
+            [directive::DRY_RUN | directive::EXPLAIN, ..] => {
+                choices.extend(self.in_stage(&words[1..], is_flag))
+            }
             _ => choices.extend(self.in_stage(words, is_flag)),
         }
         choices

@@ -10,31 +10,33 @@ use clap::error::ErrorKind;
 use serde_json::Value as Json;
 
 use super::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
-use super::{exit, load, prompt, wizard};
+use super::startup::load;
+use super::{exit, prompt, wizard};
 use crate::registry::Site;
-use crate::settings::{self, Entry, Settings, Source, TABLE, file};
+use crate::settings::{self, InvalidValue, Setting, Settings, SettingsError, Source, TABLE, file};
 use crate::text;
 
+/// What `oterminus config` is asked to do.
 #[derive(Subcommand)]
-pub enum Action {
+pub enum ConfigAction {
     /// Show each setting, and where its value comes from
     Show,
     /// Print one setting as key=value
     Get {
         #[arg(value_parser = Key)]
-        key: &'static Entry,
+        key: &'static Setting,
     },
     /// Save one setting
     Set {
         #[arg(value_parser = Key)]
-        key: &'static Entry,
+        key: &'static Setting,
         #[arg(allow_hyphen_values = true)]
         value: String,
     },
     /// Put a setting back to its default
     Reset {
         #[arg(value_parser = Key, required_unless_present = "all_safe")]
-        key: Option<&'static Entry>,
+        key: Option<&'static Setting>,
         /// Reset every setting that `config set` takes
         #[arg(long, conflicts_with = "key")]
         all_safe: bool,
@@ -56,21 +58,32 @@ pub enum Action {
     Path,
 }
 
-impl Action {
+impl ConfigAction {
     pub fn writes(&self) -> bool {
         matches!(self, Self::Set { .. } | Self::Reset { .. } | Self::Init { .. } | Self::Edit)
     }
 }
 
-fn settable() -> impl Iterator<Item = &'static Entry> {
-    TABLE.iter().filter(|entry| entry.settable)
+/// A bad value or bad settings, which stop `config` as a mistake of usage does.
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigError {
+    #[error(transparent)]
+    Value(#[from] InvalidValue),
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    #[error("{0} Nothing was saved.")]
+    NotSaved(SettingsError),
+}
+
+fn settable() -> impl Iterator<Item = &'static Setting> {
+    TABLE.iter().filter(|setting| setting.settable)
 }
 
 #[derive(Clone)]
 struct Key;
 
 impl TypedValueParser for Key {
-    type Value = &'static Entry;
+    type Value = &'static Setting;
 
     fn parse_ref(
         &self,
@@ -79,14 +92,14 @@ impl TypedValueParser for Key {
         key: &OsStr,
     ) -> clap::error::Result<Self::Value> {
         let key = key.to_string_lossy();
-        let why = match settings::entry(&key) {
-            Some(entry) if entry.settable => return Ok(entry),
-            Some(Entry { in_file: false, variable: Some(name), .. }) => {
+        let why = match settings::setting(&key) {
+            Some(setting) if setting.settable => return Ok(setting),
+            Some(Setting { in_file: false, variable: Some(name), .. }) => {
                 format!("Only the variable {name} sets `{key}`.")
             }
             Some(_) => format!("`{key}` is read with `config show`, and changed with `config edit`."),
             None => {
-                let keys: Vec<&str> = settable().map(|entry| entry.key).collect();
+                let keys: Vec<&str> = settable().map(|setting| setting.key).collect();
                 format!("`{key}` is not a setting. These can be given here: {}.", keys.join(", "))
             }
         };
@@ -94,50 +107,49 @@ impl TypedValueParser for Key {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue>>> {
-        Some(Box::new(settable().map(|entry| PossibleValue::new(entry.key))))
+        Some(Box::new(settable().map(|setting| PossibleValue::new(setting.key))))
     }
 }
 
-/// An error is one of usage, or a bad setting.
-pub fn run(action: Action, site: &Site) -> Result<u8, String> {
+pub fn run(action: ConfigAction, site: &Site) -> Result<u8, ConfigError> {
     let path = file::path(site);
     match action {
-        Action::Path => print::out(path.display()),
-        Action::Show => show(&load(site.clone())?.settings),
-        Action::Get { key } => print::out(pair(key, &load(site.clone())?.settings)),
-        Action::Set { key, value } => {
+        ConfigAction::Path => print::out(path.display()),
+        ConfigAction::Show => show(&load(site.clone())?.settings),
+        ConfigAction::Get { key } => print::out(pair(key, &load(site.clone())?.settings)),
+        ConfigAction::Set { key, value } => {
             let mut parsed = Settings::default();
             parsed.apply_text(key, &value, Source::File)?;
             return save(&[(key, Some((key.get)(&parsed)))], site);
         }
-        Action::Reset { key: Some(key), .. } => return save(&[(key, None)], site),
-        Action::Reset { key: None, .. } => {
+        ConfigAction::Reset { key: Some(key), .. } => return save(&[(key, None)], site),
+        ConfigAction::Reset { key: None, .. } => {
             return save(&settable().map(|key| (key, None)).collect::<Vec<_>>(), site);
         }
-        Action::Init { defaults: false, .. } if !prompt::is_interactive() => {
+        ConfigAction::Init { defaults: false, .. } if !prompt::is_interactive() => {
             return Ok(print::fail(exit::FAILED, "The wizard needs a terminal. `--defaults` asks nothing."));
         }
-        Action::Init { defaults: false, .. } => return wizard::run(site),
-        Action::Init { force: false, .. } if path.exists() => {
+        ConfigAction::Init { defaults: false, .. } => return Ok(wizard::run(site)?),
+        ConfigAction::Init { force: false, .. } if path.exists() => {
             let why = format_args!("{} exists. `--force` replaces it.", path.display());
             return Ok(print::fail(exit::FAILED, why));
         }
-        Action::Init { .. } => return Ok(wizard::save_defaults(&path)),
-        Action::Validate => return validate(&path),
-        Action::Edit => return edit(&path),
+        ConfigAction::Init { .. } => return Ok(wizard::save_defaults(&path)),
+        ConfigAction::Validate => return validate(&path),
+        ConfigAction::Edit => return edit(&path),
     }
     Ok(exit::OK)
 }
 
-fn value(entry: &Entry, settings: &Settings) -> String {
-    match (entry.get)(settings) {
+fn value(setting: &Setting, settings: &Settings) -> String {
+    match (setting.get)(settings) {
         Json::String(text) => text,
         other => other.to_string(),
     }
 }
 
-fn pair(entry: &Entry, settings: &Settings) -> String {
-    format!("{}={}", entry.key, value(entry, settings))
+fn pair(setting: &Setting, settings: &Settings) -> String {
+    format!("{}={}", setting.key, value(setting, settings))
 }
 
 fn show(settings: &Settings) {
@@ -147,50 +159,51 @@ fn show(settings: &Settings) {
         BOLD,
         format_args!("{}{}", path.display(), if path.exists() { "" } else { " (no file yet)" }),
     );
-    sheet.fit(TABLE.iter().map(|entry| entry.key));
-    for entry in TABLE {
-        let source = settings.source(entry.key);
+    sheet.fit(TABLE.iter().map(|setting| setting.key));
+    for setting in TABLE {
+        let source = settings.source(setting.key);
         let style = if source == Source::Default { DIM } else { PLAIN };
-        sheet.row(style, entry.key, format_args!("{:10}  ({source})", value(entry, settings)));
+        sheet.row(style, setting.key, format_args!("{:10}  ({source})", value(setting, settings)));
     }
     sheet.print();
 }
 
 /// Sets or removes some fields and keeps the rest. It may mend a bad file, and never leaves one.
-fn save(changes: &[(&'static Entry, Option<Json>)], site: &Site) -> Result<u8, String> {
+fn save(changes: &[(&'static Setting, Option<Json>)], site: &Site) -> Result<u8, ConfigError> {
     let path = file::path(site);
     if !path.exists() && changes.iter().all(|(_, value)| value.is_none()) {
         print::note("There is no config file, so there is nothing to reset.");
         return Ok(exit::OK);
     }
     let _lock = file::lock(&path);
-    let mut fields = file::read(&path)?.unwrap_or_default();
-    for (entry, value) in changes {
+    let mut fields = file::read(&path).map_err(SettingsError::File)?.unwrap_or_default();
+    for (setting, value) in changes {
         match value {
-            Some(value) => fields.insert(entry.key.into(), value.clone()),
-            None => fields.remove(entry.key),
+            Some(value) => fields.insert(setting.key.into(), value.clone()),
+            None => fields.remove(setting.key),
         };
     }
     let mut saved = Settings::default();
-    saved.apply_file(&path, &fields).map_err(|why| format!("{why} Nothing was saved."))?;
+    saved.apply_file(&path, &fields).map_err(ConfigError::NotSaved)?;
     if let Err(why) = file::write(&path, fields) {
         return Ok(print::fail(exit::FAILED, why));
     }
     let active = Settings::load(site).ok();
-    for (entry, _) in changes {
-        print::out(pair(entry, &saved));
-        if let Some(active) = active.as_ref().filter(|active| (entry.get)(active) != (entry.get)(&saved)) {
-            let (variable, source) = (entry.variable.unwrap_or_default(), active.source(entry.key));
+    for (setting, _) in changes {
+        print::out(pair(setting, &saved));
+        if let Some(active) = active.as_ref().filter(|active| (setting.get)(active) != (setting.get)(&saved))
+        {
+            let (variable, source) = (setting.variable.unwrap_or_default(), active.source(setting.key));
             print::warn(format_args!(
                 "{variable} in the {source} overrides it here: {}",
-                pair(entry, active)
+                pair(setting, active)
             ));
         }
     }
     Ok(exit::OK)
 }
 
-fn validate(path: &Path) -> Result<u8, String> {
+fn validate(path: &Path) -> Result<u8, ConfigError> {
     if Settings::from_file(path)?.is_none() {
         let why = format_args!("There is no {}. `oterminus config init` makes it.", path.display());
         return Ok(print::fail(exit::FAILED, why));
@@ -199,7 +212,7 @@ fn validate(path: &Path) -> Result<u8, String> {
     Ok(exit::OK)
 }
 
-fn edit(path: &Path) -> Result<u8, String> {
+fn edit(path: &Path) -> Result<u8, ConfigError> {
     let fail = |why: String| Ok(print::fail(exit::FAILED, why));
     let mut editors = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| std::env::var(name).ok());
     let Some(editor) = editors.find(|editor| !editor.trim().is_empty()) else {
@@ -210,9 +223,9 @@ fn edit(path: &Path) -> Result<u8, String> {
         return fail(format!("The editor `{editor}` cannot be read as a command."));
     };
     if !path.exists()
-        && let Err(why) = file::write(path, file::Fields::new())
+        && let Err(why) = file::write(path, file::ConfigFields::new())
     {
-        return fail(why);
+        return fail(why.to_string());
     }
     match Command::new(program).args(options).arg(path).status() {
         Ok(status) if status.success() => validate(path),

@@ -68,7 +68,18 @@ enum Topic {
     Command(&'static Spec),
 }
 
-fn topic(name: &str, context: &Context) -> Result<Topic, String> {
+/// Why `help` or `examples` has nothing to say of a name.
+#[derive(Debug, thiserror::Error)]
+pub enum TopicError {
+    #[error("`{name}` is in the {pack} pack, which your settings disable.")]
+    Disabled { name: String, pack: &'static str },
+    #[error("`{name}` cannot be run here.")]
+    Unavailable { name: String },
+    #[error("`{name}` is neither a command nor a capability. `commands` lists both.")]
+    Unknown { name: String },
+}
+
+fn topic(name: &str, context: &Context) -> Result<Topic, TopicError> {
     let name = name.to_lowercase();
     let capability = offered_capabilities(context).find(|capability| capability.id == name);
     let command = offered(context).find(|spec| spec.name == name);
@@ -76,16 +87,14 @@ fn topic(name: &str, context: &Context) -> Result<Topic, String> {
         let pack = packs::command(&name).map(|spec| spec.capability);
         let pack = pack.or(CAPABILITIES.iter().copied().find(|it| it.id == name)).map(|it| it.pack);
         match pack {
-            Some(pack) if context.settings.disables(pack) => {
-                format!("`{name}` is in the {} pack, which your settings disable.", pack.id)
-            }
-            Some(_) => format!("`{name}` cannot be run here."),
-            None => format!("`{name}` is neither a command nor a capability. `commands` lists both."),
+            Some(pack) if context.settings.disables(pack) => TopicError::Disabled { name, pack: pack.id },
+            Some(_) => TopicError::Unavailable { name },
+            None => TopicError::Unknown { name },
         }
     })
 }
 
-pub fn help(name: &str, context: &Context) -> Result<(), String> {
+pub fn help(name: &str, context: &Context) -> Result<(), TopicError> {
     if name.eq_ignore_ascii_case(CAPABILITIES_TOPIC) {
         capabilities(context);
         return Ok(());
@@ -140,7 +149,7 @@ fn usage(field: &Field) -> String {
 }
 
 /// With no topic, one example of each command.
-pub fn examples(name: Option<&str>, context: &Context) -> Result<(), String> {
+pub fn examples(name: Option<&str>, context: &Context) -> Result<(), TopicError> {
     let mut sheet = Sheet::new(Stream::Out);
     let mut group = |capability: &Capability, most: usize| {
         sheet.line(BOLD, capability.label);

@@ -6,9 +6,11 @@ use std::path::Path;
 use rustix::fs::Access;
 
 use super::print::{self, BAD, GOOD, Sheet, Stream, WARN};
+use super::spinner::Spinner;
 use super::{exit, models};
 use crate::context::Context;
 use crate::packs::{COMMANDS, PACKS};
+use crate::plan::model::Client;
 use crate::record::log;
 use crate::registry::{Form, Pack, Platform, Site, Trait, quote};
 use crate::settings::{Sandbox, Settings, file};
@@ -87,7 +89,7 @@ pub fn run(site: Site) -> u8 {
             .into_iter()
             .for_each(|finding| report(&format!("{} pack", pack.id), finding));
     }
-    report("model", models::check(&context.settings).map_or_else(Warn, Pass));
+    report("model", model(&context.settings));
     if failed { exit::USAGE } else { exit::OK }
 }
 
@@ -160,4 +162,27 @@ fn programs(pack: &Pack, Context { site, settings }: &Context) -> Option<Finding
             pack.id
         )),
     })
+}
+
+/// A model is optional, so nothing about it fails.
+fn model(settings: &Settings) -> Finding {
+    let is_used = models::is_wanted(settings) || settings.explain_failures && settings.model.is_some();
+    if !is_used {
+        return match settings.explain_failures {
+            true => {
+                Warn("`explain_failures` is on, but no model is set. `oterminus models` lists them.".into())
+            }
+            false => Pass("None is in use, so the built-in planner reads English alone.".into()),
+        };
+    }
+    let _spinner = Spinner::start(models::LISTING);
+    let client = match Client::connect(settings) {
+        Ok(client) => client,
+        Err(why) => return Warn(why.to_string()),
+    };
+    let found = format!("`{}` is at {}.", client.model(), client.address());
+    match client.warning() {
+        Some(warning) => Warn(format!("{found} {warning}")),
+        None => Pass(format!("{found} `oterminus models test` tries it.")),
+    }
 }

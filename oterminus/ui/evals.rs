@@ -7,8 +7,9 @@ use super::print::{self, Sheet, Stream};
 use crate::evals::{self, Fixture};
 use crate::{interrupt, text};
 
+/// Which fixtures `oterminus evals` reads, and whether it runs them.
 #[derive(clap::Args)]
-pub struct Options {
+pub struct EvalsOptions {
     /// Run the fixtures in this folder, not the packaged ones
     #[arg(long, value_name = "DIR", conflicts_with = "validate_file")]
     fixtures_dir: Option<PathBuf>,
@@ -21,7 +22,7 @@ pub struct Options {
 }
 
 /// Reads no settings, so a broken config file does not stop it.
-pub fn run(Options { fixtures_dir, validate_file, run }: Options) -> u8 {
+pub fn run(EvalsOptions { fixtures_dir, validate_file, run }: EvalsOptions) -> u8 {
     let fixtures = match (&validate_file, &fixtures_dir) {
         (Some(file), _) => evals::in_files(std::slice::from_ref(file)),
         (None, Some(folder)) => evals::in_folder(folder),

@@ -6,7 +6,7 @@ use super::print::{self, BOLD, DIM, Sheet, Stream};
 use super::spinner::Spinner;
 use crate::assess::judge;
 use crate::context::Context;
-use crate::plan::model::{self, Client, Explanation};
+use crate::plan::model::{self, Client, ExplainError, Explanation};
 use crate::record::{Record, Status, redact};
 
 /// How much of the error output `last failure` shows.
@@ -46,7 +46,7 @@ impl Failure {
             Some(known) => known.lines().into_iter().for_each(print::note),
             None => match explain_failure(&self.command, self.exit_code, &self.stderr, context) {
                 Ok(explanation) => self.explanation = Some(explanation),
-                Err(why) => record.failure_explanation_error = Some(why),
+                Err(why) => record.failure_explanation_error = Some(why.to_string()),
             },
         }
         record.failure_explanation_generated = Some(self.explanation.is_some());
@@ -72,8 +72,13 @@ impl Failure {
 }
 
 /// Asks the model why a command failed, and prints its answer or why there is none.
-fn explain_failure(command: &str, code: i32, stderr: &str, context: &Context) -> Result<Explanation, String> {
-    let ask = || -> Result<_, String> {
+fn explain_failure(
+    command: &str,
+    code: i32,
+    stderr: &str,
+    context: &Context,
+) -> Result<Explanation, ExplainError> {
+    let ask = || -> Result<_, ExplainError> {
         let _spinner = Spinner::start(WAITING);
         let client = Client::connect(&context.settings)?;
         // Redacted before it is cut, since half of a secret is no longer recognised.

@@ -3,35 +3,41 @@
 use std::str::FromStr;
 
 use super::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
-use crate::record::{Entry, History};
+use crate::record::{History, HistoryEntry};
 
+/// Which entries `history` lists, if not all.
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum HistoryPart {
     Last(usize),
     Session,
     Persisted,
 }
 
-impl FromStr for Part {
-    type Err = &'static str;
+/// A word after `history` that picks no entries.
+#[derive(Debug, thiserror::Error)]
+#[error("give a number, `session` or `persisted`")]
+pub struct UnknownPart;
+
+impl FromStr for HistoryPart {
+    type Err = UnknownPart;
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
         match word.to_lowercase().as_str() {
             "session" => Ok(Self::Session),
             "persisted" => Ok(Self::Persisted),
-            number => number.parse().map(Self::Last).map_err(|_| "give a number, `session` or `persisted`"),
+            number => number.parse().map(Self::Last).map_err(|_| UnknownPart),
         }
     }
 }
 
-pub fn list(history: &History, part: Option<Part>) {
-    let shown = |entry: &&Entry| match part {
+pub fn list(history: &History, part: Option<HistoryPart>) {
+    let shown = |entry: &&HistoryEntry| match part {
         None => true,
-        Some(Part::Last(count)) => history.next_id() - entry.id <= count,
-        Some(Part::Session) => !entry.persisted,
-        Some(Part::Persisted) => entry.persisted,
+        Some(HistoryPart::Last(count)) => history.next_id() - entry.id <= count,
+        Some(HistoryPart::Session) => !entry.persisted,
+        Some(HistoryPart::Persisted) => entry.persisted,
     };
-    let entries: Vec<&Entry> = history.entries.iter().filter(shown).collect();
+    let entries: Vec<&HistoryEntry> = history.entries.iter().filter(shown).collect();
     if entries.is_empty() {
         return print::note("There is no history to show.");
     }
@@ -46,7 +52,7 @@ pub fn list(history: &History, part: Option<Part>) {
     sheet.print();
 }
 
-fn outcome(entry: &Entry) -> String {
+fn outcome(entry: &HistoryEntry) -> String {
     match (entry.text("execution_status"), entry.fields.get("exit_code").and_then(|code| code.as_i64())) {
         ("executed", Some(code)) if code != 0 => format!("exit {code}"),
         (status, _) => status.trim_start_matches("skipped_").replace('_', " "),
@@ -54,7 +60,7 @@ fn outcome(entry: &Entry) -> String {
 }
 
 /// What was recorded. Nothing is planned again.
-pub fn explain(entry: &Entry) {
+pub fn explain(entry: &HistoryEntry) {
     let rows = [
         ("Command", "rendered_command"),
         ("Origin", "proposal_origin"),

@@ -1,4 +1,6 @@
-//! The model as a person meets it: the wait, `models`, `models test`, and its part of `doctor`.
+//! The model as a person meets it: the wait, `models` and `models test`.
+
+use std::fmt::Display;
 
 use super::exit;
 use super::print::{self, Sheet, Stream};
@@ -6,12 +8,21 @@ use super::spinner::Spinner;
 use crate::assess::{Verdict, judge};
 use crate::context::Context;
 use crate::plan::Plan;
-use crate::plan::model::{self, Client, Listed, Model, Server};
+use crate::plan::model::{self, Client, Listed, Model, Server, ServerError};
 use crate::settings::{Planner, Settings};
 use crate::{interrupt, text};
 
 pub const WAITING: &str = "Asking the model (Ctrl-C stops)";
-pub const NONE_LISTED: &str = "has no model. `ollama pull NAME` gets one.";
+pub const LISTING: &str = "Asking the model's server";
+
+/// Why there is no model to choose from.
+#[derive(Debug, thiserror::Error)]
+pub enum ListError {
+    #[error(transparent)]
+    Server(#[from] ServerError),
+    #[error("{address} has no model. `ollama pull NAME` gets one.")]
+    Empty { address: String },
+}
 
 /// Connects only when it is asked for a plan, and shows the wait.
 struct OnDemand;
@@ -28,7 +39,8 @@ pub fn planner(settings: &Settings) -> Option<&'static dyn Model> {
     is_wanted(settings).then_some(&OnDemand)
 }
 
-fn is_wanted(settings: &Settings) -> bool {
+/// Whether English may go to a model.
+pub fn is_wanted(settings: &Settings) -> bool {
     match settings.planner {
         Planner::Builtin => false,
         Planner::Auto => settings.model.is_some(),
@@ -36,13 +48,13 @@ fn is_wanted(settings: &Settings) -> bool {
     }
 }
 
-fn fail(reason: String) -> u8 {
+fn fail(reason: impl Display) -> u8 {
     print::fail(if interrupt::pending() { exit::INTERRUPTED } else { exit::FAILED }, reason)
 }
 
-pub fn listed(settings: &Settings) -> Result<(Server, Vec<Listed>), String> {
+pub fn listed(settings: &Settings) -> Result<(Server, Vec<Listed>), ListError> {
     let server = Server::new(settings)?;
-    let _spinner = Spinner::start("Asking the model's server");
+    let _spinner = Spinner::start(LISTING);
     let models = server.models()?;
     Ok((server, models))
 }
@@ -53,8 +65,9 @@ pub fn details(model: &Listed, settings: &Settings) -> String {
     place.into_iter().chain(is_chosen.then(|| "selected".into())).collect::<Vec<_>>().join(", ")
 }
 
+/// What `oterminus models` is asked to do.
 #[derive(clap::Subcommand)]
-pub enum Action {
+pub enum ModelsAction {
     /// List the server's models
     List,
     /// Ask a model for three read-only plans, and run none of them
@@ -64,10 +77,10 @@ pub enum Action {
     },
 }
 
-pub fn run(action: Option<Action>, context: &Context) -> u8 {
+pub fn run(action: Option<ModelsAction>, context: &Context) -> u8 {
     match action {
-        None | Some(Action::List) => list(&context.settings),
-        Some(Action::Test { model }) => test(model, context),
+        None | Some(ModelsAction::List) => list(&context.settings),
+        Some(ModelsAction::Test { model }) => test(model, context),
     }
 }
 
@@ -78,7 +91,7 @@ fn list(settings: &Settings) -> u8 {
     };
     server.warning().into_iter().for_each(print::warn);
     if models.is_empty() {
-        return fail(format!("{} {NONE_LISTED}", server.address()));
+        return fail(ListError::Empty { address: server.address().into() });
     }
     let mut sheet = Sheet::new(Stream::Out);
     sheet.line(print::BOLD, format_args!("Models at {}", server.address()));
@@ -107,7 +120,7 @@ fn test(name: Option<String>, context: &Context) -> u8 {
     client.warning().into_iter().for_each(print::warn);
     let probes = model::probes(&context);
     if probes.is_empty() {
-        return fail("Every pack that the test asks about is disabled.".into());
+        return fail("Every pack that the test asks about is disabled.");
     }
     print::out(format_args!("Testing `{}` at {}. Nothing is run.", client.model(), client.address()));
     let mut passed = 0;
@@ -118,40 +131,19 @@ fn test(name: Option<String>, context: &Context) -> u8 {
         if interrupt::pending() {
             return exit::INTERRUPTED;
         }
-        let outcome = match &verdict {
+        let (passes, outcome) = match &verdict {
             Verdict::Accepted(plan) if plan.family() == Some(probe.family) => {
-                Ok(format!("`{}`", plan.line()))
+                (true, format!("`{}`", plan.line()))
             }
             Verdict::Accepted(plan) => {
-                Err(format!("`{}`, where `{}` was expected", plan.line(), probe.family))
+                (false, format!("`{}`, where `{}` was expected", plan.line(), probe.family))
             }
-            _ => Err(verdict.reasons().join(" ")),
+            _ => (false, verdict.reasons().join(" ")),
         };
-        passed += usize::from(outcome.is_ok());
-        let (style, tag) = if outcome.is_ok() { (print::GOOD, "PASS") } else { (print::BAD, "FAIL") };
-        let (Ok(outcome) | Err(outcome)) = outcome;
+        passed += usize::from(passes);
+        let (style, tag) = if passes { (print::GOOD, "PASS") } else { (print::BAD, "FAIL") };
         Sheet::new(Stream::Out).tagged(style, tag, format_args!("“{}”: {outcome}", probe.request)).print();
     }
     print::out(format_args!("{passed} of {} passed.", probes.len()));
     if passed == probes.len() { exit::OK } else { exit::FAILED }
-}
-
-/// For `doctor`: a sentence that passes, or one that warns. A model is optional, so none fails.
-pub fn check(settings: &Settings) -> Result<String, String> {
-    let is_used = is_wanted(settings) || settings.explain_failures && settings.model.is_some();
-    if !is_used {
-        return match settings.explain_failures {
-            true => {
-                Err("`explain_failures` is on, but no model is set. `oterminus models` lists them.".into())
-            }
-            false => Ok("None is in use, so the built-in planner reads English alone.".into()),
-        };
-    }
-    let _spinner = Spinner::start("Asking the model's server");
-    let client = Client::connect(settings)?;
-    let found = format!("`{}` is at {}.", client.model(), client.address());
-    match client.warning() {
-        Some(warning) => Err(format!("{found} {warning}")),
-        None => Ok(format!("{found} `oterminus models test` tries it.")),
-    }
 }

@@ -7,21 +7,38 @@ use rustyline::Editor;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 
-use super::builtin::{self, Builtin};
 use super::cli::{self, Action, Mode, Options};
 use super::complete::Completion;
+use super::directive::{self, Directive};
+use super::dispatch::{DispatchError, act};
 use super::print::{self, DIM, Sheet, Stream};
 use super::session::Session;
-use super::{act, audit, exit, history, load, prompt, wizard};
+use super::startup::load;
+use super::{audit, exit, history, prompt, wizard};
 use crate::assess;
 use crate::plan::{Decision, Decline, Origin, Request};
-use crate::record::{Entry, History, Record};
+use crate::record::{History, HistoryEntry, Record};
 use crate::registry::Site;
+use crate::settings::SettingsError;
 use crate::{interrupt, text};
 
 const PROMPT: &str = "oterminus> ";
-const NO_FAILURE: &str = "No command has failed in this session.";
 const RECALLED_LINES: usize = 10_000;
+
+/// Why a line was not obeyed. The REPL says so, and goes on.
+#[derive(Debug, thiserror::Error)]
+enum ReplError {
+    #[error("Type it as `{usage}`.")]
+    Incomplete { usage: &'static str },
+    #[error("The history has no entry {0}. `history` lists them.")]
+    NoEntry(usize),
+    #[error("No command has failed in this session.")]
+    NoFailure,
+    #[error(transparent)]
+    Subcommand(#[from] DispatchError),
+    #[error(transparent)]
+    Reload(#[from] SettingsError),
+}
 
 struct Repl {
     session: Session,
@@ -30,7 +47,7 @@ struct Repl {
     editor: Option<Editor<Completion, MemHistory>>,
 }
 
-pub fn run(options: Options, site: Site) -> Result<u8, String> {
+pub fn run(options: Options, site: Site) -> Result<u8, SettingsError> {
     wizard::offer(&site)?;
     let mut session = Session::new(load(site.clone())?, options);
     let history = History::load(&session.context).inspect_err(|why| print::warn(why)).unwrap_or_default();
@@ -102,41 +119,44 @@ impl Repl {
         // Our own messages spell a subcommand as the shell needs it.
         let line = line.strip_prefix("oterminus ").map_or(line, str::trim_start);
         let mode = self.session.options.mode();
-        let done = match builtin::parse(line) {
-            Some(Builtin::Exit) => return ControlFlow::Break(()),
-            Some(builtin) => self.builtin(builtin, line),
+        let done = match directive::parse(line) {
+            Some(Directive::Exit) => return ControlFlow::Break(()),
+            Some(directive) => self.directive(directive, line),
             None => match subcommand(line, mode) {
                 Some(Ok(action)) => self.act(action),
                 Some(Err(usage)) => {
                     cli::report(&usage);
                     Ok(())
                 }
-                None => self.builtin(Builtin::Request(mode, line), line),
+                None => self.directive(Directive::Request(mode, line), line),
             },
         };
         done.unwrap_or_else(print::error);
         ControlFlow::Continue(())
     }
 
-    fn builtin(&mut self, builtin: Builtin, line: &str) -> Result<(), String> {
-        match builtin {
-            Builtin::Request(mode, line) => _ = self.session.request(Request::Line(line.into()), mode),
-            Builtin::Entry(id) => history::explain(self.entry(id)?),
-            Builtin::Rerun(id) => self.rerun(id)?,
-            Builtin::LastFailure => self.session.last_failure.as_ref().ok_or(NO_FAILURE)?.show(),
-            Builtin::ExplainFailure | Builtin::Recover => {
+    fn directive(&mut self, directive: Directive, line: &str) -> Result<(), ReplError> {
+        match directive {
+            Directive::Request(mode, line) => _ = self.session.request(Request::Line(line.into()), mode),
+            Directive::ExplainEntry(id) => history::explain(self.entry(id)?),
+            Directive::Rerun(id) => self.rerun(id)?,
+            Directive::LastFailure => self.session.last_failure.as_ref().ok_or(ReplError::NoFailure)?.show(),
+            Directive::ExplainFailure | Directive::Recover => {
                 let Session { context, last_failure, .. } = &mut self.session;
-                let failure = last_failure.as_mut().ok_or(NO_FAILURE)?;
-                audit::write(&failure.review(line, matches!(builtin, Builtin::Recover), context), context);
+                let failure = last_failure.as_mut().ok_or(ReplError::NoFailure)?;
+                audit::write(
+                    &failure.review(line, matches!(directive, Directive::Recover), context),
+                    context,
+                );
             }
-            Builtin::Help => builtin::help(),
-            Builtin::Incomplete(usage) => return Err(format!("Type it as `{usage}`.")),
-            Builtin::Exit => {}
+            Directive::Help => directive::help(),
+            Directive::Incomplete(usage) => return Err(ReplError::Incomplete { usage }),
+            Directive::Exit => {}
         }
         Ok(())
     }
 
-    fn act(&mut self, action: Action) -> Result<(), String> {
+    fn act(&mut self, action: Action) -> Result<(), ReplError> {
         let Session { context, options, history, .. } = &mut self.session;
         match (action, history) {
             (Action::History { part }, Some(history)) => history::list(history, part),
@@ -154,12 +174,12 @@ impl Repl {
         Ok(())
     }
 
-    fn entry(&self, id: usize) -> Result<&Entry, String> {
+    fn entry(&self, id: usize) -> Result<&HistoryEntry, ReplError> {
         let entry = self.session.history.as_ref().and_then(|history| history.get(id));
-        entry.ok_or_else(|| format!("The history has no entry {id}. `history` lists them."))
+        entry.ok_or(ReplError::NoEntry(id))
     }
 
-    fn rerun(&mut self, id: usize) -> Result<(), String> {
+    fn rerun(&mut self, id: usize) -> Result<(), ReplError> {
         let entry = self.entry(id)?;
         let (line, folder) = (entry.text("user_input"), entry.text("cwd"));
         let verdict = if entry.is_redacted() {

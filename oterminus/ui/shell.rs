@@ -7,12 +7,18 @@ use clap::ValueEnum;
 use crate::registry::quote;
 use crate::text;
 
+/// A shell that we can write completions, a key binding and quoted words for.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Shell {
     Bash,
     Zsh,
     Fish,
 }
+
+/// A word that is not text, or that a terminal would obey and not show.
+#[derive(Debug, thiserror::Error)]
+#[error("{} cannot be shown on a command line.", quote(.0))]
+pub struct UnprintableWord(OsString);
 
 impl Shell {
     pub fn key_binding(self) -> &'static str {
@@ -52,16 +58,16 @@ impl Shell {
     }
 
     /// Stages as a line that this shell reads back as the same words.
-    pub fn line(self, stages: &[Vec<OsString>]) -> Result<String, String> {
+    pub fn line(self, stages: &[Vec<OsString>]) -> Result<String, UnprintableWord> {
         let stage = |words: &Vec<OsString>| {
             words.iter().map(|word| self.word(word)).collect::<Result<Vec<_>, _>>().map(|it| it.join(" "))
         };
         Ok(stages.iter().map(stage).collect::<Result<Vec<_>, _>>()?.join(" | "))
     }
 
-    fn word(self, word: &OsString) -> Result<String, String> {
+    fn word(self, word: &OsString) -> Result<String, UnprintableWord> {
         let Some(word) = word.to_str().filter(|word| !word.contains(text::is_hidden)) else {
-            return Err(format!("{} cannot be shown on a command line.", quote(word)));
+            return Err(UnprintableWord(word.clone()));
         };
         // Bash expands the `~` of `a=~` and `a=b:~`, and fish a leading `%self`.
         let is_plain =

@@ -4,19 +4,19 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::models::{NONE_LISTED, details, listed};
+use super::models::{ListError, details, listed};
 use super::print::{self, BOLD, Sheet, Stream};
 use super::{exit, prompt};
 use crate::interrupt;
 use crate::registry::{Profile, Site, Value};
-use crate::settings::file::{self, Fields};
-use crate::settings::{Settings, packs_disabled_in};
+use crate::settings::file::{self, ConfigFields};
+use crate::settings::{Settings, SettingsError, packs_disabled_in};
 
 const FIRST_PROFILE: Profile = Profile::Safe;
 const NO_PROFILE: &str = "none";
 
 /// Every other key is left out, so that it follows its default.
-fn defaults() -> Fields {
+fn defaults() -> ConfigFields {
     let fields = [
         ("onboarding_completed", json!(true)),
         ("command_profile", json!(FIRST_PROFILE.as_str())),
@@ -36,7 +36,7 @@ pub fn save_defaults(path: &Path) -> u8 {
     code
 }
 
-fn save(path: &Path, fields: Fields) -> u8 {
+fn save(path: &Path, fields: ConfigFields) -> u8 {
     match file::write(path, fields) {
         Ok(()) => print::out(format_args!("Saved {}", path.display())),
         Err(why) => return print::fail(exit::FAILED, why),
@@ -45,7 +45,7 @@ fn save(path: &Path, fields: Fields) -> u8 {
 }
 
 /// Offers the wizard to a person who has no config. Ctrl-C leaves it for next time.
-pub fn offer(site: &Site) -> Result<(), String> {
+pub fn offer(site: &Site) -> Result<(), SettingsError> {
     let path = file::path(site);
     if prompt::is_interactive() && path.symlink_metadata().is_err() {
         match prompt::yes_or_no("Welcome to OTerminus. Set it up now, in four questions?", true) {
@@ -58,7 +58,7 @@ pub fn offer(site: &Site) -> Result<(), String> {
 }
 
 /// What the config file says now is each question's default.
-pub fn run(site: &Site) -> Result<u8, String> {
+pub fn run(site: &Site) -> Result<u8, SettingsError> {
     let path = file::path(site);
     let mut fields = file::read(&path)?.unwrap_or_else(defaults);
     let mut saved = Settings::default();
@@ -113,7 +113,11 @@ fn model(settings: &Settings) -> Option<Option<String>> {
     }
     let models = listed(settings).and_then(|(server, mut models)| {
         models.retain(|model| settings.allow_remote_model || !model.is_cloud());
-        if models.is_empty() { Err(format!("{} {NONE_LISTED}", server.address())) } else { Ok(models) }
+        if models.is_empty() {
+            Err(ListError::Empty { address: server.address().into() })
+        } else {
+            Ok(models)
+        }
     });
     let models = match models {
         Ok(models) => models,

@@ -16,20 +16,47 @@ const BLANKS: [char; 3] = [' ', '\t', '\r'];
 /// Each whole key that we act on, such as `filter.lfs.clean`, with its value.
 pub type GitConfig = Vec<(String, String)>;
 
+/// What is wrong with one of git's files. Each reads on from the file's name.
+#[derive(Debug, thiserror::Error)]
+pub enum GitFileError {
+    #[error("is not a regular file")]
+    NotRegular,
+    #[error("is too large")]
+    TooLarge,
+    #[error("holds NUL bytes")]
+    HoldsNul,
+    #[error("cannot be read")]
+    Unreadable,
+    #[error("is past the limit of {MAX_FILES} config files")]
+    OneTooMany,
+    #[error("is not a well-formed config")]
+    Malformed,
+    #[error("has an include that cannot be followed")]
+    BadInclude,
+}
+
+/// A config file that we cannot be sure to read as git would.
+#[derive(Debug, thiserror::Error)]
+#[error("{file} {problem}, so git is not run.")]
+pub struct GitConfigError {
+    file: PathBuf,
+    problem: GitFileError,
+}
+
 /// These files, with all that they include under any condition.
-pub fn read_git_config(mut files: Vec<PathBuf>) -> Result<GitConfig, String> {
+pub fn read_git_config(mut files: Vec<PathBuf>) -> Result<GitConfig, GitConfigError> {
     let (mut config, mut count) = (Vec::new(), 0);
     while let Some(file) = files.pop() {
-        let fault = |problem: &str| format!("{} {problem}, so git is not run.", file.display());
+        let fault = |problem| GitConfigError { file: file.clone(), problem };
         count += 1;
         if count > MAX_FILES {
-            return Err(fault(&format!("is past the limit of {MAX_FILES} config files")));
+            return Err(fault(GitFileError::OneTooMany));
         }
         let bytes = read_git_file(&file).map_err(fault)?;
         let text = encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.replace("\r\n", "\n");
-        let entries = parse(&text).ok_or_else(|| fault("is not a well-formed config"))?;
+        let entries = parse(&text).ok_or_else(|| fault(GitFileError::Malformed))?;
         for (_, path) in entries.iter().filter(|(key, _)| is_include(key)) {
-            files.push(included(path, &file).ok_or_else(|| fault("has an include that cannot be followed"))?);
+            files.push(included(path, &file).ok_or_else(|| fault(GitFileError::BadInclude))?);
         }
         config.extend(entries);
     }
@@ -37,18 +64,18 @@ pub fn read_git_config(mut files: Vec<PathBuf>) -> Result<GitConfig, String> {
 }
 
 /// A file's bytes. There are none if git could not read it either.
-pub fn read_git_file(path: &Path) -> Result<Vec<u8>, &'static str> {
+pub fn read_git_file(path: &Path) -> Result<Vec<u8>, GitFileError> {
     let mut bytes = Vec::new();
     if path.metadata().is_ok_and(|it| !it.is_file()) {
-        return Err("is not a regular file");
+        return Err(GitFileError::NotRegular);
     }
     match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 > MAX_BYTES => Err("is too large"),
-        Ok(_) if bytes.contains(&0) => Err("holds NUL bytes"),
+        Ok(length) if length as u64 > MAX_BYTES => Err(GitFileError::TooLarge),
+        Ok(_) if bytes.contains(&0) => Err(GitFileError::HoldsNul),
         Ok(_) => Ok(bytes),
         Err(error) => match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::PermissionDenied => Ok(Vec::new()),
-            _ => Err("cannot be read"),
+            _ => Err(GitFileError::Unreadable),
         },
     }
 }

@@ -365,7 +365,9 @@ impl Rules for Git {
         let files = revisions.extract_if(.., |revision| site.exists(&revision.0));
         paths.splice(..0, files.map(|file| ReadPath(file.0.into())));
         // With a path outside the work tree, `git diff` compares any two files.
-        let Some(Repository { top, .. }) = Repository::around(&site.cwd)?.into_iter().next() else {
+        let Some(Repository { top, .. }) =
+            Repository::around(&site.cwd).map_err(|error| error.to_string())?.into_iter().next()
+        else {
             return Ok(());
         };
         let outside = |path: &&ReadPath| {
@@ -389,8 +391,8 @@ impl Rules for Git {
     /// No single option turns filters off, so each one that the repository defines is blanked.
     fn hardening(&self, site: &Site) -> Result<Vec<OsString>, String> {
         let mut filters = Vec::new();
-        for repository in Repository::around(&site.cwd)? {
-            filters.extend(repository.filters()?);
+        for repository in Repository::around(&site.cwd).map_err(|error| error.to_string())? {
+            filters.extend(repository.filters().map_err(|error| error.to_string())?);
         }
         if filters.iter().any(|name| name.contains(['=', char::REPLACEMENT_CHARACTER])) {
             return Err(

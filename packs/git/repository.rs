@@ -9,6 +9,7 @@ use rustix::fs::{Access, access};
 
 use super::*;
 
+/// The folders of one repository that git could be run in.
 pub struct Repository {
     pub top: PathBuf,
     git_dir: PathBuf,
@@ -16,12 +17,20 @@ pub struct Repository {
     common: PathBuf,
 }
 
+/// A file that should say where a repository is, such as `.git` or `commondir`, and cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{file} {problem}.")]
+pub struct GitPointerError {
+    file: PathBuf,
+    problem: GitFileError,
+}
+
 /// The path that a file of one line holds, after `prefix`.
-fn pointer(file: &Path, prefix: &[u8]) -> Result<Option<PathBuf>, String> {
+fn pointer(file: &Path, prefix: &[u8]) -> Result<Option<PathBuf>, GitPointerError> {
     if file.is_dir() {
         return Ok(None);
     }
-    let bytes = read_git_file(file).map_err(|problem| format!("{} {problem}.", file.display()))?;
+    let bytes = read_git_file(file).map_err(|problem| GitPointerError { file: file.into(), problem })?;
     let path = bytes.strip_prefix(prefix).unwrap_or_default();
     let end = path.iter().rposition(|byte| !b"\r\n".contains(byte));
     Ok(end.map(|end| OsStr::from_bytes(&path[..=end]).into()))
@@ -29,7 +38,7 @@ fn pointer(file: &Path, prefix: &[u8]) -> Result<Option<PathBuf>, String> {
 
 impl Repository {
     /// Each one that git might use, the nearest first. It passes over one that is not whole.
-    pub fn around(cwd: &Path) -> Result<Vec<Self>, String> {
+    pub fn around(cwd: &Path) -> Result<Vec<Self>, GitPointerError> {
         let mut found = Vec::new();
         for top in cwd.ancestors() {
             let dot_git = top.join(".git");
@@ -67,12 +76,12 @@ impl Repository {
     }
 
     /// The names of the filters that it defines.
-    pub fn filters(&self) -> Result<BTreeSet<String>, String> {
+    pub fn filters(&self) -> Result<BTreeSet<String>, GitConfigError> {
         let name = |key: &str| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0.to_string());
         Ok(self.config()?.iter().filter_map(|(key, _)| name(key)).collect())
     }
 
-    fn config(&self) -> Result<GitConfig, String> {
+    fn config(&self) -> Result<GitConfig, GitConfigError> {
         read_git_config(vec![self.common.join("config"), self.git_dir.join("config.worktree")])
     }
 }

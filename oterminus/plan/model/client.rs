@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::server::{ALLOW_REMOTE, Server, has_cloud_tag};
+use super::server::{ALLOW_REMOTE, Server, ServerError, has_cloud_tag};
 use crate::settings::Settings;
 
 const CONTEXT_TOKENS: u32 = 8192;
@@ -11,26 +11,58 @@ const REPLY_TOKENS: u32 = 512;
 /// A model that cannot stop thinking spends the reply's tokens on that.
 const THINKING_REPLY_TOKENS: u32 = 2048;
 
+/// Why a model cannot be asked, or gave no whole reply.
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    #[error(
+        "No model is set. `oterminus models` lists them, and `oterminus config set model NAME` picks one."
+    )]
+    NoModel,
+    #[error(transparent)]
+    Server(#[from] ServerError),
+    #[error(
+        "{address} has no model `{model}`. `ollama pull {model}` gets it, and `oterminus models` lists those \
+         that it has."
+    )]
+    NotListed { address: String, model: String },
+    #[error("`{model}` is a cloud model, so the request was not sent. {ALLOW_REMOTE}")]
+    Cloud { model: String },
+    #[error("The model's reply was cut off. Reword the request, or try another model.")]
+    Unfinished,
+    #[error("The reply from {address} holds no message. See the server's log.")]
+    NoMessage { address: String },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Speaker {
+    System,
+    User,
+    Assistant,
+}
+
+/// One turn of a chat, as both protocols spell it.
 #[derive(Serialize)]
 pub struct Message {
-    role: &'static str,
+    role: Speaker,
     content: String,
 }
 
 impl Message {
     pub fn system(content: String) -> Self {
-        Self { role: "system", content }
+        Self { role: Speaker::System, content }
     }
 
     pub fn user(content: String) -> Self {
-        Self { role: "user", content }
+        Self { role: Speaker::User, content }
     }
 
     pub fn assistant(content: String) -> Self {
-        Self { role: "assistant", content }
+        Self { role: Speaker::Assistant, content }
     }
 }
 
+/// What a model is sent: the turns so far, and the JSON schema that its reply must fit.
 pub struct Chat {
     pub messages: Vec<Message>,
     pub schema: Json,
@@ -45,10 +77,9 @@ pub struct Client {
 
 impl Client {
     /// Asks the server where the model runs, since a local server can pass a request on.
-    pub fn connect(settings: &Settings) -> Result<Self, String> {
-        let model = settings.model.clone().filter(|name| !name.trim().is_empty()).ok_or(
-            "No model is set. `oterminus models` lists them, and `oterminus config set model NAME` picks one.",
-        )?;
+    pub fn connect(settings: &Settings) -> Result<Self, ClientError> {
+        let model =
+            settings.model.clone().filter(|name| !name.trim().is_empty()).ok_or(ClientError::NoModel)?;
         let server = Server::new(settings)?;
         let is_cloud = has_cloud_tag(&model) || {
             let response = server.get("api/tags")?;
@@ -59,17 +90,11 @@ impl Client {
             match models.iter().find(|listed| listed.is_named(&model)) {
                 Some(listed) => listed.is_cloud(),
                 None if server.is_openai => false,
-                None => {
-                    return Err(format!(
-                        "{} has no model `{model}`. `ollama pull {model}` gets it, and `oterminus models` \
-                         lists those that it has.",
-                        server.address()
-                    ));
-                }
+                None => return Err(ClientError::NotListed { address: server.address().into(), model }),
             }
         };
         if is_cloud && !server.allows_remote {
-            return Err(format!("`{model}` is a cloud model, so the request was not sent. {ALLOW_REMOTE}"));
+            return Err(ClientError::Cloud { model });
         }
         Ok(Self { server, model, is_cloud })
     }
@@ -88,7 +113,7 @@ impl Client {
     }
 
     /// The text of a reply that the model finished.
-    pub(super) fn chat(&self, Chat { messages, schema }: &Chat) -> Result<String, String> {
+    pub(super) fn chat(&self, Chat { messages, schema }: &Chat) -> Result<String, ClientError> {
         // GPT-OSS ignores `false`, and takes only a level.
         let (think, tokens) = match self.model.to_lowercase().contains("gpt-oss") {
             true => (json!("low"), THINKING_REPLY_TOKENS),
@@ -116,8 +141,8 @@ impl Client {
         };
         match message["content"].as_str() {
             Some(content) if finished => Ok(content.into()),
-            Some(_) => Err("The model's reply was cut off. Reword the request, or try another model.".into()),
-            None => Err(format!("The reply from {} holds no message. See the server's log.", self.address())),
+            Some(_) => Err(ClientError::Unfinished),
+            None => Err(ClientError::NoMessage { address: self.address().into() }),
         }
     }
 }

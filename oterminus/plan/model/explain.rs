@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, json};
 
-use super::client::{Chat, Client, Message};
+use super::client::{Chat, Client, ClientError, Message};
 use super::{reply, schema};
 use crate::text::{self, excerpt};
 
@@ -14,6 +14,17 @@ Reply with JSON only:
 "suggested_next_action": one read-only command that would help, or "" if there is none."#;
 const MAX_CHARS: usize = 400;
 
+/// Why a failure has no explanation.
+#[derive(Debug, thiserror::Error)]
+pub enum ExplainError {
+    #[error(transparent)]
+    Client(#[from] ClientError),
+    /// With what the reader of replies found in the model's text.
+    #[error("The model's reply is not an explanation. {0}")]
+    BadReply(String),
+}
+
+/// A model's account of a failure. It is a guess, and none of it has been checked.
 #[derive(Deserialize)]
 pub struct Explanation {
     pub likely_cause: String,
@@ -37,7 +48,12 @@ impl Explanation {
 }
 
 /// The command and its error output are sent as they are, so the caller redacts and caps them.
-pub fn explain(client: &Client, command: &str, exit_code: i32, stderr: &str) -> Result<Explanation, String> {
+pub fn explain(
+    client: &Client,
+    command: &str,
+    exit_code: i32,
+    stderr: &str,
+) -> Result<Explanation, ExplainError> {
     let keys = ["likely_cause", "stderr_summary", "suggested_next_action"];
     let properties = Map::from_iter(keys.map(|key| (key.into(), json!({"type": "string"}))));
     let failure = json!({"command": excerpt(command, 1000), "exit_code": exit_code, "stderr": stderr});
@@ -45,7 +61,7 @@ pub fn explain(client: &Client, command: &str, exit_code: i32, stderr: &str) -> 
     let answer = client.chat(&Chat { messages, schema: schema::object(properties, &keys) })?;
     let said: Explanation = reply::object(answer.as_bytes())
         .and_then(reply::decode)
-        .map_err(|reason| format!("The model's reply is not an explanation. {reason}"))?;
+        .map_err(|reason| ExplainError::BadReply(reason.to_string()))?;
     let action = said.suggested_next_action.map(|action| excerpt(&action, MAX_CHARS));
     Ok(Explanation {
         likely_cause: excerpt(&said.likely_cause, MAX_CHARS),

@@ -5,21 +5,32 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use url::{Host, Url};
 
 const DEFAULT_PORT: u16 = 11434;
+const SUBJECT: &str = "The model's server (OLLAMA_HOST or `model_host`)";
+
+/// Why a setting is not the address of a server that we could call.
+#[derive(Debug, thiserror::Error)]
+pub enum HostError {
+    #[error("{SUBJECT} must start with `http://`, `https://` or a host.")]
+    Scheme,
+    #[error("{SUBJECT} holds a user name or password, which are never sent. Take them out.")]
+    Credentials,
+    #[error("{SUBJECT} is \"{0}\", which is not an address such as `127.0.0.1:11434`.")]
+    NotAnAddress(String),
+}
 
 /// The server's address. Its path has no final `/`, unless it is only that.
-pub fn parse(setting: &str) -> Result<Url, String> {
+pub fn parse(setting: &str) -> Result<Url, HostError> {
     let text = setting.trim().trim_matches(['"', '\'']).trim();
-    let fault = |problem: &str| format!("The model's server (OLLAMA_HOST or `model_host`) {problem}.");
     let (scheme, rest, default_port) = match text.split_once("://") {
         None if text == "ollama.com" => ("https", text, 443),
         None => ("http", text, DEFAULT_PORT),
         Some(("http", rest)) => ("http", rest, 80),
         Some(("https", rest)) => ("https", rest, 443),
-        Some(_) => return Err(fault("must start with `http://`, `https://` or a host")),
+        Some(_) => return Err(HostError::Scheme),
     };
     let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
     if authority.contains('@') {
-        return Err(fault("holds a user name or password, which are never sent. Take them out"));
+        return Err(HostError::Credentials);
     }
     let (name, port) = match authority.rsplit_once(':') {
         Some((name, port)) if !name.contains(':') || name.ends_with(']') => (name, port.parse().ok()),
@@ -32,7 +43,7 @@ pub fn parse(setting: &str) -> Result<Url, String> {
         _ if name.is_empty() => Ipv4Addr::LOCALHOST.to_string(),
         _ => name.into(),
     };
-    let invalid = || fault(&format!("is \"{text}\", which is not an address such as `127.0.0.1:11434`"));
+    let invalid = || HostError::NotAnAddress(text.into());
     let host = Host::parse(&name).map_err(|_| invalid())?;
     let port: u16 = port.unwrap_or(default_port);
     let mut url = Url::parse(&format!("{scheme}://{host}:{port}")).map_err(|_| invalid())?;
@@ -85,7 +96,7 @@ mod tests {
         for setting in
             ["ftp://localhost", "two words", "localhost@box.example", "box.example#.localhost", "[::g]"]
         {
-            assert!(parse(setting).unwrap_err().contains("OLLAMA_HOST"), "{setting}");
+            assert!(parse(setting).unwrap_err().to_string().contains("OLLAMA_HOST"), "{setting}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One HTTP exchange, which Ctrl-C can abandon.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::os::fd::AsFd;
 use std::thread;
 use std::time::Duration;
@@ -13,20 +13,63 @@ use crate::{interrupt, text};
 
 const MAX_BODY_BYTES: u64 = 1 << 20;
 
+/// A server's whole answer, whatever its status.
 pub struct Response {
     pub status: u16,
     pub body: Vec<u8>,
 }
 
-/// A `POST` of JSON if there is a body, or else a `GET`. An error is a sentence for the person.
-pub fn exchange(url: &Url, body: Option<String>, timeout: Duration) -> Result<Response, String> {
+/// Why an exchange brought no response. `server` is the URL's origin.
+#[derive(Debug, thiserror::Error)]
+pub enum HttpError {
+    #[error("{server} needs TLS, which this build lacks. Install with `--features https`.")]
+    NeedsTls { server: String },
+    #[error("The wait for the model was interrupted.")]
+    Interrupted,
+    #[error(
+        "The model's server at {server} gave no answer in {}. Raise `model_timeout_seconds`, or use a \
+         smaller model.",
+        text::count(.timeout.as_secs() as usize, "second")
+    )]
+    TimedOut { server: String, timeout: Duration },
+    #[error("The reply from {server} is over the limit of {}.", text::size(*.limit))]
+    TooLarge { server: String, limit: u64 },
+    #[error("The reply from {server} was cut off. See the server's log.")]
+    CutOff { server: String },
+    #[error(
+        "No model server answers at {server}: {}. Start one, as with `ollama serve`, or set OLLAMA_HOST.",
+        text::cause(.cause)
+    )]
+    Unreachable { server: String, cause: io::Error },
+    #[error("The call to the model's server at {server} failed: {cause}. Check OLLAMA_HOST.")]
+    Failed { server: String, cause: Box<Error> },
+}
+
+impl HttpError {
+    fn new(error: Error, server: String, timeout: Duration) -> Self {
+        match error {
+            Error::Timeout(_) => Self::TimedOut { server, timeout },
+            Error::BodyExceedsLimit(limit) => Self::TooLarge { server, limit },
+            Error::Io(cause)
+                if matches!(cause.kind(), ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset) =>
+            {
+                Self::CutOff { server }
+            }
+            Error::Io(cause) => Self::Unreachable { server, cause },
+            cause => Self::Failed { server, cause: cause.into() },
+        }
+    }
+}
+
+/// A `POST` of JSON if there is a body, or else a `GET`.
+pub fn exchange(url: &Url, body: Option<String>, timeout: Duration) -> Result<Response, HttpError> {
     let server = url.origin().ascii_serialization();
     if url.scheme() == "https" && !cfg!(feature = "https") {
-        return Err(format!("{server} needs TLS, which this build lacks. Install with `--features https`."));
+        return Err(HttpError::NeedsTls { server });
     }
-    let fault = |error: Error| describe(&error, &server, timeout);
+    let fault = |error: Error| HttpError::new(error, server.clone(), timeout);
     // The thread holds the writing end, so the pipe can be read once the thread is over.
-    let (finished, working) = std::io::pipe().map_err(|error| fault(error.into()))?;
+    let (finished, working) = io::pipe().map_err(|error| fault(error.into()))?;
     let url = url.clone();
     let call = thread::Builder::new().spawn(move || {
         let _working = working;
@@ -35,7 +78,7 @@ pub fn exchange(url: &Url, body: Option<String>, timeout: Duration) -> Result<Re
     let call = call.map_err(|error| fault(error.into()))?;
     loop {
         if interrupt::pending() {
-            return Err("The wait for the model was interrupted.".into());
+            return Err(HttpError::Interrupted);
         }
         if interrupt::wait(&[finished.as_fd()], timeout) == [true] && !interrupt::pending() {
             return call.join().unwrap_or(Err(Error::ConnectionFailed)).map_err(fault);
@@ -59,25 +102,4 @@ fn send(url: &Url, body: Option<String>, timeout: Duration) -> Result<Response, 
     };
     let body = response.body_mut().with_config().limit(MAX_BODY_BYTES).read_to_vec()?;
     Ok(Response { status: response.status().as_u16(), body })
-}
-
-fn describe(error: &Error, server: &str, timeout: Duration) -> String {
-    match error {
-        Error::Timeout(_) => format!(
-            "The model's server at {server} gave no answer in {}. Raise `model_timeout_seconds`, or use a \
-             smaller model.",
-            text::count(timeout.as_secs() as usize, "second")
-        ),
-        Error::BodyExceedsLimit(limit) => {
-            format!("The reply from {server} is over the limit of {}.", text::size(*limit))
-        }
-        Error::Io(error) if matches!(error.kind(), ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset) => {
-            format!("The reply from {server} was cut off. See the server's log.")
-        }
-        Error::Io(error) => format!(
-            "No model server answers at {server}: {}. Start one, as with `ollama serve`, or set OLLAMA_HOST.",
-            text::cause(error)
-        ),
-        error => format!("The call to the model's server at {server} failed: {error}. Check OLLAMA_HOST."),
-    }
 }

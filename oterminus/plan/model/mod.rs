@@ -14,10 +14,10 @@ mod schema;
 mod server;
 
 pub use client::Client;
-pub use explain::{Explanation, explain};
+pub use explain::{ExplainError, Explanation, explain};
 pub use menu::probes;
 pub use reply::{read, read_command};
-pub use server::{Listed, Server};
+pub use server::{Listed, Server, ServerError};
 
 use self::client::{Chat, Message};
 use self::menu::Menu;
@@ -63,6 +63,6 @@ impl Model for Client {
     }
 }
 
-pub fn unplanned(reason: impl Into<String>) -> Box<Decline> {
-    Decline::new(Decision::Unplanned, Origin::Model, reason).into()
+pub fn unplanned(reason: impl ToString) -> Box<Decline> {
+    Decline::new(Decision::Unplanned, Origin::Model, reason.to_string()).into()
 }

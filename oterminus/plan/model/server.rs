@@ -7,15 +7,36 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 use url::Url;
 
-use super::host;
-use super::http::{self, Response};
+use super::host::{self, HostError};
+use super::http::{self, HttpError, Response};
 use crate::settings::{Planner, Settings};
 use crate::text::excerpt;
 
 /// Listing loads no model, so a server that is slow to do it is stuck.
 const LIST_TIMEOUT: Duration = Duration::from_secs(10);
 pub const ALLOW_REMOTE: &str = "Set `allow_remote_model` or OTERMINUS_ALLOW_REMOTE_MODEL=true to allow that.";
+const CHECK_PROTOCOL: &str = "Check OLLAMA_HOST, and that `planner` names this kind of server.";
 
+/// Why a server may not be called, or why its answer is of no use.
+#[derive(Debug, thiserror::Error)]
+pub enum ServerError {
+    #[error(transparent)]
+    Host(#[from] HostError),
+    #[error("{address} is not on this machine, so nothing was sent. {ALLOW_REMOTE}")]
+    Remote { address: String },
+    #[error(transparent)]
+    Http(#[from] HttpError),
+    #[error("{address} redirects, and no redirect is followed. Set OLLAMA_HOST to its target.")]
+    Redirects { address: String },
+    #[error("{address} reports an error: {}", excerpt(.message, 300))]
+    Reported { address: String, message: String },
+    #[error("{address} answered with HTTP status {status}. {CHECK_PROTOCOL}")]
+    Status { address: String, status: u16 },
+    #[error("{address} did not answer as a model server does. {CHECK_PROTOCOL}")]
+    OtherProtocol { address: String },
+}
+
+/// A model as its server lists it.
 #[derive(Deserialize)]
 pub struct Listed {
     #[serde(alias = "id")]
@@ -54,7 +75,7 @@ pub struct Server {
 
 impl Server {
     /// Contacts nothing.
-    pub fn new(settings: &Settings) -> Result<Self, String> {
+    pub fn new(settings: &Settings) -> Result<Self, ServerError> {
         let server = Self {
             url: host::parse(settings.model_host.as_deref().unwrap_or_default())?,
             is_openai: settings.planner == Planner::OpenAi,
@@ -62,8 +83,7 @@ impl Server {
             timeout: Duration::from_secs(settings.model_timeout_seconds.into()),
         };
         if !host::is_loopback(&server.url) && !server.allows_remote {
-            let address = server.address();
-            return Err(format!("{address} is not on this machine, so nothing was sent. {ALLOW_REMOTE}"));
+            return Err(ServerError::Remote { address: server.address().into() });
         }
         Ok(server)
     }
@@ -79,7 +99,7 @@ impl Server {
         })
     }
 
-    pub fn models(&self) -> Result<Vec<Listed>, String> {
+    pub fn models(&self) -> Result<Vec<Listed>, ServerError> {
         #[derive(Deserialize)]
         struct List {
             data: Option<Vec<Listed>>,
@@ -91,7 +111,7 @@ impl Server {
         Ok(list.data.unwrap_or_default())
     }
 
-    pub(super) fn tags(&self, response: &Response) -> Result<Vec<Listed>, String> {
+    pub(super) fn tags(&self, response: &Response) -> Result<Vec<Listed>, ServerError> {
         #[derive(Deserialize)]
         struct Tags {
             models: Option<Vec<Listed>>,
@@ -108,28 +128,25 @@ impl Server {
         url
     }
 
-    pub(super) fn get(&self, path: &str) -> Result<Response, String> {
-        http::exchange(&self.endpoint(path), None, self.timeout.min(LIST_TIMEOUT))
+    pub(super) fn get(&self, path: &str) -> Result<Response, ServerError> {
+        Ok(http::exchange(&self.endpoint(path), None, self.timeout.min(LIST_TIMEOUT))?)
     }
 
-    pub(super) fn post(&self, path: &str, body: &Json) -> Result<Json, String> {
+    pub(super) fn post(&self, path: &str, body: &Json) -> Result<Json, ServerError> {
         self.decode(&http::exchange(&self.endpoint(path), Some(body.to_string()), self.timeout)?)
     }
 
-    fn decode<T: DeserializeOwned>(&self, Response { status, body }: &Response) -> Result<T, String> {
-        let address = self.address();
+    fn decode<T: DeserializeOwned>(&self, Response { status, body }: &Response) -> Result<T, ServerError> {
+        let address = self.address().into();
         let json: Json = serde_json::from_slice(body).unwrap_or_default();
-        let hint = "Check OLLAMA_HOST, and that `planner` names this kind of server.";
         match json["error"].as_str().or(json["error"]["message"].as_str()) {
-            _ if (300..400).contains(status) => Err(format!(
-                "{address} redirects, and no redirect is followed. Set OLLAMA_HOST to its target."
-            )),
-            Some(error) => Err(format!("{address} reports an error: {}", excerpt(error, 300))),
-            None if *status != 200 => Err(format!("{address} answered with HTTP status {status}. {hint}")),
+            _ if (300..400).contains(status) => Err(ServerError::Redirects { address }),
+            Some(message) => Err(ServerError::Reported { address, message: message.into() }),
+            None if *status != 200 => Err(ServerError::Status { address, status: *status }),
             None => Some(json)
                 .filter(Json::is_object)
                 .and_then(|json| serde_json::from_value(json).ok())
-                .ok_or_else(|| format!("{address} did not answer as a model server does. {hint}")),
+                .ok_or(ServerError::OtherProtocol { address }),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The REPL's built-ins, with its input from a pipe.
+//! The REPL's directives, with its input from a pipe.
 
 use serde_json::json;
 

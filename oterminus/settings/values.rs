@@ -6,23 +6,27 @@ use crate::packs::PACKS;
 use crate::registry::{Profile, Risk, Value, choice};
 
 choice! {
+    /// When output is coloured.
     pub enum Colour { Auto = "auto", Always = "always", Never = "never" }
 }
 
 choice! {
+    /// Whether English meets our own planner before it goes to a model.
     pub enum Shortcuts { Off = "off", Minimal = "minimal" }
 }
 
 choice! {
+    /// Who turns English into a plan.
     pub enum Planner { Auto = "auto", Builtin = "builtin", Ollama = "ollama", OpenAi = "openai" }
 }
 
 choice! {
-    /// From loosest to strictest.
+    /// Whether commands must be confined, from loosest to strictest.
     pub enum Sandbox { Off = "off", Auto = "auto", Require = "require" }
 }
 
-pub trait Kind: Sized {
+/// A type that a setting can have: what it allows, and how it is read and written.
+pub trait SettingValue: Sized {
     fn allowed() -> String;
     fn from_text(text: &str) -> Option<Self>;
     fn to_json(&self) -> Json;
@@ -32,7 +36,7 @@ pub trait Kind: Sized {
     }
 }
 
-impl Kind for bool {
+impl SettingValue for bool {
     fn allowed() -> String {
         "`true` or `false`".into()
     }
@@ -54,7 +58,7 @@ impl Kind for bool {
     }
 }
 
-impl Kind for u32 {
+impl SettingValue for u32 {
     fn allowed() -> String {
         "a whole number above 0".into()
     }
@@ -72,7 +76,7 @@ impl Kind for u32 {
     }
 }
 
-impl Kind for String {
+impl SettingValue for String {
     fn allowed() -> String {
         "text".into()
     }
@@ -86,7 +90,7 @@ impl Kind for String {
     }
 }
 
-impl<T: Kind> Kind for Option<T> {
+impl<T: SettingValue> SettingValue for Option<T> {
     fn allowed() -> String {
         format!("{}, or `null`", T::allowed())
     }
@@ -106,7 +110,7 @@ impl<T: Kind> Kind for Option<T> {
 
 macro_rules! choices {
     ($($name:ty),+) => {$(
-        impl Kind for $name {
+        impl SettingValue for $name {
             fn allowed() -> String {
                 format!("one of `{}`", Self::CHOICES.join("`, `"))
             }
@@ -124,10 +128,16 @@ macro_rules! choices {
 
 choices!(Colour, Shortcuts, Planner, Sandbox, Risk, Profile);
 
+pub fn packs_disabled_in(profile: Profile) -> String {
+    let packs = PACKS.iter().filter(|pack| pack.disabled_in.contains(&profile));
+    packs.map(|pack| pack.id).collect::<Vec<_>>().join(", ")
+}
+
 fn strings(json: &Json) -> Option<Vec<&str>> {
     json.as_array()?.iter().map(Json::as_str).collect()
 }
 
+/// A list of packs, each of which is known to exist.
 #[derive(Clone, Default)]
 pub struct PackIds(pub Vec<&'static str>);
 
@@ -139,7 +149,7 @@ impl PackIds {
     }
 }
 
-impl Kind for PackIds {
+impl SettingValue for PackIds {
     fn allowed() -> String {
         format!("a list from `{}`", PACKS.iter().map(|pack| pack.id).collect::<Vec<_>>().join("`, `"))
     }
@@ -157,10 +167,11 @@ impl Kind for PackIds {
     }
 }
 
+/// A list of folders as they were written, until `Settings::anchor` spells them in full.
 #[derive(Clone, Default)]
 pub struct Folders(pub Vec<String>);
 
-impl Kind for Folders {
+impl SettingValue for Folders {
     fn allowed() -> String {
         "a list of folders".into()
     }

@@ -1,4 +1,4 @@
-//! The built-ins that only the REPL has. It shares the rest with the command line, in `cli`.
+//! The directives that only the REPL has. It shares the rest with the command line, in `cli`.
 
 use super::cli::{self, Mode};
 use super::print::{BOLD, DIM, PLAIN, Sheet, Stream};
@@ -6,10 +6,11 @@ use super::print::{BOLD, DIM, PLAIN, Sheet, Stream};
 pub const DRY_RUN: &str = "dry-run";
 pub const EXPLAIN: &str = "explain";
 
+/// A line in the REPL's own words, which says what to do with a request, the history or a failure.
 #[derive(Clone, Copy)]
-pub enum Builtin<'a> {
+pub enum Directive<'a> {
     Request(Mode, &'a str),
-    Entry(usize),
+    ExplainEntry(usize),
     Rerun(usize),
     LastFailure,
     ExplainFailure,
@@ -35,30 +36,30 @@ const TABLE: &[(&str, &str)] = &[
 ];
 
 /// `None` for any other line, such as "rerun the tests".
-pub fn parse(line: &str) -> Option<Builtin<'_>> {
+pub fn parse(line: &str) -> Option<Directive<'_>> {
     let lower = line.to_lowercase();
     let rest = line.split_once(char::is_whitespace).map_or("", |(_, rest)| rest.trim());
     let id = rest.trim_start_matches('#').parse();
     Some(match (&lower.split_whitespace().collect::<Vec<_>>()[..], id) {
-        (["exit" | "quit"], _) => Builtin::Exit,
-        (["help" | "?"], _) => Builtin::Help,
-        (["last", "failure"], _) => Builtin::LastFailure,
-        ([EXPLAIN, "last", "failure"], _) => Builtin::ExplainFailure,
+        (["exit" | "quit"], _) => Directive::Exit,
+        (["help" | "?"], _) => Directive::Help,
+        (["last", "failure"], _) => Directive::LastFailure,
+        ([EXPLAIN, "last", "failure"], _) => Directive::ExplainFailure,
         (["suggest", "fix", "for", "last", "failure"] | ["recover", "last", "failure"], _) => {
-            Builtin::Recover
+            Directive::Recover
         }
-        (["rerun", _], Ok(id)) => Builtin::Rerun(id),
-        ([EXPLAIN, _], Ok(id)) => Builtin::Entry(id),
+        (["rerun", _], Ok(id)) => Directive::Rerun(id),
+        ([EXPLAIN, _], Ok(id)) => Directive::ExplainEntry(id),
         ([word @ ("rerun" | EXPLAIN | DRY_RUN)], _) => {
-            Builtin::Incomplete(TABLE.iter().find(|(usage, _)| usage.starts_with(word))?.0)
+            Directive::Incomplete(TABLE.iter().find(|(usage, _)| usage.starts_with(word))?.0)
         }
-        ([EXPLAIN | "--explain", ..], _) => Builtin::Request(Mode::Explain, rest),
-        ([DRY_RUN | "--dry-run", ..], _) => Builtin::Request(Mode::DryRun, rest),
+        ([EXPLAIN | "--explain", ..], _) => Directive::Request(Mode::Explain, rest),
+        ([DRY_RUN | "--dry-run", ..], _) => Directive::Request(Mode::DryRun, rest),
         _ => return None,
     })
 }
 
-/// For completion: each word that may follow these, with what its built-in does.
+/// For completion: each word that may follow these, with what its directive does.
 pub fn next_words(words: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     TABLE.iter().filter_map(move |(usage, about)| {
         let mut own = usage.split(' ');

@@ -1,0 +1,36 @@
+//! What the process finds when it starts: its folders, and the settings that hold there.
+
+use std::io;
+
+use super::print;
+use crate::context::Context;
+use crate::registry::{Platform, Site};
+use crate::settings::{Settings, SettingsError};
+use crate::text;
+
+/// Why no request can be taken at all.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("Cannot watch for Ctrl-C: {}.", text::cause(.0))]
+    NoSignals(io::Error),
+    #[error("The current folder cannot be used: {}.", text::cause(.0))]
+    NoFolder(io::Error),
+    #[error("There is no home folder. Set HOME to an absolute path.")]
+    NoHome,
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+}
+
+pub fn site() -> Result<Site, StartError> {
+    let cwd = std::env::current_dir().map_err(StartError::NoFolder)?;
+    let home = std::env::home_dir().filter(|home| home.is_absolute()).ok_or(StartError::NoHome)?;
+    Ok(Site::new(cwd, home, Platform::HOST))
+}
+
+/// Also puts the choice of colour into effect, and prints the settings' warnings.
+pub fn load(site: Site) -> Result<Context, SettingsError> {
+    let settings = Settings::load(&site)?.anchor(&site);
+    print::set_colour(settings.color_mode);
+    settings.warnings.iter().for_each(print::warn);
+    Ok(Context { site, settings })
+}
