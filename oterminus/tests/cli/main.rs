@@ -11,6 +11,7 @@ mod logs;
 mod repl;
 mod requests;
 mod shells;
+mod stored;
 mod switching;
 
 /// Fails with the whole text if a part is not in it.

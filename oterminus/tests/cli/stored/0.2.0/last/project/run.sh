@@ -1,0 +1,1 @@
+This was run.sh.
