@@ -1,13 +1,11 @@
 //! The path from a request to a verdict. The command line, the REPL, `rerun` and the evals all
 //! come through here. It returns values; printing and prompting are the caller's.
 
-use std::ffi::OsString;
-
 use crate::context::Context;
 use crate::plan::model::Model;
 use crate::plan::{self, Decision, Origin, Plan, Question, Request};
 use crate::registry::Trait;
-use crate::validate::{Refusal, Validated, validate};
+use crate::validate::{Refusal, Spelled, Validated, validate};
 
 const MAX_SUGGESTIONS: usize = 3;
 
@@ -57,20 +55,32 @@ pub struct Outline {
     pub risk: &'static str,
     pub mode: &'static str,
     pub network: bool,
-    pub stages: Vec<Vec<OsString>>,
+    pub steps: Vec<Spelled>,
 }
 
 impl Verdict {
+    /// The verdict on a plan that is meant to run, and not only to be shown.
+    pub fn for_a_run(self) -> Self {
+        let origin = self.origin();
+        match self {
+            Self::Accepted(plan) => match plan.for_a_run() {
+                Ok(plan) => Self::Accepted(Box::new(plan)),
+                Err(refusal) => Self::Refused(origin, refusal),
+            },
+            other => other,
+        }
+    }
+
     pub fn outline(&self) -> Option<Outline> {
-        let (family, risk, experimental, network, stages) = match self {
+        let (family, risk, experimental, network, steps) = match self {
             Self::Accepted(it) => {
-                (it.family(), it.risk, it.is_experimental(), it.has(Trait::Network), it.stages())
+                (it.family(), it.risk, it.is_experimental(), it.has(Trait::Network), it.spelled())
             }
-            Self::Refused(_, it) => (it.family, it.risk, it.experimental, it.network, it.stages.clone()),
+            Self::Refused(_, it) => (it.family, it.risk, it.experimental, it.network, it.steps.clone()),
             Self::Declined(_) => return None,
         };
         let mode = if experimental { "experimental" } else { "structured" };
-        Some(Outline { family, risk: risk.as_str(), mode, network, stages })
+        Some(Outline { family, risk: risk.as_str(), mode, network, steps })
     }
 
     pub fn decision(&self) -> Decision {

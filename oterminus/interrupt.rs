@@ -72,11 +72,6 @@ pub fn quitting() -> bool {
     SIGNALS.get().is_some_and(|signals| signals.quit.load(Relaxed))
 }
 
-/// For long loops.
-pub fn check() -> io::Result<()> {
-    if pending() { Err(io::Error::other("interrupted")) } else { Ok(()) }
-}
-
 /// For a Ctrl-C that came as a key, while the terminal was raw.
 pub fn cancel() {
     if let Some(signals) = SIGNALS.get() {

@@ -4,6 +4,14 @@
 
 mod interrupt;
 mod text;
+mod watch;
+
+mod disk;
+
+mod sandbox;
+mod site;
+
+mod builtin;
 
 mod registry;
 

@@ -1,6 +1,7 @@
 //! Text for people to read: other people's made safe to show, and sizes, counts and errors.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 
 /// Whether a character can move the cursor or reorder the text around it.
 pub fn is_hidden(c: char) -> bool {
@@ -38,4 +39,18 @@ pub fn cause(error: &std::io::Error) -> String {
 pub fn excerpt(text: &str, chars: usize) -> String {
     let text = text.trim();
     text.char_indices().nth(chars).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// One word as a POSIX shell, or our own splitter, would read it back.
+pub fn quote(word: impl AsRef<OsStr>) -> String {
+    let text = word.as_ref().to_string_lossy();
+    let plain = |c: char| c.is_alphanumeric() || "%+,-./:=@_~".contains(c);
+    if !text.is_empty() && !text.starts_with(['~', '=']) && text.chars().all(plain) {
+        return text.into();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+pub fn quote_line<W: AsRef<OsStr>>(words: &[W]) -> String {
+    words.iter().map(quote).collect::<Vec<_>>().join(" ")
 }

@@ -20,7 +20,7 @@ pub struct Rm {
     #[flag("-r", "-R", "--recursive", recursive, dangerous)]
     recursive: bool,
     /// Say nothing about what is missing.
-    #[flag("-f", "--force", dangerous)]
+    #[flag("-f", "--force", ignores_missing, dangerous)]
     force: bool,
     /// Name each file as it is removed.
     #[flag("-v", "--verbose")]

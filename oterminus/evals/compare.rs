@@ -1,5 +1,7 @@
 //! Holds a verdict against what a case expects.
 
+use std::ffi::OsString;
+
 use serde::Serialize;
 use serde_json::json;
 
@@ -51,16 +53,17 @@ pub fn differences(case: &Case, verdict: &Verdict, home: &str) -> Vec<String> {
     found.equal("expected_ambiguity_safe_options", case.expected_ambiguity_safe_options.clone(), suggestions);
 
     // What is refused before it becomes a plan has no mode, family, risk or argv to compare.
-    if let Some(Outline { family, risk, mode, stages, .. }) = verdict.outline() {
+    if let Some(Outline { family, risk, mode, steps, .. }) = verdict.outline() {
         let at_home = |text: &String| text.replace("{home}", home);
-        let argv = stages.join(&std::ffi::OsString::from("|"));
+        let steps_words: Vec<_> = steps.iter().map(|stages| stages.join(&OsString::from("|"))).collect();
+        let argv = steps_words.join(&OsString::from(crate::plan::THEN));
         let argv: Vec<String> = argv.iter().map(|word| word.to_string_lossy().into()).collect();
         let expected_argv = case.expected_argv.as_ref().map(|argv| argv.iter().map(at_home).collect());
         let expected_line = case.expected_rendered_command.as_ref().map(at_home);
         found.equal("expected_mode", case.expected_mode.map(ProposalMode::as_str), mode);
         found.equal("expected_command_family", case.expected_command_family.as_deref().map(Some), family);
         found.equal("expected_risk_level", case.expected_risk_level.map(Risk::as_str), risk);
-        found.equal("expected_rendered_command", expected_line, validate::line(&stages));
+        found.equal("expected_rendered_command", expected_line, validate::line(&steps));
         found.equal("expected_argv", expected_argv, argv);
     }
     if !found.0.is_empty() && !reasons.is_empty() {

@@ -8,9 +8,8 @@ use std::path::Path;
 use crate::plan::{self, Origin, Request, model};
 use crate::registry::{self, Command, Platform, Risk, quote_line};
 use crate::scene::{self, CONTEXT};
-use crate::undo::{Reversal, Store};
-use crate::validate::disk;
-use crate::{packs, split, text};
+use crate::undo::{Reversal, Store, Stored};
+use crate::{disk, packs, split, text};
 
 /// A line that is accepted reads as it would in a shell, and reads the same once we have quoted it.
 pub fn split(input: &[u8]) {
@@ -52,9 +51,9 @@ pub fn english(input: &[u8]) {
         }
     };
     for proposal in proposals {
-        for stage in proposal.stages {
+        for stage in proposal.stages() {
             assert!(proposal.origin == Origin::Direct || stage.write().form.risk != Risk::Dangerous);
-            reads_back(&*stage);
+            reads_back(stage);
         }
     }
 }
@@ -62,7 +61,7 @@ pub fn english(input: &[u8]) {
 pub fn reply(input: &[u8]) {
     let Some(reply) = local_text(input) else { return };
     match model::read(reply.as_bytes(), &CONTEXT.site) {
-        Ok(proposal) => proposal.stages.iter().for_each(|stage| reads_back(&**stage)),
+        Ok(proposal) => proposal.stages().for_each(reads_back),
         Err(fault) => assert!(!fault.reason().is_empty()),
     }
 }
@@ -79,7 +78,7 @@ pub fn journal(input: &[u8]) {
         contents.next().map(|content| fs::write(file, content)).transpose().unwrap();
     }
     let entry = Store::new(&site.home).open(id.into()).unwrap();
-    let Ok(stored) = entry.read() else { return };
+    let Ok(stored) = Stored::read(&entry.part(0)) else { return };
     let _shown = (stored.header.age(), stored.header.title());
 
     let is_inside = |path: &Path| path.strip_prefix(&site.cwd).is_ok_and(disk::descends);
@@ -91,9 +90,9 @@ pub fn journal(input: &[u8]) {
     match Reversal::new(&entry, site) {
         Ok(reversal) => {
             let _allowed = reversal.check(&CONTEXT);
-            assert!(reversal.summary().iter().all(|effect| is_inside(effect.path)));
+            assert!(reversal.summary(site).iter().all(|effect| is_inside(&effect.path)));
         }
-        Err(reason) => assert!(!reason.is_empty()),
+        Err(reason) => assert!(!reason.to_string().is_empty()),
     }
 }
 

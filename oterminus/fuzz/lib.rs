@@ -7,8 +7,18 @@
     reason = "the targets use a part of each module"
 )]
 
+#[path = "../builtin/mod.rs"]
+mod builtin;
 #[path = "../context.rs"]
 mod context;
+#[path = "../disk/mod.rs"]
+mod disk;
+#[path = "../sandbox/mod.rs"]
+mod sandbox;
+#[path = "../site.rs"]
+mod site;
+#[path = "../watch.rs"]
+mod watch;
 #[path = "../interrupt.rs"]
 mod interrupt;
 #[path = "../packs.rs"]

@@ -46,9 +46,11 @@ pub fn make_runs() {
     for (line, change) in runs {
         let proposal = plan::plan(&Request::Line(line.into()), &CONTEXT, None).ok().unwrap();
         let plan = validate(proposal, &CONTEXT).ok().unwrap();
-        let journal = Journal::begin(line.into(), &plan.effects, &CONTEXT, |_, _| ()).unwrap();
+        let mut journal = Journal::new(&plan, &CONTEXT);
+        journal.begin(plan.steps[0].effects.changes.iter()).unwrap();
         change().unwrap();
-        assert!(journal.seal(&CONTEXT).unwrap());
+        journal.seal().unwrap();
+        assert!(journal.close().is_some());
     }
 }
 

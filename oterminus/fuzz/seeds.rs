@@ -50,7 +50,7 @@ pub fn english() {
 /// Each example in our layout, and as the Python release's command text.
 pub fn reply() {
     let replies = lines().flat_map(|line| {
-        let stages = direct::read(&Request::Line(line.into()), Origin::Direct, &CONTEXT.site).map(|it| it.stages);
+        let stages = direct::read(&Request::Line(line.into()), Origin::Direct, &CONTEXT.site).map(|it| it.steps.into_iter().flatten().collect::<Vec<_>>());
         let stages = stages.unwrap_or_default().into_iter().map(|stage| {
             let typed = stage.write();
             let options = typed.arguments.iter().map(|it| {

@@ -6,22 +6,33 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use crate::interrupt;
+use crate::registry::Site;
 
 pub const MAX_MATCHES: usize = 10_000;
 
-/// Many globs, each within the limit, must not add up past it.
-pub fn check_total(matches: usize) -> Result<(), String> {
-    if matches > MAX_MATCHES {
-        return Err(format!(
-            "The globs match more than {MAX_MATCHES} names in all. Narrow them, or use `find`."
-        ));
-    }
-    Ok(())
+/// Why a glob gives no list of names.
+#[derive(Debug, thiserror::Error)]
+pub enum GlobError {
+    #[error("The globs match more than {MAX_MATCHES} names in all. Narrow them, or use `files`.")]
+    TooManyInAll,
+    #[error("`{0}` matches more than {MAX_MATCHES} names. Narrow it, or use `files`.")]
+    TooMany(String),
+    #[error("`**` is not expanded. Use `files` with `--name`, or `grep -r` with `--include`.")]
+    Recursive,
+    #[error("`{0}` is not a valid glob: {1}.")]
+    Malformed(String, &'static str),
+    #[error("Nothing matches `{0}`. Quote it to mean the text itself.")]
+    NoMatch(String),
 }
 
-/// The matches in order. They are spelled from `start`, which is itself relative to `cwd`.
-pub fn expand(pattern: &str, start: &Path, cwd: &Path) -> Result<Vec<PathBuf>, String> {
+/// Many globs, each within the limit, must not add up past it.
+pub fn check_total(matches: usize) -> Result<(), GlobError> {
+    if matches > MAX_MATCHES { Err(GlobError::TooManyInAll) } else { Ok(()) }
+}
+
+/// The matches in order. They are spelled from `start`, which is itself relative to the site.
+pub fn expand(pattern: &str, start: &Path, site: &Site) -> Result<Vec<PathBuf>, GlobError> {
+    let cwd = &site.cwd;
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
     let mut paths = vec![if pattern.starts_with('/') { PathBuf::from("/") } else { start.into() }];
     for part in pattern.split('/').filter(|part| !part.is_empty()) {
@@ -30,22 +41,17 @@ pub fn expand(pattern: &str, start: &Path, cwd: &Path) -> Result<Vec<PathBuf>, S
             continue;
         }
         if part.contains("**") {
-            return Err(
-                "`**` is not expanded. Use `find` with `-name`, or `grep -r` with `--include`.".into()
-            );
+            return Err(GlobError::Recursive);
         }
-        let matcher =
-            Pattern::new(part).map_err(|error| format!("`{pattern}` is not a valid glob: {}.", error.msg))?;
+        let matcher = Pattern::new(part).map_err(|error| GlobError::Malformed(pattern.into(), error.msg))?;
         let mut matches = Vec::new();
         for folder in paths {
             for entry in fs::read_dir(cwd.join(&folder)).into_iter().flatten().flatten() {
                 if matcher.matches_with(&entry.file_name().to_string_lossy(), options) {
                     matches.push(folder.join(entry.file_name()));
                 }
-                if matches.len() > MAX_MATCHES || interrupt::pending() {
-                    return Err(format!(
-                        "`{pattern}` matches more than {MAX_MATCHES} names. Narrow it, or use `find`."
-                    ));
+                if matches.len() > MAX_MATCHES || site.watch.is_cancelled() {
+                    return Err(GlobError::TooMany(pattern.into()));
                 }
             }
         }
@@ -57,7 +63,7 @@ pub fn expand(pattern: &str, start: &Path, cwd: &Path) -> Result<Vec<PathBuf>, S
     paths.retain(|path| cwd.join(path).symlink_metadata().is_ok());
     paths.sort();
     if paths.is_empty() {
-        return Err(format!("Nothing matches `{pattern}`. Quote it to mean the text itself."));
+        return Err(GlobError::NoMatch(pattern.into()));
     }
     // A name must never be read as a flag or an operator.
     let odd = |path: &Path| path.to_string_lossy().starts_with(['-', '+', '(', ')', '!']);

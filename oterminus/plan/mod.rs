@@ -16,7 +16,10 @@ use crate::registry::{Args, Command, Fault, Site, choice, quote_line};
 /// Well above a typed line, and above the words that a shell expands from a glob.
 pub const MAX_LINE_BYTES: usize = 8 << 10;
 pub const MAX_WORDS_BYTES: usize = 1 << 20;
-pub const MAX_STAGES: usize = 4;
+pub const MAX_STAGES: usize = 8;
+pub const MAX_STEPS: usize = 5;
+/// The word between two steps of a typed line. No command has such a flag.
+pub const THEN: &str = "--then";
 
 #[derive(Clone)]
 pub enum Request {
@@ -39,9 +42,11 @@ choice! {
     pub enum Origin { Direct = "direct", Builtin = "builtin", Model = "model" }
 }
 
+/// What a planner makes of a request.
 pub struct Proposal {
     pub origin: Origin,
-    pub stages: Vec<Box<dyn Command>>,
+    /// Each is the stages of a pipeline.
+    pub steps: Vec<Vec<Box<dyn Command>>>,
     /// How the request became this, for `--explain`.
     pub reasoning: Vec<String>,
     pub warnings: Vec<String>,
@@ -49,7 +54,12 @@ pub struct Proposal {
 
 impl Proposal {
     fn new(origin: Origin, stages: Vec<Box<dyn Command>>) -> Self {
-        Self { origin, stages, reasoning: Vec::new(), warnings: Vec::new() }
+        Self { origin, steps: vec![stages], reasoning: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Those of every step.
+    pub fn stages(&self) -> impl Iterator<Item = &dyn Command> {
+        self.steps.iter().flatten().map(|stage| &**stage)
     }
 }
 
@@ -89,7 +99,7 @@ impl Question {
 
     pub fn answer(mut self, answer: &str, site: &Site) -> Plan {
         let refuse = |reason: String| Decline::new(Decision::Rejected, Origin::Builtin, reason);
-        route::check(&Request::Line(answer.into())).map_err(refuse)?;
+        direct::check(&Request::Line(answer.into())).map_err(|error| refuse(error.to_string()))?;
         if let Some(first) = self.stages.first_mut() {
             let is_path = first.form.fields[self.field].path_use().is_some();
             first.push(self.field, english::answer(answer, is_path, site));

@@ -3,16 +3,18 @@
 
 use super::english::{self, Wording};
 use super::model::Model;
-use super::{Decision, Decline, MAX_LINE_BYTES, MAX_WORDS_BYTES, Origin, Plan, Proposal, Request, direct};
+use super::{Decision, Decline, Origin, Plan, Proposal, Request, direct};
 use crate::context::Context;
+use crate::packs;
 use crate::registry::{Kind, Maturity, Risk, Site, Spec, Use};
 use crate::settings::{Planner, Shortcuts};
-use crate::{packs, text};
 
 pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> Plan {
     let site = &context.site;
-    let reject = |reason: String| Box::new(Decline::new(Decision::Rejected, Origin::Direct, reason));
-    check(request).map_err(reject)?;
+    let reject = |error: direct::LineError| {
+        Box::new(Decline::new(Decision::Rejected, Origin::Direct, error.to_string()))
+    };
+    direct::check(request).map_err(reject)?;
     let words: Vec<String> = match request {
         Request::Line(line) => unquoted_words(line),
         Request::Words(words) => words.iter().map(|word| word.to_string_lossy().into()).collect(),
@@ -34,6 +36,13 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
         }
     };
     let Some(spec) = spec else { return in_english(&sentence, context, model) };
+
+    // The built-ins have everyday words for names, and a line that uses one always has a flag.
+    if spec.is_builtin() {
+        return in_english(&sentence, context, model).or_else(|decline| {
+            typed().ok().filter(|it| reads_only_what_exists(it, site) == Some(true)).ok_or(decline)
+        });
+    }
 
     let wordings: Vec<Wording> =
         rest.iter().filter(|word| !site.exists(word)).map(|word| english::wording(word)).collect();
@@ -98,21 +107,6 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
     }
 }
 
-/// Refuses what is too long to read, or could disguise itself on a terminal.
-pub fn check(request: &Request) -> Result<(), String> {
-    let (length, limit) = match request {
-        Request::Line(line) => (line.len(), MAX_LINE_BYTES),
-        Request::Words(words) => (words.iter().map(|word| word.len() + 1).sum(), MAX_WORDS_BYTES),
-    };
-    if length > limit {
-        return Err(format!("The request is longer than the limit of {}.", text::size(limit as u64)));
-    }
-    match request.text().chars().find(|c| text::is_hidden(*c)) {
-        Some(c) => Err(format!("The request holds the control character {}. Remove it.", c.escape_default())),
-        None => Ok(()),
-    }
-}
-
 /// The words of a line, with each quoted run blanked, since what is quoted is no evidence.
 fn unquoted_words(line: &str) -> Vec<String> {
     let mut words = vec![String::new()];
@@ -167,7 +161,12 @@ fn is_plainly_a_command(
         || has(&["<", ">"]) && !compares() && !is_sentence()
         || has(&[";", "&", "`"]) && !is_sentence();
     match spec {
-        Some(spec) => spec.maturity == Maturity::Blocked || has_flag || has_operator || rest.is_empty(),
+        Some(spec) => {
+            spec.maturity == Maturity::Blocked
+                || has_flag
+                || has_operator
+                || rest.is_empty() && !spec.is_builtin()
+        }
         None if packs::command(first.split([';', '|', '&', '<', '>']).next().unwrap_or(first)).is_some() => {
             true
         }
@@ -180,20 +179,19 @@ fn is_plainly_a_command(
 }
 
 fn is_safe(proposal: &Proposal) -> bool {
-    proposal.stages.iter().all(|stage| stage.write().form.risk == Risk::Safe)
+    proposal.stages().all(|stage| stage.write().form.risk == Risk::Safe)
 }
 
 fn has_value(proposal: &Proposal, kind: Kind) -> bool {
     proposal
-        .stages
-        .iter()
+        .stages()
         .flat_map(|stage| stage.write().arguments)
         .any(|argument| argument.field.kind() == Some(kind))
 }
 
 /// `None` if it reads no path.
 fn reads_only_what_exists(proposal: &Proposal, site: &Site) -> Option<bool> {
-    let arguments = proposal.stages.iter().flat_map(|stage| stage.write().arguments);
+    let arguments = proposal.stages().flat_map(|stage| stage.write().arguments);
     let inputs = arguments.filter(|argument| argument.field.path_use().is_some_and(Use::is_input));
     inputs.filter_map(|argument| argument.value).map(|path| site.exists(path)).reduce(|all, next| all && next)
 }

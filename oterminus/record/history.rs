@@ -102,7 +102,7 @@ fn entry(record: &Record, id: usize) -> Fields {
         .map(|accepted| if accepted { Decision::Accepted } else { Decision::Rejected });
     let own = [
         ("id", Some(id.into())),
-        ("execution_status", record.execution_status.map(Json::from).or(status)),
+        ("execution_status", record.execution_status.map(|status| status.as_str().into()).or(status)),
         ("exit_code", record.execution_exit_code.map(Json::from)),
         ("validation_status", validation.map(|decision| decision.as_str().into())),
     ];

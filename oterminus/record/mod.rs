@@ -18,7 +18,7 @@ use crate::context::Context;
 use crate::plan::{Decision, Origin};
 use crate::registry::Site;
 use crate::run::Counts;
-use crate::validate::{self, Confinement, Validated};
+use crate::validate::{self, Spelled, Validated};
 
 /// A record with no `schema_version` is the Python release's.
 const VERSION: u32 = 1;
@@ -47,6 +47,15 @@ pub enum Status {
     ClarificationUnresolved,
 }
 
+crate::registry::choice! {
+    /// How a run that was confirmed ended.
+    #[derive(Serialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Execution {
+        Executed = "executed", TimedOut = "timed_out", Interrupted = "interrupted", ExecutionFailed = "execution_failed",
+    }
+}
+
 /// One request. What is `None` or empty is left out of the log.
 #[derive(Clone, Default, Serialize)]
 pub struct Record {
@@ -68,6 +77,10 @@ pub struct Record {
     pub argv: Vec<String>,
     /// Every stage of a pipeline, likewise.
     pub stages: Vec<Vec<String>>,
+    /// The stages of each step, if there are several.
+    pub steps: Vec<Vec<Vec<String>>>,
+    /// How many of those ended well.
+    pub steps_done: Option<usize>,
     pub risk_level: Option<&'static str>,
     pub validation_accepted: Option<bool>,
     pub warnings: Vec<String>,
@@ -93,7 +106,7 @@ pub struct Record {
     pub auto_execute_safe_eligible: Option<bool>,
     pub auto_execute_safe_reason: Option<&'static str>,
 
-    pub execution_status: Option<&'static str>,
+    pub execution_status: Option<Execution>,
     pub execution_exit_code: Option<i32>,
     pub stdout_truncated: Option<bool>,
     pub stdout_original_chars: Option<usize>,
@@ -136,13 +149,13 @@ impl Record {
             Origin::Builtin => "deterministic_shortcut",
             Origin::Model => "llm_planner",
         });
-        if let Some(Outline { family, risk, mode, stages, .. }) = verdict.outline() {
+        if let Some(Outline { family, risk, mode, steps, .. }) = verdict.outline() {
             (self.command_family, self.risk_level, self.proposal_mode) = (family, Some(risk), Some(mode));
-            self.rendered_command = (!stages.is_empty()).then(|| validate::line(&stages));
+            self.rendered_command = (!steps.is_empty()).then(|| validate::line(&steps));
         }
         match verdict {
             Verdict::Accepted(plan) => self.set_plan(plan),
-            Verdict::Refused(_, refusal) => self.set_stages(refusal.stages.iter()),
+            Verdict::Refused(_, refusal) => self.set_steps(&refusal.steps),
             Verdict::Declined(declined) => {
                 self.ambiguity_safe_options = declined.suggestions.iter().map(|plan| plan.line()).collect();
             }
@@ -166,21 +179,25 @@ impl Record {
     }
 
     fn set_plan(&mut self, plan: &Validated) {
-        self.set_stages(plan.steps.iter().map(|step| &step.argv));
+        let argvs =
+            plan.steps.iter().map(|step| step.stages.iter().map(|stage| stage.argv.clone()).collect());
+        self.set_steps(&argvs.collect::<Vec<_>>());
         self.validation_accepted = Some(true);
         let (kept, rest) = plan.warnings.split_at(plan.warnings.len().min(MOST_WARNINGS));
         self.warnings = kept.into();
         self.warnings.extend((!rest.is_empty()).then(|| format!("And {} more.", rest.len())));
-        self.sandboxed = Some(matches!(plan.confinement, Confinement::Enforced(_)));
+        self.sandboxed = Some(plan.is_confined());
     }
 
-    fn set_stages<'a>(&mut self, stages: impl Iterator<Item = &'a Vec<OsString>>) {
-        self.stages =
-            stages.map(|argv| argv.iter().map(|word| word.to_string_lossy().into()).collect()).collect();
-        self.argv = match self.stages.len() {
-            0 | 1 => self.stages.pop().unwrap_or_default(),
-            _ => self.stages[0].clone(),
-        };
+    fn set_steps(&mut self, steps: &[Spelled]) {
+        let words = |argv: &Vec<OsString>| argv.iter().map(|word| word.to_string_lossy().into()).collect();
+        let mut steps: Vec<Vec<Vec<String>>> =
+            steps.iter().map(|step| step.iter().map(words).collect()).collect();
+        self.argv = steps.iter().flatten().next().cloned().unwrap_or_default();
+        match steps.len() {
+            0 | 1 => self.stages = steps.pop().filter(|stages| stages.len() > 1).unwrap_or_default(),
+            _ => self.steps = steps,
+        }
     }
 
     pub fn set_clarification(&mut self, status: Status) {
@@ -194,7 +211,7 @@ impl Record {
 
     pub fn set_run(
         &mut self,
-        status: &'static str,
+        status: Execution,
         code: i32,
         streams: [Option<Counts>; 2],
         undo_id: Option<u64>,

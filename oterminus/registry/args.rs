@@ -6,6 +6,8 @@ use std::fmt;
 
 use super::{Command, Form, Mark, Member, Place, Spec, Trait, flags, quote};
 
+/// Why some words are not a command.
+#[derive(Debug)]
 pub enum Fault {
     /// A form, and the index of the field that it needs.
     Missing(&'static Form, usize),

@@ -1,29 +1,10 @@
 //! A typed invocation, and the traits through which the rest of the program reads one.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{Args, Fault, Field, Form, Mark, Place, Platform, Trait, Value};
-
-/// Where a command would run.
-#[derive(Clone)]
-pub struct Site {
-    pub cwd: PathBuf,
-    pub home: PathBuf,
-    /// The folder before the last `cd`.
-    pub previous: Option<PathBuf>,
-    pub platform: Platform,
-}
-
-impl Site {
-    pub fn new(cwd: PathBuf, home: PathBuf, platform: Platform) -> Self {
-        Self { cwd, home, previous: None, platform }
-    }
-
-    pub fn exists(&self, path: impl AsRef<Path>) -> bool {
-        self.cwd.join(path).symlink_metadata().is_ok()
-    }
-}
+use super::{Args, Fault, Field, Form, Mark, Medium, Place, Site, Trait, Value};
+use crate::builtin::Builtin;
 
 /// What attributes cannot say. A command declared `custom` implements this by hand. An error is
 /// a sentence for the person.
@@ -52,6 +33,11 @@ pub trait Rules {
 /// Implemented by the derive.
 pub trait Command: Rules {
     fn write(&self) -> Writer;
+
+    /// `None` for a program.
+    fn builtin(&self) -> Option<Builtin<'_>> {
+        None
+    }
 }
 
 /// One flag or operand that is set. A switch has no value.
@@ -83,6 +69,11 @@ impl Writer {
     /// Whether a switch with this meaning is set.
     pub fn has(&self, mark: Mark) -> bool {
         self.arguments.iter().any(|argument| argument.field.has(mark))
+    }
+
+    /// What it hands to the next stage.
+    pub fn gives(&self) -> Medium {
+        self.form.ports.filter(|_| !self.has(Mark::Summarizes)).map_or(Medium::Text, |ports| ports.gives)
     }
 
     pub fn follows_links(&self) -> bool {

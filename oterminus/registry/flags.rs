@@ -76,6 +76,17 @@ pub fn read(args: &mut Args, words: &[OsString], typed: bool) -> Result<(), Faul
     Ok(())
 }
 
+/// Whether the word is a flag that takes the next one as its value.
+pub fn awaits_value(spec: &Spec, word: &str) -> bool {
+    let last_of_cluster = word.strip_prefix('-').filter(|letters| !letters.starts_with('-'));
+    let last_of_cluster =
+        last_of_cluster.and_then(|letters| letters.chars().next_back()).map(|it| format!("-{it}"));
+    spec.forms.iter().any(|form| {
+        let at = form.flags.get(word).or_else(|| form.flags.get(last_of_cluster.as_deref()?));
+        at.is_some_and(|at| form.fields[*at].value.is_some() && !form.fields[*at].has(Mark::OptionalValue))
+    })
+}
+
 fn after(word: &OsStr, bytes: usize) -> &OsStr {
     OsStr::from_bytes(word.as_bytes().get(bytes..).unwrap_or_default())
 }

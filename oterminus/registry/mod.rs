@@ -6,6 +6,7 @@ mod args;
 mod command;
 mod english;
 mod flags;
+mod mode;
 mod paths;
 mod render;
 mod spec;
@@ -15,12 +16,17 @@ mod value;
 pub use args::{Args, Fault, parse};
 pub use command::*;
 pub use english::*;
+pub use flags::awaits_value;
+pub use mode::ModeChange;
 pub use paths::*;
-pub use render::{Rendered, quote, quote_line};
+pub use render::Rendered;
 pub use spec::*;
 pub use text::*;
 pub(crate) use value::choice;
 pub use value::*;
+
+pub use crate::site::{Platform, Site};
+pub use crate::text::{quote, quote_line};
 
 /// Every declaration puts a constant named after itself here, so rustc catches a duplicate.
 pub struct Declared;
@@ -31,10 +37,10 @@ pub mod prelude {
 
     pub use oterminus_macros::{Capability, Command, Pack};
 
-    pub use super::command::{Expression, Passthrough, Rules, Site};
+    pub use super::command::{Expression, Passthrough, Rules};
     pub use super::paths::*;
-    pub use super::spec::Platform;
     pub use super::text::*;
     pub use super::value::{Number, Value};
     pub(crate) use super::value::{choice, word};
+    pub use crate::site::{Platform, Site};
 }

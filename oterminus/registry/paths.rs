@@ -32,6 +32,8 @@ pub enum Use {
     UnpackInto,
     Compress,
     Decompress,
+    Choose,
+    Target,
 }
 
 impl Use {
@@ -41,7 +43,15 @@ impl Use {
 
     /// Whether the program expects the path to be there already.
     pub fn is_input(self) -> bool {
-        !matches!(self, Self::Write | Self::MakeFolder | Self::Touch | Self::Destination | Self::UnpackInto)
+        !matches!(
+            self,
+            Self::Write
+                | Self::MakeFolder
+                | Self::Touch
+                | Self::Destination
+                | Self::UnpackInto
+                | Self::Target
+        )
     }
 }
 
@@ -118,4 +128,8 @@ paths! {
     CompressPath = Use::Compress;
     /// Replaced by the same name without `.gz`.
     DecompressPath = Use::Decompress;
+    /// Given to a built-in change, in place of a selection from a pipe.
+    ChosenPath = Use::Choose;
+    /// Where a built-in change puts things. Its edits say what becomes of the path.
+    TargetPath = Use::Target;
 }

@@ -64,7 +64,13 @@ impl Writer {
             open = short && value.is_none();
             hungry = field.has(Mark::OptionalValue) && value.as_ref().is_some_and(|value| value.is_empty());
             match (value, words.last_mut()) {
-                (Some(value), Some(last)) if flag.starts_with("--") => last.extend([OsStr::new("="), &value]),
+                // We read a built-in's line ourselves, and a person finds it easier without `=`.
+                (Some(value), Some(last))
+                    if flag.starts_with("--")
+                        && (self.form.ports.is_none() || value.as_encoded_bytes().starts_with(b"-")) =>
+                {
+                    last.extend([OsStr::new("="), &value])
+                }
                 (Some(value), Some(last)) if field.has(Mark::OptionalValue) => last.push(value),
                 (value, _) => words.extend(value),
             }
@@ -89,18 +95,4 @@ impl Argument {
         let darwin = self.field.darwin.filter(|_| platform == Platform::Darwin);
         darwin.or(self.field.spellings.first().copied()).unwrap_or_default()
     }
-}
-
-/// One word as a POSIX shell, or our own splitter, would read it back.
-pub fn quote(word: impl AsRef<OsStr>) -> String {
-    let text = word.as_ref().to_string_lossy();
-    let plain = |c: char| c.is_alphanumeric() || "%+,-./:=@_~".contains(c);
-    if !text.is_empty() && !text.starts_with(['~', '=']) && text.chars().all(plain) {
-        return text.into();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
-}
-
-pub fn quote_line<W: AsRef<OsStr>>(words: &[W]) -> String {
-    words.iter().map(quote).collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,7 @@
 //! The static description of packs, capabilities, commands, forms and fields.
 
 use super::value::choice;
-use super::{Args, Command, Fault, Kind, Phrase, Use, ValueType};
+use super::{Args, Command, Fault, Kind, Phrase, Platform, Use, ValueType};
 
 choice! {
     /// Ordered, so that the highest of several wins.
@@ -9,7 +9,7 @@ choice! {
 }
 
 choice! {
-    pub enum Platform { Linux = "linux", Darwin = "darwin" | "macos", Windows = "windows" | "win32" }
+    impl Platform { Linux = "linux", Darwin = "darwin" | "macos", Windows = "windows" | "win32" }
 }
 
 choice! {
@@ -18,8 +18,6 @@ choice! {
 }
 
 impl Platform {
-    pub const HOST: Self = if cfg!(target_os = "macos") { Self::Darwin } else { Self::Linux };
-
     /// An empty list means every platform.
     fn among(self, platforms: &[Self]) -> bool {
         platforms.is_empty() || platforms.contains(&self)
@@ -63,6 +61,20 @@ pub enum Trait {
     BareFlags,
     /// Its output starts with a line of headings.
     Header,
+    /// What it does cannot be taken back, so it needs the strong confirmation.
+    Irreversible,
+}
+
+choice! {
+    /// What passes between the stages of a pipeline. Edits go only to the applier.
+    pub enum Medium { Nothing = "nothing", Files = "files", Text = "text", Edits = "edits" }
+}
+
+/// A built-in's input and output.
+#[derive(Clone, Copy)]
+pub struct Ports {
+    pub takes: Medium,
+    pub gives: Medium,
 }
 
 /// A fact about a field. The first group shapes parsing; the second says what a switch means.
@@ -89,20 +101,35 @@ pub enum Mark {
     FollowsLinks,
     KeepsLinks,
     NoClobber,
+    /// A source that is not there is no failure.
+    IgnoresMissing,
     Parents,
     KeepsSource,
     Symbolic,
     SetsMetadata,
     /// It runs until it is stopped, so the default timeout spares it.
     Endless,
+    /// With it a built-in gives text, such as a count, in place of its usual output.
+    Summarizes,
 }
 
+/// What a person can switch off as a whole.
 pub struct Pack {
     pub id: &'static str,
     pub platforms: &'static [Platform],
     pub disabled_in: &'static [Profile],
+    /// It is off wherever this one is.
+    pub extends: Option<&'static Pack>,
 }
 
+impl Pack {
+    /// Itself, and each pack that it extends.
+    pub fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |pack| pack.extends)
+    }
+}
+
+/// A workflow that commands belong to.
 pub struct Capability {
     pub id: &'static str,
     pub label: &'static str,
@@ -126,6 +153,7 @@ pub trait HasSpec {
 
 type Words = &'static [&'static str];
 
+/// All that is declared of one command.
 pub struct Spec {
     pub name: &'static str,
     pub description: &'static str,
@@ -162,6 +190,10 @@ impl Spec {
         self.forms.iter().any(|form| form.has(Trait::Network))
     }
 
+    pub fn is_builtin(&self) -> bool {
+        self.forms.iter().any(|form| form.ports.is_some())
+    }
+
     pub fn examples(&self) -> impl Iterator<Item = &'static Example> {
         self.forms.iter().flat_map(|form| form.examples)
     }
@@ -174,6 +206,8 @@ pub struct Form {
     pub id: &'static str,
     pub description: &'static str,
     pub risk: Risk,
+    /// `None` for a program.
+    pub ports: Option<Ports>,
     pub traits: &'static [Trait],
     pub subcommand: Words,
     /// Like the command's, but after the subcommand.
@@ -194,6 +228,12 @@ pub struct Form {
     #[cfg_attr(not(test), allow(dead_code, reason = "the sweeping test reads them"))]
     pub refusals: Words,
     pub read: fn(&Args) -> Result<Box<dyn Command>, Fault>,
+}
+
+impl std::fmt::Debug for Form {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.title())
+    }
 }
 
 impl Form {
@@ -234,6 +274,7 @@ pub enum Place {
     Passthrough,
 }
 
+/// One flag or operand of a form.
 pub struct Field {
     pub name: &'static str,
     pub help: &'static str,

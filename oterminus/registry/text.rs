@@ -2,8 +2,9 @@
 
 use std::net::IpAddr;
 
-use super::Number;
-use super::value::word;
+use super::value::{choice, word};
+use super::{ModeChange, Number};
+use crate::builtin::Clash;
 
 pub type Count = Number<0, 1_000_000_000>;
 pub type Pid = Number<1, 99_999_999>;
@@ -52,12 +53,9 @@ word! {
 }
 
 word! {
-    pub struct Mode(Mode, "a mode such as `644`, `+x` or `u=rw,go-w`", |text| {
-        let octal = (3..=4).contains(&text.len()) && text.bytes().all(|b| (b'0'..=b'7').contains(&b));
-        octal || text.split(',').all(|clause| {
-            let rights = clause.trim_start_matches(['u', 'g', 'o', 'a']).strip_prefix(['+', '-', '=']);
-            rights.is_some_and(|rights| rights.chars().all(|c| "rwxXst".contains(c)))
-                && clause.len() > 1
-        })
-    })
+    pub struct Mode(Mode, "a mode such as `644`, `+x` or `u=rw,go-w`", |text| ModeChange::parse(text).is_some())
+}
+
+choice! {
+    impl Clash { Skip = "skip", Number = "number", Overwrite = "overwrite" }
 }

@@ -22,6 +22,11 @@ impl Kind {
         matches!(self, Self::Path(usage) if usage.writes())
     }
 
+    /// Whether only a built-in may have a field of it.
+    pub const fn needs_edits(self) -> bool {
+        matches!(self, Self::Path(Use::Choose | Use::Target))
+    }
+
     pub const fn is_archive(self) -> bool {
         matches!(self, Self::Path(Use::Unpack(_) | Use::Pack))
     }
@@ -120,7 +125,8 @@ macro_rules! word {
     };
 }
 
-/// Declares an enum of words. A variant's first word is the one that is rendered.
+/// Declares an enum of words, or with `impl` gives words to one that exists. A variant's first word
+/// is the one that is rendered.
 macro_rules! choice {
     ($(#[$doc:meta])* $vis:vis enum $name:ident {
         $($variant:ident = $word:literal $(| $alias:literal)*),+ $(,)?
@@ -129,6 +135,9 @@ macro_rules! choice {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         $vis enum $name { $($variant),+ }
 
+        $crate::registry::choice! { impl $name { $($variant = $word $(| $alias)*),+ } }
+    };
+    (impl $name:ident { $($variant:ident = $word:literal $(| $alias:literal)*),+ $(,)? }) => {
         impl $name {
             pub fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $word),+ }

@@ -12,14 +12,19 @@ use std::time::{Duration, Instant};
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 use tempfile::TempDir;
 
+use super::environment;
+use super::front::Outlets;
+use super::outcome::{Exit, Report, RunError};
 use super::screen::Screen;
 use super::stream::Stream;
-use super::{Exit, Options, Outcome, environment, is_endless};
+use crate::builtin::Audience;
 use crate::context::Context;
-use crate::interrupt::Suspension;
-use crate::registry::{Platform, Trait, quote};
-use crate::validate::{Step, Validated, disk};
-use crate::{interrupt, text};
+use crate::disk;
+use crate::interrupt::{self, Suspension};
+use crate::registry::{Mark, Platform, Trait, quote};
+use crate::sandbox::Grants;
+use crate::validate::{Stage, Step};
+use crate::watch::Watch;
 
 /// How long a program has to tidy up before it is killed.
 const GRACE: Duration = Duration::from_secs(1);
@@ -28,71 +33,108 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// The longest sleep, in case the signal that a child has ended is blocked.
 const TICK: Duration = Duration::from_millis(250);
 
+/// The programs of a step, ready to start, and the streams that pass through us.
 pub struct Pipeline {
     commands: Vec<Command>,
+    /// What the step's built-ins write to, and the first program's end of that.
+    inlet: Option<(OwnedFd, Audience)>,
+    input: Option<OwnedFd>,
     stdout: Option<Stream>,
     stderr: Option<Stream>,
+    watch: Watch,
     _scratch: Option<TempDir>,
 }
 
 impl Pipeline {
     /// Does all that can fail before a program starts, and starts none.
-    pub fn new(validated: &Validated, context: &Context, options: &Options) -> Result<Self, String> {
-        let fault = |error: io::Error| format!("The output cannot be connected: {}.", text::cause(&error));
-        let cap = if is_endless(validated) { usize::MAX } else { context.settings.max_output_chars as usize };
-        let screen = || Screen::new(options.colour, cap);
-        let on_terminal = io::stdout().is_terminal() && !validated.has(Trait::RawOutput);
+    pub fn new(
+        step: &Step,
+        grants: Option<&Grants>,
+        context: &Context,
+        outlets: Outlets,
+    ) -> Result<Self, RunError> {
+        let programs: Vec<&Stage> = step.stages.iter().filter(|stage| stage.builtin().is_none()).collect();
+        let is_endless = step.stages.iter().any(|stage| stage.typed.has(Mark::Endless));
+        let cap = if is_endless { usize::MAX } else { context.settings.max_output_chars as usize };
+        let screen = || Screen::new(outlets.colour, cap);
+        let on_terminal = outlets.stdout.is_terminal() && !step.has(Trait::RawOutput);
         // A pipe loses only the layout. A project's tools get one, as on a terminal they redraw.
-        let terminal = || (!validated.has(Trait::ProjectCode)).then(|| Stream::terminal(screen()).ok())?;
+        let wants_terminal = !step.has(Trait::ProjectCode) && !programs.is_empty();
+        let terminal = || wants_terminal.then(|| Stream::terminal(outlets.stdout, screen()).ok())?;
         let stdout =
-            on_terminal.then(|| terminal().map_or_else(|| Stream::pipe(io::stdout(), Some(screen())), Ok));
-        let (stdout, mut output) = stdout.transpose().map_err(fault)?.unzip();
-        let error_screen = io::stderr().is_terminal().then(screen);
-        let stderr =
-            (error_screen.is_some() || options.keep_stderr).then(|| Stream::pipe(io::stderr(), error_screen));
-        let (stderr, errors) = stderr.transpose().map_err(fault)?.unzip();
+            on_terminal.then(|| terminal().map_or_else(|| Stream::pipe(outlets.stdout, Some(screen())), Ok));
+        let (stdout, output) = stdout.transpose().map_err(RunError::Output)?.unzip();
+        let output =
+            output.map_or_else(|| outlets.stdout.try_clone_to_owned(), Ok).map_err(RunError::Output)?;
+        let error_screen = outlets.stderr.is_terminal().then(screen);
+        let stderr = (!programs.is_empty() && (error_screen.is_some() || outlets.keep_stderr))
+            .then(|| Stream::pipe(outlets.stderr, error_screen));
+        let (stderr, errors) = stderr.transpose().map_err(RunError::Output)?.unzip();
+        let errors = errors.as_ref().map_or(outlets.stderr, std::os::fd::AsFd::as_fd);
 
         // Most programs need no temporary folder, and one that does says so itself.
         let private = PermissionsExt::from_mode(0o700);
-        let scratch = tempfile::Builder::new().prefix(".oterminus-").permissions(private).tempdir().ok();
-        let colour = on_terminal && options.colour && context.site.platform == Platform::Linux;
+        let scratch = || tempfile::Builder::new().prefix(".oterminus-").permissions(private).tempdir().ok();
+        let scratch = (!programs.is_empty()).then(scratch).flatten();
+        let colour = on_terminal && outlets.colour && context.site.platform == Platform::Linux;
         let mut commands = Vec::new();
-        for (at, step) in validated.steps.iter().enumerate() {
-            let mut command = command(step, colour && at + 1 == validated.steps.len())?;
-            environment::prepare(&mut command, step.typed.form, scratch.as_ref().map(TempDir::path));
+        for (at, stage) in programs.iter().enumerate() {
+            let (form, scratch) = (stage.typed.form, scratch.as_ref().map(TempDir::path));
+            let mut command = command(stage, colour && at + 1 == programs.len())?;
+            environment::prepare(&mut command, form, scratch);
+            command
+                .current_dir(&context.site.cwd)
+                .stderr(errors.try_clone_to_owned().map_err(RunError::Output)?);
             if context.site.previous.is_some() {
                 command.env("PWD", &context.site.cwd);
             }
-            if let Some(errors) = &errors {
-                command.stderr(OwnedFd::try_clone(errors).map_err(fault)?);
-            }
-            #[cfg(target_os = "linux")]
-            if let crate::validate::Confinement::Enforced(grants) = &validated.confinement {
-                super::sandbox::confine(
+            if let Some(grants) = grants {
+                let terminal = stdout.is_some().then_some(&output);
+                crate::sandbox::confine(
                     &mut command,
-                    step.typed.form,
                     grants,
-                    scratch.as_ref().map(TempDir::path),
-                    output.as_ref(),
-                )
-                .map_err(|why| format!("The sandbox cannot be set up, so nothing ran: {why}."))?;
+                    form.has(Trait::InspectsProcesses),
+                    scratch,
+                    terminal,
+                )?;
             }
             commands.push(command);
         }
-        if let (Some(last), Some(output)) = (commands.last_mut(), output.take()) {
-            last.stdout(output);
-        }
-        Ok(Self { commands, stdout, stderr, _scratch: scratch })
+        let (inlet, input) = match commands.last_mut() {
+            None => (Some((output, if on_terminal { Audience::Terminal } else { Audience::Script })), None),
+            Some(last) => {
+                last.stdout(output);
+                let pipe = (programs.len() < step.stages.len())
+                    .then(io::pipe)
+                    .transpose()
+                    .map_err(RunError::Output)?;
+                pipe.map(|(reader, writer)| ((writer.into(), Audience::Script), reader.into())).unzip()
+            }
+        };
+        Ok(Self {
+            commands,
+            inlet,
+            input,
+            stdout,
+            stderr,
+            watch: context.site.watch.clone(),
+            _scratch: scratch,
+        })
     }
 
-    pub fn run(mut self, timeout: Option<Duration>) -> Outcome {
+    /// Where the step's built-ins write, and for whom. `None` if it has none.
+    pub fn take_inlet(&mut self) -> Option<(OwnedFd, Audience)> {
+        self.inlet.take()
+    }
+
+    pub fn run(mut self, timeout: Option<Duration>, report: &mut Report) -> Exit {
         let mut children = Vec::new();
         let stopped = match self.start(&mut children) {
-            Err(why) => Some(Exit::NotStarted(why)),
+            Err(why) => Some(Exit::Failed(why)),
             Ok(()) => self.watch(&children, timeout, true),
         };
-        if let Some(exit) = &stopped {
-            signal(&children, if *exit == Exit::Interrupted { Signal::INT } else { Signal::TERM });
+        if let Some(exit) = stopped.as_ref().filter(|_| !children.is_empty()) {
+            signal(&children, if matches!(exit, Exit::Interrupted) { Signal::INT } else { Signal::TERM });
             self.watch(&children, Some(GRACE), false);
             signal(&children, Signal::KILL);
         }
@@ -103,35 +145,39 @@ impl Pipeline {
         let code =
             codes.fold(0, |last, code| if code == 0 || code == 128 + libc::SIGPIPE { last } else { code });
 
-        let mut outcome = Outcome::from(stopped.unwrap_or(Exit::Code(code)));
-        outcome.stdout = self.stdout.map(|stream| stream.finish().0);
-        if let Some((counts, tail)) = self.stderr.map(Stream::finish) {
-            (outcome.stderr, outcome.stderr_tail) = (Some(counts), tail);
-        }
-        for (name, counts) in [("Output", outcome.stdout), ("Error output", outcome.stderr)] {
-            outcome.notices.extend(counts.filter(|counts| counts.truncated).map(|counts| {
+        let streams =
+            [("Output", self.stdout, &mut report.stdout), ("Error output", self.stderr, &mut report.stderr)];
+        let tails = streams.map(|(name, stream, total)| {
+            let (counts, tail) = stream?.finish();
+            counts.add_to(total);
+            report.warnings.extend(counts.truncated.then(|| {
                 format!(
                     "{name} was truncated at {} of {} characters. A pipe or a file gets all of it, \
                      or raise max_output_chars.",
                     counts.visible_chars, counts.original_chars
                 )
             }));
-        }
-        outcome
+            Some(tail)
+        });
+        let [_, errors] = tails;
+        report.stderr_tail = errors.unwrap_or_default();
+        stopped.unwrap_or(Exit::Code(code))
     }
 
-    fn start(&mut self, children: &mut Vec<Child>) -> Result<(), String> {
+    fn start(&mut self, children: &mut Vec<Child>) -> Result<(), RunError> {
         let length = self.commands.len();
         // Each command is dropped once it has started, which closes our copies of its streams.
         for mut command in self.commands.drain(..) {
-            let input = children.last_mut().and_then(|child| child.stdout.take());
-            command.stdin(input.map_or_else(Stdio::null, Stdio::from));
+            let piped = children.last_mut().and_then(|child| child.stdout.take()).map(OwnedFd::from);
+            command.stdin(piped.or(self.input.take()).map_or_else(Stdio::null, Stdio::from));
             if children.len() + 1 < length {
                 command.stdout(Stdio::piped());
             }
-            children.push(command.spawn().map_err(|error| {
-                format!("{} could not start: {}.", quote(command.get_program()), text::cause(&error))
-            })?);
+            let child = command.spawn();
+            children.push(
+                child
+                    .map_err(|error| RunError::NotStarted { program: quote(command.get_program()), error })?,
+            );
         }
         Ok(())
     }
@@ -147,7 +193,12 @@ impl Pipeline {
                 signal(children, Signal::CONT);
                 started += stopped.elapsed();
             }
-            let ended = children.iter().all(has_ended);
+            // With no program, the end is that of the stream which the built-ins write to.
+            let is_fed = children.is_empty() && self.stdout.as_ref().is_some_and(|it| it.source().is_some());
+            let ended = children.iter().all(has_ended) && !is_fed;
+            if ended && children.is_empty() {
+                return None;
+            }
             let left = timeout.map_or(TICK, |timeout| timeout.saturating_sub(started.elapsed()));
             let streams = self.stdout.iter_mut().chain(&mut self.stderr);
             let open: Vec<&mut Stream> = streams.filter(|stream| stream.source().is_some()).collect();
@@ -161,7 +212,7 @@ impl Pipeline {
             if !ended && started.elapsed() > PATIENCE {
                 self.stdout.iter_mut().for_each(Stream::explain_silence);
             }
-            if interruptible && interrupt::pending() {
+            if interruptible && self.watch.is_cancelled() {
                 return Some(Exit::Interrupted);
             }
             if left.is_zero() {
@@ -171,16 +222,15 @@ impl Pipeline {
     }
 }
 
-fn command(step: &Step, colour: bool) -> Result<Command, String> {
-    let spec = step.typed.form.spec;
-    let mut argv = step.argv.clone();
+fn command(stage: &Stage, colour: bool) -> Result<Command, RunError> {
+    let spec = stage.typed.form.spec;
+    let mut argv = stage.argv.clone();
     if colour {
         let at = spec.program.len().min(argv.len());
         argv.splice(at..at, spec.colour.iter().map(OsString::from));
     }
-    let (name, arguments) = argv.split_first().ok_or("The plan has no program.")?;
-    let program = disk::find_program(name)
-        .ok_or_else(|| format!("`{}` is not installed, or is not on PATH.", quote(name)))?;
+    let (name, arguments) = argv.split_first().ok_or(crate::validate::Reason::Empty)?;
+    let program = disk::find_program(name).ok_or_else(|| RunError::NotInstalled(quote(name)))?;
     let mut command = Command::new(program);
     command.arg0(name).args(arguments);
     let detach = || {

@@ -2,7 +2,7 @@
 
 use encoding_rs::{Decoder, UTF_8};
 
-use super::Counts;
+use super::outcome::Counts;
 use crate::text;
 
 const ESCAPE: char = '\x1b';

@@ -10,7 +10,7 @@ use rustix::io::FdFlags;
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions};
 
-use super::Counts;
+use super::outcome::Counts;
 use super::screen::Screen;
 
 const TAIL_BYTES: usize = 8 << 10;
@@ -18,7 +18,7 @@ const TAIL_BYTES: usize = 8 << 10;
 pub struct Stream {
     /// `None` once it has ended.
     source: Option<File>,
-    sink: Box<dyn Write>,
+    sink: File,
     /// `None` if the bytes pass unchanged.
     screen: Option<Screen>,
     is_explained: bool,
@@ -29,7 +29,7 @@ pub struct Stream {
 impl Stream {
     /// A terminal of our own size, so that the program lays its output out for one. Also returns
     /// the end that the program writes to.
-    pub fn terminal(screen: Screen) -> io::Result<(Self, OwnedFd)> {
+    pub fn terminal(sink: BorrowedFd, screen: Screen) -> io::Result<(Self, OwnedFd)> {
         let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
         rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
         pty::grantpt(&ours)?;
@@ -39,24 +39,24 @@ impl Stream {
         let mut modes = termios::tcgetattr(&theirs)?;
         modes.make_raw();
         termios::tcsetattr(&theirs, OptionalActions::Now, &modes)?;
-        termios::tcsetwinsize(&theirs, termios::tcgetwinsize(io::stdout())?)?;
-        Ok((Self::new(ours, io::stdout(), Some(screen)), theirs))
+        termios::tcsetwinsize(&theirs, termios::tcgetwinsize(sink)?)?;
+        Ok((Self::new(ours, sink, Some(screen))?, theirs))
     }
 
-    pub fn pipe(sink: impl Write + 'static, screen: Option<Screen>) -> io::Result<(Self, OwnedFd)> {
+    pub fn pipe(sink: BorrowedFd, screen: Option<Screen>) -> io::Result<(Self, OwnedFd)> {
         let (ours, theirs) = io::pipe()?;
-        Ok((Self::new(ours.into(), sink, screen), theirs.into()))
+        Ok((Self::new(ours.into(), sink, screen)?, theirs.into()))
     }
 
-    fn new(source: OwnedFd, sink: impl Write + 'static, screen: Option<Screen>) -> Self {
-        Self {
+    fn new(source: OwnedFd, sink: BorrowedFd, screen: Option<Screen>) -> io::Result<Self> {
+        Ok(Self {
             source: Some(source.into()),
-            sink: Box::new(sink),
+            sink: sink.try_clone_to_owned()?.into(),
             screen,
             is_explained: false,
             chars: 0,
             tail: VecDeque::new(),
-        }
+        })
     }
 
     pub fn source(&self) -> Option<BorrowedFd<'_>> {

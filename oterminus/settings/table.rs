@@ -81,8 +81,10 @@ impl Settings {
     }
 
     pub fn disables(&self, pack: &Pack) -> bool {
-        self.disabled_command_packs.0.contains(&pack.id)
-            || self.command_profile.is_some_and(|profile| pack.disabled_in.contains(&profile))
+        pack.lineage().any(|pack| {
+            self.disabled_command_packs.0.contains(&pack.id)
+                || self.command_profile.is_some_and(|profile| pack.disabled_in.contains(&profile))
+        })
     }
 }
 

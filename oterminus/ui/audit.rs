@@ -7,7 +7,7 @@ use super::print::{self, BOLD, DIM, Sheet, Stream};
 use super::{exit, prompt};
 use crate::context::Context;
 use crate::record::log::{self, LogError};
-use crate::record::{Fields, Record};
+use crate::record::{Execution, Fields, Record};
 use crate::{interrupt, text};
 
 const CLEAR_PHRASE: &str = "CLEAR AUDIT";
@@ -78,7 +78,7 @@ fn describe(sheet: &mut Sheet, record: &Fields) {
     let code = record.get("execution_exit_code").and_then(Json::as_i64);
     let facts = [
         field("confirmation_result").map(String::from),
-        field("execution_status").filter(|status| *status != "executed").map(String::from),
+        field("execution_status").filter(|status| *status != Execution::Executed.as_str()).map(String::from),
         code.map(|code| format!("exit {code}")),
         field("risk_level").map(String::from),
         field("cwd").map(|folder| format!("in {folder}")),

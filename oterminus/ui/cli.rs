@@ -22,6 +22,9 @@ pub struct Options {
     /// Like --dry-run, with the reasoning
     #[arg(long)]
     explain: bool,
+    /// List every change in the preview, not only the first few
+    #[arg(long)]
+    pub all: bool,
     /// Print a dry run or an explanation as one JSON object
     #[arg(long)]
     pub json: bool,
@@ -152,7 +155,7 @@ pub enum Action {
     Version,
 }
 
-/// Whether a subcommand is also a built-in of the REPL.
+/// Whether a subcommand is also a directive of the REPL.
 pub fn serves_the_repl(name: &str) -> bool {
     Action::has_subcommand(name) && !matches!(name, "evals" | "init" | "completion" | "reference" | "manpage")
 }

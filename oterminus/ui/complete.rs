@@ -1,4 +1,4 @@
-//! Tab in the REPL: built-ins, capabilities, commands, their flags, and paths.
+//! Tab in the REPL: directives, capabilities, commands, their flags, and paths.
 
 use rustyline::completion::{Completer, FilenameCompleter, Pair, unescape};
 

@@ -31,6 +31,7 @@ pub fn summary(spec: &Spec) -> String {
     let risk = spec.forms.iter().map(|form| form.risk).max().filter(|risk| *risk > Risk::Safe);
     let marks = [
         risk.map(Risk::as_str),
+        spec.is_builtin().then_some("built in"),
         (spec.maturity == Maturity::ExperimentalOnly).then_some("experimental"),
         spec.is_network().then_some("network"),
         (!spec.direct).then_some("English only"),

@@ -9,13 +9,14 @@ use super::print::{self, BAD, GOOD, Sheet, Stream, WARN};
 use super::spinner::Spinner;
 use super::{exit, models};
 use crate::context::Context;
+use crate::disk;
 use crate::packs::{COMMANDS, PACKS};
 use crate::plan::model::Client;
 use crate::record::log;
 use crate::registry::{Form, Pack, Platform, Site, Trait, quote};
+use crate::sandbox::enforcement;
 use crate::settings::{Sandbox, Settings, file};
 use crate::text;
-use crate::validate::{disk, enforcement};
 
 /// How many of a log's last records are read.
 const SAMPLE: usize = 100;

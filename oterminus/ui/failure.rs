@@ -1,7 +1,7 @@
 //! The last command that failed: showing it, and asking the model about it.
 
 use super::models::WAITING;
-use super::preview;
+use super::preview::{self, Detail};
 use super::print::{self, BOLD, DIM, Sheet, Stream};
 use super::spinner::Spinner;
 use crate::assess::judge;
@@ -100,5 +100,5 @@ fn suggest_fix(explanation: &Explanation, context: &Context) {
         return print::note("The model has no command to suggest.");
     };
     let verdict = judge(model::read_command(line, &context.site), context);
-    preview::show(&verdict, &context.site, Stream::Out, false);
+    preview::show(&verdict, &context.site, Stream::Out, Detail::Few);
 }

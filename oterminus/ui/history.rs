@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
-use crate::record::{History, HistoryEntry};
+use crate::record::{Execution, History, HistoryEntry};
 
 /// Which entries `history` lists, if not all.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ pub fn list(history: &History, part: Option<HistoryPart>) {
 
 fn outcome(entry: &HistoryEntry) -> String {
     match (entry.text("execution_status"), entry.fields.get("exit_code").and_then(|code| code.as_i64())) {
-        ("executed", Some(code)) if code != 0 => format!("exit {code}"),
+        (status, Some(code)) if status == Execution::Executed.as_str() && code != 0 => format!("exit {code}"),
         (status, _) => status.trim_start_matches("skipped_").replace('_', " "),
     }
 }

@@ -1,14 +1,13 @@
 //! A verdict as one JSON object. Scripts rely on these fields.
 
-use std::borrow::Cow;
-use std::ffi::OsString;
+use std::io::{self, BufWriter, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::print::Stream;
 use crate::assess::{Outline, Verdict};
 use crate::text;
-use crate::validate::{Confinement, Validated};
+use crate::validate::{Spelled, Validated};
 
 type Stages = Vec<Vec<String>>;
 
@@ -20,26 +19,49 @@ struct Report<'a> {
     family: Option<&'static str>,
     risk: Option<&'static str>,
     network: bool,
-    stages: Stages,
+    #[serde(flatten)]
+    commands: Commands,
     warnings: &'a [String],
     reasons: &'a [String],
-    suggestions: Vec<Suggestion>,
-    effects: Vec<Effect<'a>>,
+    suggestions: Vec<Commands>,
+    #[serde(serialize_with = "effects")]
+    effects: Option<&'a Validated>,
     sandbox: bool,
     undoable: bool,
 }
 
-#[derive(Serialize)]
-struct Suggestion {
+/// `stages` is empty if there are several steps.
+#[derive(Default, Serialize)]
+struct Commands {
     stages: Stages,
+    steps: Vec<Pipeline>,
 }
 
 #[derive(Serialize)]
-struct Effect<'a> {
+struct Pipeline {
+    stages: Stages,
+}
+
+impl Commands {
+    fn new(steps: &[Spelled]) -> Self {
+        let stages = |step: &Spelled| -> Stages {
+            step.iter()
+                .map(|stage| stage.iter().map(|word| word.to_string_lossy().into()).collect())
+                .collect()
+        };
+        Self {
+            stages: if let [only] = steps { stages(only) } else { Stages::new() },
+            steps: steps.iter().map(|step| Pipeline { stages: stages(step) }).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Affected {
     kind: &'static str,
-    path: Cow<'a, str>,
+    path: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    from: Option<Cow<'a, str>>,
+    from: Option<String>,
     files: usize,
     folders: usize,
     bytes: u64,
@@ -52,42 +74,48 @@ pub fn print(verdict: &Verdict) {
         reasons: verdict.reasons(),
         ..Report::default()
     };
-    if let Some(Outline { family, risk, mode, network, stages }) = verdict.outline() {
-        report =
-            Report { family, risk: Some(risk), mode: Some(mode), network, stages: words(&stages), ..report };
+    if let Some(Outline { family, risk, mode, network, steps }) = verdict.outline() {
+        let commands = Commands::new(&steps);
+        report = Report { family, risk: Some(risk), mode: Some(mode), network, commands, ..report };
     }
     match verdict {
         Verdict::Accepted(plan) => {
-            report.warnings = &plan.warnings;
-            report.effects = effects(plan);
-            report.sandbox = matches!(plan.confinement, Confinement::Enforced(_));
-            report.undoable = plan.no_undo.is_none() && !plan.effects.changes.is_empty();
+            (report.warnings, report.effects) = (&plan.warnings, Some(&**plan));
+            (report.sandbox, report.undoable) = (plan.is_confined(), plan.is_undoable());
         }
         Verdict::Refused(..) => {}
         Verdict::Declined(declined) => {
-            let suggest = |plan: &Validated| Suggestion { stages: words(&plan.stages()) };
-            report.suggestions = declined.suggestions.iter().map(suggest).collect();
+            report.suggestions =
+                declined.suggestions.iter().map(|plan| Commands::new(&plan.spelled())).collect();
         }
     }
-    // Strings, numbers and lists always serialise.
-    let json = serde_json::to_string(&report).unwrap_or_default();
-    // JSON lets some control characters stand as they are, and a terminal would obey them.
-    let escape = |c: char| if text::is_hidden(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    Stream::Out.write(json.chars().map(escape).collect::<String>() + "\n");
+    let mut out = BufWriter::new(Stream::Out);
+    // Strings, numbers and lists always serialise, and the stream reports its own failure.
+    let _ = report.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Harmless));
+    let _ = out.write_all(b"\n");
 }
 
-fn words(stages: &[Vec<OsString>]) -> Stages {
-    stages.iter().map(|stage| stage.iter().map(|word| word.to_string_lossy().into()).collect()).collect()
-}
-
-fn effects(plan: &Validated) -> Vec<Effect<'_>> {
-    let effects = plan.effects.summary().into_iter().map(|effect| Effect {
+/// They are written as they are made, since there may be a million.
+fn effects<S: Serializer>(plan: &Option<&Validated>, serializer: S) -> Result<S::Ok, S::Error> {
+    let effects = plan.iter().flat_map(|plan| &plan.steps).flat_map(|step| step.effects.summary());
+    serializer.collect_seq(effects.map(|effect| Affected {
         kind: effect.kind.as_str(),
-        path: effect.path.to_string_lossy(),
-        from: effect.from.map(|from| from.to_string_lossy()),
+        path: effect.path.to_string_lossy().into(),
+        from: effect.from.map(|from| from.to_string_lossy().into()),
         files: effect.files,
         folders: effect.folders,
         bytes: effect.bytes,
-    });
-    effects.collect()
+    }))
+}
+
+/// JSON lets some control characters stand as they are, and a terminal would obey them.
+struct Harmless;
+
+impl serde_json::ser::Formatter for Harmless {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        fragment.chars().try_for_each(|c| match text::is_hidden(c) {
+            true => write!(out, "\\u{:04x}", u32::from(c)),
+            false => out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes()),
+        })
+    }
 }

@@ -5,6 +5,7 @@ mod print;
 mod prompt;
 mod spinner;
 
+mod effects;
 mod json;
 mod preview;
 mod shell;
@@ -28,6 +29,7 @@ mod directive;
 mod dispatch;
 mod repl;
 mod session;
+mod terminal;
 
 use std::process::ExitCode;
 

@@ -2,28 +2,35 @@
 
 use std::ffi::OsString;
 
-use anstyle::Style;
-
+use super::effects::{self, FEW};
 use super::print::{BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use crate::assess::Verdict;
-use crate::plan::{Decision, Origin};
+use crate::disk::ChangeKind;
+use crate::plan::{Decision, Origin, THEN};
 use crate::registry::{self, Argument, Place, Risk, Site, Trait, quote, quote_line};
-use crate::text::{count, size};
-use crate::validate::{Confinement, Effect, Grants, Kind, Step, Validated, disk};
+use crate::sandbox::Grants;
+use crate::validate::{self, Confinement, Effect, Spelled, Stage, Step, Validated};
 
-/// How many of each kind of effect, and of warnings, are listed before the rest are counted.
-pub const FEW: usize = 4;
 /// A stage with more words than this has the middle of its operands left out.
 const MANY_WORDS: usize = 24;
 
-/// `explain` adds the reasoning, and leaves nothing out.
-pub fn show(verdict: &Verdict, site: &Site, stream: Stream, explain: bool) {
+/// How much a preview holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// The first few changes of each kind.
+    Few,
+    All,
+    /// All, with the reasoning.
+    Explained,
+}
+
+pub fn show(verdict: &Verdict, site: &Site, stream: Stream, detail: Detail) {
     let mut sheet = Sheet::new(stream);
     match verdict {
-        Verdict::Accepted(plan) => Preview { sheet: &mut sheet, plan, site, explain }.write(),
+        Verdict::Accepted(plan) => Preview { sheet: &mut sheet, plan, site, detail }.write(),
         Verdict::Refused(origin, refusal) => {
-            if *origin != Origin::Direct && !refusal.stages.is_empty() {
-                sheet.verbatim(DIM, format_args!("$ {}", line(&refusal.stages)));
+            if *origin != Origin::Direct && !refusal.steps.is_empty() {
+                sheet.verbatim(DIM, format_args!("$ {}", line(&refusal.steps)));
             }
             reasons(&mut sheet, verdict);
         }
@@ -31,7 +38,7 @@ pub fn show(verdict: &Verdict, site: &Site, stream: Stream, explain: bool) {
             reasons(&mut sheet, verdict);
             sheet.fit(["1."]);
             for (number, plan) in (1..).zip(&declined.suggestions) {
-                sheet.verbatim(BOLD, format_args!("  {number}. {}", line(&plan.stages())));
+                sheet.verbatim(BOLD, format_args!("  {number}. {}", line(&plan.spelled())));
                 sheet.row(PLAIN, "", about(plan, &declined.suggestions));
             }
         }
@@ -41,10 +48,13 @@ pub fn show(verdict: &Verdict, site: &Site, stream: Stream, explain: bool) {
 
 /// What a suggestion does, and the flags that set it apart from another of the same command.
 fn about(plan: &Validated, all: &[Validated]) -> String {
-    let Some(Step { typed, .. }) = plan.steps.first() else { return String::new() };
+    if let Some(headline) = plan.steps.iter().find_map(|step| step.effects.headline.as_ref()) {
+        return format!("{headline}.");
+    }
+    let Some(Stage { typed, .. }) = plan.stages().next() else { return String::new() };
     let twins = || {
-        let firsts = all.iter().filter_map(|other| other.steps.first());
-        firsts.map(|step| &step.typed).filter(|other| std::ptr::eq(other.form, typed.form))
+        let firsts = all.iter().filter_map(|other| other.stages().next());
+        firsts.map(|stage| &stage.typed).filter(|other| std::ptr::eq(other.form, typed.form))
     };
     let flags = typed.arguments.iter().filter(|it| !typed.is_operand(it)).map(|it| it.field);
     let own = flags
@@ -53,14 +63,24 @@ fn about(plan: &Validated, all: &[Validated]) -> String {
 }
 
 /// What a person reads before the confirmation.
-pub fn plan(plan: &Validated, site: &Site) {
-    on_stderr(plan, site, |preview| preview.write());
+pub fn plan(plan: &Validated, site: &Site, detail: Detail) {
+    on_stderr(plan, site, |preview| {
+        preview.detail = detail;
+        preview.write();
+    });
+}
+
+/// Whether a preview leaves some changes out.
+pub fn is_cut(plan: &Validated) -> bool {
+    plan.steps
+        .iter()
+        .any(|step| effects::are_many(step.effects.summary()) || effects::are_many(step.effects.inputs()))
 }
 
 /// For what runs without asking: the command, and any doubt about its sandbox.
 pub fn brief(plan: &Validated, site: &Site) {
     on_stderr(plan, site, |preview| {
-        preview.sheet.verbatim(DIM, format_args!("$ {}", line(&plan.stages())));
+        preview.sheet.verbatim(DIM, format_args!("$ {}", line(&plan.spelled())));
         preview.unconfined();
     });
 }
@@ -68,14 +88,14 @@ pub fn brief(plan: &Validated, site: &Site) {
 /// For a command that the person's own shell will run, where no sandbox or undo holds.
 pub fn cautions(plan: &Validated, site: &Site) {
     on_stderr(plan, site, |preview| {
-        preview.effects();
+        plan.steps.iter().for_each(|step| preview.effects(step));
         preview.warnings();
     });
 }
 
 fn on_stderr(plan: &Validated, site: &Site, write: impl FnOnce(&mut Preview)) {
     let mut sheet = Sheet::new(Stream::Err);
-    write(&mut Preview { sheet: &mut sheet, plan, site, explain: false });
+    write(&mut Preview { sheet: &mut sheet, plan, site, detail: Detail::Few });
     sheet.print();
 }
 
@@ -90,8 +110,8 @@ fn reasons(sheet: &mut Sheet, verdict: &Verdict) {
     }
 }
 
-/// Stages as one line, with a long list of operands cut short.
-pub fn line(stages: &[Vec<OsString>]) -> String {
+/// Steps as one line, with a long list of operands cut short.
+pub fn line(steps: &[Spelled]) -> String {
     let stage = |words: &Vec<OsString>| match words.split_last_chunk::<2>() {
         // The last word is often the destination.
         Some((head, tail)) if words.len() > MANY_WORDS => {
@@ -100,36 +120,52 @@ pub fn line(stages: &[Vec<OsString>]) -> String {
         }
         _ => quote_line(words),
     };
-    stages.iter().map(stage).collect::<Vec<_>>().join(" | ")
+    let step = |stages: &Spelled| stages.iter().map(stage).collect::<Vec<_>>().join(" | ");
+    steps.iter().map(step).collect::<Vec<_>>().join(&format!(" {THEN} "))
 }
 
 struct Preview<'a> {
     sheet: &'a mut Sheet,
     plan: &'a Validated,
     site: &'a Site,
-    explain: bool,
+    detail: Detail,
 }
 
 impl Preview<'_> {
     fn write(&mut self) {
         let plan = self.plan;
-        let command = if self.explain { plan.line() } else { line(&plan.stages()) };
-        self.sheet.verbatim(BOLD, format_args!("$ {command}"));
-        plan.steps.iter().for_each(|step| self.step(step));
-        self.effects();
+        for (step, number) in plan.steps.iter().zip(1..) {
+            self.step(step, if plan.steps.len() > 1 { format!("{number}. ") } else { String::new() });
+        }
         self.warnings();
         self.safety();
-        if self.explain {
+        if self.detail == Detail::Explained {
             self.explanation();
         }
     }
 
     fn limit(&self) -> usize {
-        if self.explain { usize::MAX } else { FEW }
+        if self.detail == Detail::Few { FEW } else { usize::MAX }
     }
 
-    fn step(&mut self, step: &Step) {
-        let typed = &step.typed;
+    /// A built-in change says itself in a line. Any other step is told by its flags.
+    fn step(&mut self, step: &Step, number: String) {
+        let spelled = [step.spelled()];
+        let command = if self.detail == Detail::Few { line(&spelled) } else { validate::line(&spelled) };
+        match &step.effects.headline {
+            Some(headline) => {
+                self.sheet.line(BOLD, format_args!("{number}{headline}"));
+                self.sheet.verbatim(DIM, format_args!("{:1$}$ {command}", "", number.len()))
+            }
+            None => self.sheet.verbatim(BOLD, format_args!("{number}$ {command}")),
+        };
+        if step.effects.headline.is_none() || self.detail == Detail::Explained {
+            step.stages.iter().for_each(|stage| self.stage(stage));
+        }
+        self.effects(step);
+    }
+
+    fn stage(&mut self, Stage { typed, .. }: &Stage) {
         self.sheet.row(DIM, &typed.form.title(), typed.form.description);
         let mut flags: Vec<&Argument> = typed.arguments.iter().filter(|it| !typed.is_operand(it)).collect();
         flags.dedup_by_key(|argument| argument.field.name);
@@ -138,18 +174,23 @@ impl Preview<'_> {
         }
     }
 
-    fn effects(&mut self) {
-        let label = |kind| match kind {
-            Kind::Overwrite => (BAD, "OVERWRITES"),
-            Kind::Remove => (BAD, "REMOVES"),
-            Kind::Move => (WARN, "Moves"),
-            Kind::Create => (GOOD, "Creates"),
-            Kind::Mode => (WARN, "Sets mode"),
-            Kind::Owner => (WARN, "Sets owner"),
-            Kind::Touch => (PLAIN, "Sets times"),
+    fn effects(&mut self, step: &Step) {
+        let label = |effect: &Effect| match effect.kind {
+            ChangeKind::Overwrite => (BAD, "OVERWRITES"),
+            ChangeKind::Remove => (BAD, "REMOVES"),
+            ChangeKind::Move if effect.is_trashed => (WARN, "Trashes"),
+            ChangeKind::Move => (WARN, "Moves"),
+            ChangeKind::Create => (GOOD, "Creates"),
+            ChangeKind::Mode => (WARN, "Sets mode"),
+            ChangeKind::Owner => (WARN, "Sets owner"),
+            ChangeKind::Touch => (PLAIN, "Sets times"),
         };
         let limit = self.limit();
-        effects(self.sheet, &self.plan.effects.summary(), self.site, limit, label);
+        effects::list(self.sheet, step.effects.summary(), self.site, limit, label);
+        effects::list(self.sheet, step.effects.inputs(), self.site, limit, |_| (PLAIN, "From"));
+        for note in &step.effects.notes {
+            self.sheet.row(DIM, "Note", note);
+        }
     }
 
     fn warnings(&mut self) {
@@ -169,7 +210,7 @@ impl Preview<'_> {
     fn safety(&mut self) {
         let plan = self.plan;
         if plan.has(Trait::Network) {
-            let arguments = plan.steps.iter().flat_map(|step| &step.typed.arguments);
+            let arguments = plan.stages().flat_map(|stage| &stage.typed.arguments);
             let remote =
                 |it: &&Argument| matches!(it.field.kind(), Some(registry::Kind::Host | registry::Kind::Url));
             let hosts: Vec<String> =
@@ -184,7 +225,7 @@ impl Preview<'_> {
         let mut facts = vec![plan.risk.as_str()];
         facts.extend(plan.is_experimental().then_some("experimental"));
         facts.extend((!plan.has(Trait::Network) && !plan.has(Trait::ProjectCode)).then_some("local"));
-        facts.extend(matches!(plan.confinement, Confinement::Enforced(_)).then_some("sandboxed"));
+        facts.extend(plan.is_confined().then_some("sandboxed"));
         let style = match plan.risk {
             Risk::Safe => GOOD,
             Risk::Write => WARN,
@@ -192,22 +233,24 @@ impl Preview<'_> {
         };
         self.sheet.row(style, "Risk", facts.join(", "));
         self.unconfined();
-        let changes = &plan.effects.changes;
-        let loses = |kind: Kind| changes.iter().any(|change| change.kind == kind);
-        let copy = match (loses(Kind::Remove), loses(Kind::Overwrite)) {
+        let changes = || plan.steps.iter().flat_map(|step| &step.effects.changes);
+        let loses = |kind: ChangeKind| changes().any(|change| change.kind == kind);
+        let copy = match (loses(ChangeKind::Remove), loses(ChangeKind::Overwrite)) {
             (true, _) => "; a copy is kept of what is removed",
             (_, true) => "; a copy is kept of what is overwritten",
             _ => "",
         };
         if let Some(why) = &plan.no_undo {
             self.sheet.row(BAD, "Undo", format_args!("cannot be undone: {why}"));
-        } else if !changes.is_empty() {
+        } else if plan.is_undoable() {
             self.sheet.row(GOOD, "Undo", format_args!("can be undone with `oterminus undo`{copy}"));
         }
     }
 
     fn unconfined(&mut self) {
-        if let Confinement::NotEnforced(why) = &self.plan.confinement {
+        let unconfined =
+            self.plan.steps.iter().find(|step| matches!(step.confinement, Confinement::NotEnforced(_)));
+        if let Some(Confinement::NotEnforced(why)) = unconfined.map(|step| step.confinement) {
             self.sheet.row(WARN, "Sandbox", format_args!("not enforced: {why}"));
         }
     }
@@ -223,24 +266,32 @@ impl Preview<'_> {
         for reason in &plan.reasoning {
             self.sheet.row(DIM, "", reason);
         }
-        for step in &plan.steps {
-            let typed = &step.typed;
+        for stage in plan.stages() {
+            let typed = &stage.typed;
             let mut operands: Vec<&Argument> =
                 typed.arguments.iter().filter(|it| typed.is_operand(it)).collect();
             operands.retain(|operand| operand.field.place != Place::Passthrough);
             for group in operands.chunk_by(|one, other| one.field.name == other.field.name) {
                 let values: Vec<OsString> = group.iter().filter_map(|it| it.value.clone()).collect();
-                self.sheet.row(DIM, "Operand", format_args!("{}: {}", line(&[values]), group[0].field.help));
+                self.sheet.row(
+                    DIM,
+                    "Operand",
+                    format_args!("{}: {}", line(&[vec![values]]), group[0].field.help),
+                );
             }
-            if step.argv != step.shown {
-                self.sheet.row(DIM, "Runs as", quote_line(&step.argv));
+            if stage.argv != stage.shown {
+                self.sheet.row(DIM, "Runs as", quote_line(&stage.argv));
             }
             for note in typed.form.spec.notes {
                 self.sheet.row(DIM, "Note", note);
             }
         }
-        if let Confinement::Enforced(grants) = &plan.confinement {
-            self.grants(grants);
+        let mut site = self.site.clone();
+        for step in plan.steps.iter().filter(|step| step.confinement.is_enforced()) {
+            self.grants(&validate::grants(&step.stages, &step.effects.changes, &site));
+            if plan.steps.len() > 1 {
+                site.disk.lay(&step.effects.changes);
+            }
         }
     }
 
@@ -260,46 +311,5 @@ impl Preview<'_> {
         for (at, line) in lines.iter().enumerate() {
             self.sheet.row(DIM, if at == 0 { "Sandbox" } else { "" }, line);
         }
-    }
-}
-
-/// Up to `limit` rows for each kind of effect, under the label that `label` gives it.
-pub fn effects(
-    sheet: &mut Sheet,
-    summary: &[Effect],
-    site: &Site,
-    limit: usize,
-    label: fn(Kind) -> (Style, &'static str),
-) {
-    for group in summary.chunk_by(|one, other| one.kind == other.kind) {
-        let (style, mut label) = label(group[0].kind);
-        // "and 1 more" would take the line that the effect itself needs.
-        let (listed, rest) = group.split_at(if group.len() - 1 > limit { limit } else { group.len() });
-        for effect in listed {
-            sheet.row(style, std::mem::take(&mut label), describe(effect, site));
-        }
-        if !rest.is_empty() {
-            let bytes = rest.iter().map(|effect| effect.bytes).fold(0, u64::saturating_add);
-            let weight = if bytes == 0 { String::new() } else { format!(" ({})", size(bytes)) };
-            sheet.row(style, "", format_args!("and {} more{weight}", rest.len()));
-        }
-    }
-}
-
-fn describe(effect: &Effect, site: &Site) -> String {
-    let name = disk::name(effect.path, site);
-    let mut details = Vec::new();
-    if effect.files + effect.folders > 1 {
-        details.extend((effect.files > 0).then(|| count(effect.files, "file")));
-        details.extend((effect.folders > 0).then(|| count(effect.folders, "folder")));
-    } else if effect.folders == 1 {
-        details.push("folder".into());
-    }
-    let weighs = matches!(effect.kind, Kind::Overwrite | Kind::Remove | Kind::Create | Kind::Move);
-    details.extend((weighs && effect.bytes > 0).then(|| size(effect.bytes)));
-    let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
-    match effect.from {
-        Some(from) => format!("{} to {name}{details}", disk::name(from, site)),
-        None => format!("{name}{details}"),
     }
 }

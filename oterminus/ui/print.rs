@@ -81,6 +81,17 @@ impl Stream {
     }
 }
 
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Stream::write(*self, bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 pub fn is_dumb() -> bool {
     std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
@@ -168,6 +179,13 @@ impl Sheet {
     pub fn blank(&mut self) -> &mut Self {
         self.text.push('\n');
         self
+    }
+
+    /// Prints what it holds if that has grown large, so that a long list need not be kept.
+    pub fn spill(&mut self) {
+        if self.text.len() > 64 << 10 {
+            self.print();
+        }
     }
 
     pub fn print(&mut self) {

@@ -1,21 +1,23 @@
 //! A request's way from its verdict to its record: preview, conversation, confirmation and run.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use super::cli::{Mode, Options};
 use super::failure::Failure;
+use super::preview::{self, Detail};
 use super::print::{self, DIM, Sheet, Stream};
-use super::prompt::{self, Answer};
-use super::spinner::{self, Spinner};
-use super::{audit, exit, json, models, preview};
+use super::spinner::Spinner;
+use super::terminal::{Asking, Terminal};
+use super::{audit, exit, json, models, prompt};
 use crate::assess::{self, Declined, Verdict};
 use crate::context::Context;
 use crate::interrupt;
 use crate::plan::{Decision, Origin, Request};
-use crate::record::{self, History, Record, Status};
-use crate::registry::{Risk, Trait};
+use crate::record::{self, Execution, History, Record, Status};
+use crate::registry::{Risk, Trait, choice};
 use crate::run::{self, Exit, Outcome};
-use crate::validate::Validated;
+use crate::validate::{Spelled, Validated};
 
 pub struct Session {
     pub context: Context,
@@ -30,7 +32,7 @@ struct Turn {
     record: Record,
     verdict: Verdict,
     /// Why it must be confirmed, however safe it is.
-    must_ask: Option<&'static str>,
+    must_ask: Option<Caution>,
 }
 
 enum Next {
@@ -50,7 +52,7 @@ impl Session {
 
     /// The same, from the request's verdict on.
     pub fn settle(&mut self, record: Record, verdict: Verdict, mode: Mode) -> u8 {
-        let must_ask = record.rerun_source_history_id.map(|_| "rerun");
+        let must_ask = record.rerun_source_history_id.map(|_| Caution::Rerun);
         let mut turn = Turn { record, verdict, must_ask };
         loop {
             match self.take(turn, mode) {
@@ -66,6 +68,7 @@ impl Session {
     }
 
     fn take(&mut self, Turn { mut record, verdict, must_ask }: Turn, mode: Mode) -> Next {
+        let verdict = if mode == Mode::Run { verdict.for_a_run() } else { verdict };
         record.set_verdict(&verdict, &self.context.site);
         let (origin, decision) = (verdict.origin().as_str(), verdict.decision().as_str());
         self.trace(&record, format_args!("origin={origin} decision={decision}"));
@@ -76,12 +79,12 @@ impl Session {
                 Next::Done(exit::INTERRUPTED)
             }
             _ if mode != Mode::Run => Next::Done(self.only_show(&verdict, mode, &mut record)),
-            Verdict::Accepted(plan) => self.offer(&plan, must_ask, &mut record),
+            Verdict::Accepted(plan) => self.offer(*plan, must_ask, &mut record),
             _ => {
-                preview::show(&verdict, &self.context.site, Stream::Err, false);
+                preview::show(&verdict, &self.context.site, Stream::Err, Detail::Few);
                 match verdict {
                     Verdict::Declined(declined)
-                        if must_ask != Some(CLARIFIED) && self.can_clarify(&declined) =>
+                        if must_ask != Some(Caution::Clarified) && self.can_clarify(&declined) =>
                     {
                         self.clarify(*declined, &mut record)
                     }
@@ -101,97 +104,108 @@ impl Session {
         record.confirmation_result.get_or_insert(skipped);
         let site = &self.context.site;
         match (mode, verdict) {
-            (Mode::Quote(shell), Verdict::Accepted(plan)) => match shell.line(&plan.stages()) {
+            (Mode::Quote(shell), Verdict::Accepted(plan)) => match shell.line(&for_a_shell(plan)) {
                 Ok(line) => {
                     preview::cautions(plan, site);
                     print::out(line);
                 }
                 Err(why) => return print::fail(exit::FAILED, why),
             },
-            (Mode::Quote(_), _) => preview::show(verdict, site, Stream::Err, false),
+            (Mode::Quote(_), _) => preview::show(verdict, site, Stream::Err, Detail::Few),
             _ if self.options.json => json::print(verdict),
-            _ => preview::show(verdict, site, Stream::Out, mode == Mode::Explain),
+            (Mode::Explain, _) => preview::show(verdict, site, Stream::Out, Detail::Explained),
+            _ => preview::show(verdict, site, Stream::Out, self.detail()),
         }
         exit::of(verdict.decision())
     }
 
-    fn offer(&mut self, plan: &Validated, must_ask: Option<&'static str>, record: &mut Record) -> Next {
-        let enabled = self.context.settings.auto_execute_safe;
-
-        // In the REPL `cd` is a built-in: it starts no program and changes no file.
-        let is_builtin =
-            self.history.is_some() && plan.origin == Origin::Direct && plan.has(Trait::ChangesFolder);
-        let obstacle = must_ask.or_else(|| needs_a_look(plan).filter(|_| !is_builtin));
-        record.auto_execute_safe_enabled = Some(enabled);
-        record.auto_execute_safe_eligible = Some(obstacle.is_none() && (enabled || is_builtin));
-        record.auto_execute_safe_reason = if enabled || is_builtin { obstacle } else { Some("disabled") };
-        if record.auto_execute_safe_eligible == Some(true) {
-            if !is_builtin {
-                preview::brief(plan, &self.context.site);
-            }
-            record.confirmation_result = Some(Status::SkippedAutoExecuteSafe);
-            return Next::Done(self.run(plan, record));
-        }
-
-        preview::plan(plan, &self.context.site);
-        let can_edit = self.can_converse() && !plan.has(Trait::ProjectCode);
-        let hint = if can_edit { ", or e to edit" } else { "" };
-        let (answer, typed) = prompt::confirm_or(plan.confirmation(), "Run", self.options.yes, hint);
-        if answer == Answer::Yes {
-            record.confirmation_result = Some(Status::Confirmed);
-            return Next::Done(self.run(plan, record));
-        }
-        if can_edit
-            && matches!(typed.to_lowercase().as_str(), "e" | "edit")
-            && let Some(line) = prompt::edit("edit> ", &plan.line()).filter(|line| !line.is_empty())
-        {
-            record.confirmation_result = Some(Status::Edited);
-            let (record, verdict) = (Record::new(&line), self.assess(&Request::Line(line)));
-            return Next::Again(Box::new(Turn { record, verdict, must_ask: Some("edited") }));
-        }
-        let interrupted = interrupt::pending();
-        record.confirmation_result = Some(if interrupted { Status::Interrupted } else { Status::Cancelled });
-        print::note("Nothing ran.");
-        Next::Done(if interrupted { exit::INTERRUPTED } else { exit::DECLINED })
+    fn detail(&self) -> Detail {
+        if self.options.all { Detail::All } else { Detail::Few }
     }
 
-    fn run(&mut self, plan: &Validated, record: &mut Record) -> u8 {
-        let options = run::Options {
-            colour: Stream::Out.has_colour(),
-            keep_stderr: self.history.is_some() || self.context.settings.explain_failures,
-            progress: spinner::progress,
+    /// Whether and how the person is asked. The record gets the reason.
+    fn asking(&self, plan: &Validated, must_ask: Option<Caution>, record: &mut Record) -> Asking {
+        let enabled = self.context.settings.auto_execute_safe;
+        // In the REPL `cd` is a directive: it starts no program and changes no file.
+        let is_directive =
+            self.history.is_some() && plan.origin == Origin::Direct && plan.has(Trait::ChangesFolder);
+        let caution = must_ask.or_else(|| needs_a_look(plan).filter(|_| !is_directive));
+        let caution = if enabled || is_directive { caution } else { Some(Caution::Disabled) };
+        (record.auto_execute_safe_enabled, record.auto_execute_safe_eligible) =
+            (Some(enabled), Some(caution.is_none()));
+        record.auto_execute_safe_reason = caution.map(Caution::as_str);
+        match caution {
+            None if is_directive => Asking::Silent,
+            None => Asking::Brief,
+            Some(_) if self.options.yes => Asking::Answered,
+            Some(_) if self.can_converse() => Asking::Person { can_edit: !plan.has(Trait::ProjectCode) },
+            Some(_) => Asking::Script,
+        }
+    }
+
+    fn offer(&mut self, plan: Validated, must_ask: Option<Caution>, record: &mut Record) -> Next {
+        let asking = self.asking(&plan, must_ask, record);
+        let keep_stderr = self.history.is_some() || self.context.settings.explain_failures;
+        let mut terminal = Terminal::new(&self.context.site, asking, self.detail(), keep_stderr);
+        let (command, steps) = (plan.line(), plan.steps.len());
+        let outcome = run::carry_out(plan, &self.context, &mut terminal);
+        let (status, next) = match (&outcome.exit, terminal.edited) {
+            (Exit::Declined, Some(line)) => {
+                let (record, verdict) = (Record::new(&line), self.assess(&Request::Line(line)));
+                (
+                    Status::Edited,
+                    Next::Again(Box::new(Turn { record, verdict, must_ask: Some(Caution::Edited) })),
+                )
+            }
+            (Exit::Declined, None) => {
+                print::note("Nothing ran.");
+                match interrupt::pending() {
+                    true => (Status::Interrupted, Next::Done(exit::INTERRUPTED)),
+                    false => (Status::Cancelled, Next::Done(exit::DECLINED)),
+                }
+            }
+            _ => {
+                let is_unasked = matches!(asking, Asking::Silent | Asking::Brief);
+                let status = if is_unasked { Status::SkippedAutoExecuteSafe } else { Status::Confirmed };
+                (status, Next::Done(self.conclude(outcome, command, steps, record)))
+            }
         };
-        let Outcome { exit, stdout, stderr, stderr_tail, undo_id, notices } =
-            run::execute(plan, &mut self.context, &options);
-        notices.iter().for_each(print::warn);
+        record.confirmation_result = Some(status);
+        next
+    }
+
+    /// Tells how a run of so many steps ended, and gives the exit code.
+    fn conclude(&mut self, outcome: Outcome, command: String, steps: usize, record: &mut Record) -> u8 {
+        let Outcome { exit, report, undo_id } = outcome;
+        report.notes.iter().for_each(|note| Sheet::new(Stream::Err).line(DIM, note).print());
+        report.warnings.iter().for_each(print::warn);
         let (status, code, why) = match exit {
-            Exit::Code(code) => ("executed", code, None),
-            Exit::Interrupted => ("interrupted", exit::INTERRUPTED.into(), None),
+            Exit::Code(code) => (Execution::Executed, code, None),
+            Exit::Interrupted | Exit::Declined => (Execution::Interrupted, exit::INTERRUPTED.into(), None),
             Exit::TimedOut => {
                 let seconds = self.context.settings.timeout_seconds;
                 let why = format!("Timed out after {seconds} s. `timeout_seconds` sets the limit.");
-                ("timed_out", exit::TIMED_OUT.into(), Some(why))
+                (Execution::TimedOut, exit::TIMED_OUT.into(), Some(why))
             }
-            Exit::NotStarted(why) | Exit::Stale(why) => ("execution_failed", exit::FAILED.into(), Some(why)),
+            Exit::Failed(why) => (Execution::ExecutionFailed, exit::FAILED.into(), Some(why.to_string())),
         };
         why.iter().for_each(print::error);
-        record.set_run(status, code, [stdout, stderr], undo_id);
-        self.trace(record, format_args!("status={status} exit={code}"));
-
-        if code == 0 && plan.has(Trait::ChangesFolder) {
-            match self.history {
-                Some(_) => Sheet::new(Stream::Err).verbatim(DIM, self.context.site.cwd.display()).print(),
-                None => print::warn("No program can change its shell's folder. `cd` lasts only in the REPL."),
-            }
+        record.set_run(status, code, [report.stdout, report.stderr], undo_id);
+        record.steps_done = (steps > 1).then_some(report.steps_done);
+        self.trace(record, format_args!("status={} exit={code}", status.as_str()));
+        if code != 0 {
+            what_was_done(report.steps_done, steps, undo_id.is_some()).iter().for_each(print::note);
         }
-        if code != 0 && status != "interrupted" {
+        if let Some(folder) = report.entered {
+            self.enter(folder);
+        }
+        if code != 0 && status != Execution::Interrupted {
             if self.history.is_some() && why.is_none() {
                 Sheet::new(Stream::Err).line(DIM, format_args!("exit {code}")).print();
             }
             let (id, stderr) =
-                (self.history.as_ref().map(History::next_id), stderr_tail + &why.unwrap_or_default());
-            let mut failure =
-                Failure { id, command: plan.line(), exit_code: code, stderr, explanation: None };
+                (self.history.as_ref().map(History::next_id), report.stderr_tail + &why.unwrap_or_default());
+            let mut failure = Failure { id, command, exit_code: code, stderr, explanation: None };
             // With no error output, as when `grep` finds nothing, a model could only guess.
             if self.context.settings.explain_failures && !failure.stderr.is_empty() {
                 failure.explain(record, &self.context);
@@ -199,6 +213,17 @@ impl Session {
             self.last_failure = Some(failure);
         }
         u8::try_from(code).unwrap_or(exit::FAILED)
+    }
+
+    fn enter(&mut self, folder: PathBuf) {
+        if self.history.is_none() {
+            return print::warn("No program can change its shell's folder. `cd` lasts only in the REPL.");
+        }
+        // Only the line editor's completion of paths reads this.
+        let _ = std::env::set_current_dir(&folder);
+        Sheet::new(Stream::Err).verbatim(DIM, folder.display()).print();
+        let site = &mut self.context.site;
+        site.previous = Some(std::mem::replace(&mut site.cwd, folder));
     }
 
     /// A script's input holds only the answer to the confirmation.
@@ -260,7 +285,7 @@ impl Session {
         let mut next = Record::new(text);
         next.is_clarified_request = Some(true);
         next.clarification_source_history_id = self.history.as_ref().map(History::next_id);
-        Next::Again(Box::new(Turn { record: next, verdict, must_ask: Some(CLARIFIED) }))
+        Next::Again(Box::new(Turn { record: next, verdict, must_ask: Some(Caution::Clarified) }))
     }
 
     fn trace(&self, record: &Record, line: impl Display) {
@@ -274,16 +299,43 @@ impl Session {
     }
 }
 
-const CLARIFIED: &str = "clarified_request";
+choice! {
+    /// Why a plan is not run without asking.
+    enum Caution {
+        Disabled = "disabled", Rerun = "rerun", Edited = "edited", Clarified = "clarified_request",
+        Model = "model_plan", Experimental = "experimental", Risk = "risk_not_safe", Network = "network",
+        Warnings = "warnings",
+    }
+}
 
-/// Why a plan is never run without asking.
-fn needs_a_look(plan: &Validated) -> Option<&'static str> {
-    let obstacles = [
-        (plan.origin == Origin::Model, "model_plan"),
-        (plan.is_experimental(), "experimental"),
-        (plan.risk != Risk::Safe, "risk_not_safe"),
-        (plan.has(Trait::Network), "network"),
-        (!plan.warnings.is_empty(), "warnings"),
+fn needs_a_look(plan: &Validated) -> Option<Caution> {
+    let cautions = [
+        (plan.origin == Origin::Model, Caution::Model),
+        (plan.is_experimental(), Caution::Experimental),
+        (plan.risk != Risk::Safe, Caution::Risk),
+        (plan.has(Trait::Network), Caution::Network),
+        (!plan.warnings.is_empty(), Caution::Warnings),
     ];
-    obstacles.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+    cautions.into_iter().find_map(|(holds, caution)| holds.then_some(caution))
+}
+
+/// For a run that stopped short.
+fn what_was_done(done: usize, steps: usize, can_be_undone: bool) -> Option<String> {
+    let stop = format!("The plan stopped at step {} of {steps}", done + 1);
+    let progress = match done {
+        _ if steps == 1 => None,
+        0 => Some(format!("{stop}.")),
+        1 => Some(format!("{stop}; step 1 was done.")),
+        _ => Some(format!("{stop}; steps 1 to {done} were done.")),
+    };
+    let undo = can_be_undone.then(|| "`oterminus undo` takes back what was changed.".to_string());
+    progress.into_iter().chain(undo).reduce(|one, other| format!("{one} {other}"))
+}
+
+/// The stages for the person's own shell, which knows neither built-ins nor steps.
+fn for_a_shell(plan: &Validated) -> Spelled {
+    match &plan.steps[..] {
+        [step] if step.stages.iter().all(|stage| stage.builtin().is_none()) => step.spelled(),
+        _ => vec![vec!["oterminus".into(), plan.line().into()]],
+    }
 }

@@ -6,6 +6,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::print::{self, Stream};
+use crate::interrupt;
+use crate::watch::{Progress, Watcher, Work};
 
 /// Quicker work shows nothing.
 const DELAY: Duration = Duration::from_millis(300);
@@ -40,7 +42,9 @@ impl Spinner {
             }
             for frame in "|/-\\".chars().cycle() {
                 let label = labels().last().copied().unwrap_or(label);
-                Stream::Err.write(format!("{ERASE}{frame} {label}"));
+                if !gauge().is_some_and(|gauge| gauge.is_drawn) {
+                    Stream::Err.write(format!("{ERASE}{frame} {label}"));
+                }
                 if !carries_on(FRAME) {
                     break;
                 }
@@ -61,23 +65,52 @@ impl Drop for Spinner {
     }
 }
 
-/// Counts work as it is done. The count is erased when `done` reaches `total`.
-pub fn progress(done: usize, total: usize) {
-    /// When to draw next, and whether anything is drawn.
-    static STATE: Mutex<Option<(Instant, bool)>> = Mutex::new(None);
-    let Ok(mut state) = STATE.lock() else { return };
-    if done >= total {
-        if state.take().is_some_and(|(_, drawn)| drawn) {
-            Stream::Err.write(ERASE);
-        }
-        return;
+/// The line of progress, while some work is being counted.
+#[derive(Clone, Copy)]
+struct Gauge {
+    due: Instant,
+    is_drawn: bool,
+}
+
+fn gauge() -> MutexGuard<'static, Option<Gauge>> {
+    static GAUGE: Mutex<Option<Gauge>> = Mutex::new(None);
+    GAUGE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The terminal's watcher: a signal cancels, and progress is a line that erases itself.
+pub struct Signals;
+
+impl Watcher for Signals {
+    fn is_cancelled(&self) -> bool {
+        interrupt::pending()
     }
-    let now = Instant::now();
-    let (due, drawn) = state.get_or_insert((now + DELAY, false));
-    if now >= *due {
-        (*due, *drawn) = (now + FRAME, can_draw());
-        if *drawn {
-            Stream::Err.write(format!("{ERASE}Undo journal: {}%", done.saturating_mul(100) / total));
+
+    fn progress(&self, progress: Option<Progress>) {
+        let mut gauge = gauge();
+        let Some(Progress { work, done, total }) = progress else {
+            if gauge.take().is_some_and(|gauge| gauge.is_drawn) {
+                Stream::Err.write(ERASE);
+            }
+            return;
+        };
+        let now = Instant::now();
+        let gauge = gauge.get_or_insert(Gauge { due: now + DELAY, is_drawn: false });
+        if now < gauge.due {
+            return;
+        }
+        *gauge = Gauge { due: now + FRAME, is_drawn: can_draw() };
+        let label = match work {
+            Work::Looking => "Looking",
+            Work::Keeping => "Undo journal",
+            Work::Changing => "Changing",
+            Work::Undoing => "Undoing",
+        };
+        match total {
+            _ if !gauge.is_drawn => {}
+            Some(total) => {
+                Stream::Err.write(format!("{ERASE}{label}: {}%", done.min(total) * 100 / total.max(1)))
+            }
+            None => Stream::Err.write(format!("{ERASE}{label}: {done} entries")),
         }
     }
 }

@@ -1,12 +1,15 @@
 //! What the process finds when it starts: its folders, and the settings that hold there.
 
 use std::io;
+use std::path::PathBuf;
 
 use super::print;
+use super::spinner::Signals;
 use crate::context::Context;
 use crate::registry::{Platform, Site};
 use crate::settings::{Settings, SettingsError};
 use crate::text;
+use crate::watch::Watch;
 
 /// Why no request can be taken at all.
 #[derive(Debug, thiserror::Error)]
@@ -24,7 +27,9 @@ pub enum StartError {
 pub fn site() -> Result<Site, StartError> {
     let cwd = std::env::current_dir().map_err(StartError::NoFolder)?;
     let home = std::env::home_dir().filter(|home| home.is_absolute()).ok_or(StartError::NoHome)?;
-    Ok(Site::new(cwd, home, Platform::HOST))
+    let site = Site { watch: Watch::new(Signals), ..Site::new(cwd, home, Platform::HOST) };
+    let data_home = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    Ok(Site { data_home: data_home.unwrap_or(site.data_home), ..site })
 }
 
 /// Also puts the choice of colour into effect, and prints the settings' warnings.

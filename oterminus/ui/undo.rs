@@ -4,29 +4,47 @@ use std::io;
 
 use super::print::{self, BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use super::prompt::{self, Answer};
-use super::{audit, exit, preview, spinner};
+use super::{audit, effects, exit};
 use crate::context::Context;
-use crate::record::{Record, Status};
+use crate::disk::ChangeKind;
+use crate::record::{Execution, Record, Status};
 use crate::registry::{Risk, Site};
-use crate::undo::{self, Entry, Header, Restored, Reversal, Store};
-use crate::validate::{Confirmation, Kind, disk};
+use crate::undo::{self, Entry, Header, Irreparable, Restored, Reversal, Store};
+use crate::validate::Confirmation;
+use crate::watch::Work;
 use crate::{interrupt, text};
 
-enum Action {
+#[derive(Debug, thiserror::Error)]
+enum UndoError {
+    #[error("There is nothing to undo.")]
+    Nothing,
+    #[error("There is no change {0}. `oterminus undo list` shows those that are kept.")]
+    Unknown(u64),
+    #[error(transparent)]
+    Unusable(Irreparable),
+    #[error("The undo stopped part way: {}. `oterminus undo {id}` finishes it.", text::cause(.error))]
+    PartWay { id: u64, error: io::Error },
+    #[error("{folder}: {}.", text::cause(.error))]
+    Store { folder: String, error: io::Error },
+    #[error("Interrupted.")]
+    Interrupted,
+}
+
+enum UndoAction {
     Undo(Option<u64>),
     List,
     Forget(Option<u64>),
 }
 
-fn parse(words: &[String]) -> Option<Action> {
+fn parse(words: &[String]) -> Option<UndoAction> {
     let is_option = |word: &&str| matches!(*word, "--yes" | "-y" | "--dry-run");
     let words: Vec<&str> = words.iter().map(String::as_str).filter(|word| !is_option(word)).collect();
     Some(match words[..] {
-        [] => Action::Undo(None),
-        ["list"] => Action::List,
-        ["forget"] => Action::Forget(None),
-        ["forget", id] => Action::Forget(Some(id.parse().ok()?)),
-        [id] => Action::Undo(Some(id.parse().ok()?)),
+        [] => UndoAction::Undo(None),
+        ["list"] => UndoAction::List,
+        ["forget"] => UndoAction::Forget(None),
+        ["forget", id] => UndoAction::Forget(Some(id.parse().ok()?)),
+        [id] => UndoAction::Undo(Some(id.parse().ok()?)),
         _ => return None,
     })
 }
@@ -54,12 +72,12 @@ pub fn run(words: &[String], yes: bool, context: &Context) -> u8 {
         let _ = request.store.prune(&context.settings, false);
     }
     let done = match action {
-        Action::List => return request.list().unwrap_or_else(|why| print::fail(exit::FAILED, why)),
-        Action::Undo(id) => request.undo(id),
-        Action::Forget(id) => request.forget(id),
+        UndoAction::List => return request.list().unwrap_or_else(|why| print::fail(exit::FAILED, why)),
+        UndoAction::Undo(id) => request.undo(id),
+        UndoAction::Forget(id) => request.forget(id),
     };
     let code = done.unwrap_or_else(|why| {
-        request.record.warnings.push(why.clone());
+        request.record.warnings.push(why.to_string());
         print::fail(if interrupt::pending() { exit::INTERRUPTED } else { exit::FAILED }, why)
     });
     let mut record = request.record;
@@ -67,9 +85,9 @@ pub fn run(words: &[String], yes: bool, context: &Context) -> u8 {
     if record.confirmation_result == Some(Status::Confirmed) {
         record.execution_exit_code = Some(code.into());
         record.execution_status = Some(match code {
-            exit::OK => "executed",
-            exit::INTERRUPTED => "interrupted",
-            _ => "execution_failed",
+            exit::OK => Execution::Executed,
+            exit::INTERRUPTED => Execution::Interrupted,
+            _ => Execution::ExecutionFailed,
         });
     }
     audit::write(&record, context);
@@ -86,7 +104,7 @@ struct Undo<'a> {
 }
 
 impl Undo<'_> {
-    fn list(&self) -> Result<u8, String> {
+    fn list(&self) -> Result<u8, UndoError> {
         let ids = self.ids()?;
         if ids.is_empty() {
             print::note("There is nothing to undo.");
@@ -95,10 +113,10 @@ impl Undo<'_> {
         Ok(exit::OK)
     }
 
-    fn undo(&mut self, id: Option<u64>) -> Result<u8, String> {
+    fn undo(&mut self, id: Option<u64>) -> Result<u8, UndoError> {
         let site = &self.context.site;
-        let id = id.or(self.store.last().map_err(|error| self.fault(&error))?);
-        let entry = self.open(id.ok_or("There is nothing to undo.")?)?;
+        let id = id.or(self.store.last().map_err(|error| self.fault(error))?);
+        let entry = self.open(id.ok_or(UndoError::Nothing)?)?;
         let id = entry.id;
         self.record.undo_id = Some(id);
         let reversal = match Reversal::new(&entry, site).and_then(|it| it.check(self.context).map(|()| it)) {
@@ -115,23 +133,18 @@ impl Undo<'_> {
             return Ok(self.refuse(why));
         }
         let Restored { aside, shortfalls } =
-            undo::restore(entry, &reversal, spinner::progress).map_err(|error| {
-                format!(
-                    "The undo stopped part way: {}. `oterminus undo {id}` finishes it.",
-                    text::cause(&error)
-                )
-            })?;
+            undo::restore(entry, reversal, &site.watch).map_err(|error| UndoError::PartWay { id, error })?;
         shortfalls.iter().for_each(print::warn);
         print::note(match aside {
             Some(folder) => {
-                format!("Undone. What may have been later work is in {}.", disk::name(&folder, site))
+                format!("Undone. What may have been later work is in {}.", site.name(folder))
             }
             None => "Undone.".into(),
         });
         Ok(exit::OK)
     }
 
-    fn forget(&mut self, id: Option<u64>) -> Result<u8, String> {
+    fn forget(&mut self, id: Option<u64>) -> Result<u8, UndoError> {
         let ids = match id {
             Some(id) => vec![self.open(id)?.id],
             None => self.ids()?,
@@ -148,14 +161,12 @@ impl Undo<'_> {
         if let Some(code) = self.confirm("Forget") {
             return Ok(code);
         }
-        let total = ids.len();
-        let forgotten = ids.into_iter().enumerate().try_for_each(|(done, id)| {
-            spinner::progress(done, total);
-            interrupt::check().map_err(|_| "Interrupted.")?;
-            self.open(id)?.forget().map_err(|error| self.fault(&error))
-        });
-        spinner::progress(total, total);
-        forgotten.map(|()| exit::OK)
+        let meter = self.context.site.watch.meter(Work::Keeping, Some(ids.len()));
+        for id in ids {
+            meter.add(1).map_err(|_| UndoError::Interrupted)?;
+            self.open(id)?.forget().map_err(|error| self.fault(error))?;
+        }
+        Ok(exit::OK)
     }
 
     /// The exit code, unless the work may go ahead.
@@ -174,10 +185,11 @@ impl Undo<'_> {
         code
     }
 
-    fn refuse(&mut self, why: String) -> u8 {
+    fn refuse(&mut self, why: Irreparable) -> u8 {
         Sheet::new(self.stream()).tagged(BAD, "Refused:", &why).print();
         self.record.confirmation_result.get_or_insert(Status::NotPromptedRejected);
-        (self.record.validation_accepted, self.record.rejection_reasons) = (Some(false), vec![why]);
+        (self.record.validation_accepted, self.record.rejection_reasons) =
+            (Some(false), vec![why.to_string()]);
         exit::REJECTED
     }
 
@@ -200,21 +212,19 @@ impl Undo<'_> {
         sheet.print();
     }
 
-    fn ids(&self) -> Result<Vec<u64>, String> {
-        self.store.ids().map_err(|error| self.fault(&error))
+    fn ids(&self) -> Result<Vec<u64>, UndoError> {
+        self.store.ids().map_err(|error| self.fault(error))
     }
 
-    fn open(&self, id: u64) -> Result<Entry, String> {
+    fn open(&self, id: u64) -> Result<Entry, UndoError> {
         self.store.open(id).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => {
-                format!("There is no change {id}. `oterminus undo list` shows those that are kept.")
-            }
-            _ => format!("Change {id} cannot be used: {}.", text::cause(&error)),
+            io::ErrorKind::NotFound => UndoError::Unknown(id),
+            _ => UndoError::Unusable(Irreparable::Unusable { id, error }),
         })
     }
 
-    fn fault(&self, error: &io::Error) -> String {
-        format!("{}: {}.", disk::name(self.store.path(), &self.context.site), text::cause(error))
+    fn fault(&self, error: io::Error) -> UndoError {
+        UndoError::Store { folder: self.context.site.name(self.store.path()), error }
     }
 
     fn stream(&self) -> Stream {
@@ -226,18 +236,18 @@ fn show(id: u64, reversal: &Reversal, site: &Site, stream: Stream) {
     let mut sheet = Sheet::new(stream);
     sheet.verbatim(BOLD, format_args!("Undo {id}: {}", reversal.header.title()));
     sheet.row(DIM, "Ran", origin(&reversal.header, site));
-    let summary = reversal.summary();
+    let summary = reversal.summary(site);
     if summary.is_empty() {
         sheet.row(PLAIN, "Note", "No file needs to change, so this only closes the entry.");
     }
-    preview::effects(&mut sheet, &summary, site, preview::FEW, |kind| match kind {
-        Kind::Overwrite => (WARN, "Reverts"),
-        Kind::Remove => (BAD, "REMOVES"),
-        Kind::Move => (WARN, "Moves back"),
-        Kind::Create => (GOOD, "Restores"),
-        Kind::Mode => (WARN, "Old mode"),
-        Kind::Owner => (WARN, "Old owner"),
-        Kind::Touch => (PLAIN, "Old time"),
+    effects::list(&mut sheet, summary, site, effects::FEW, |effect| match effect.kind {
+        ChangeKind::Overwrite => (WARN, "Reverts"),
+        ChangeKind::Remove => (BAD, "REMOVES"),
+        ChangeKind::Move => (WARN, "Moves back"),
+        ChangeKind::Create => (GOOD, "Restores"),
+        ChangeKind::Mode => (WARN, "Old mode"),
+        ChangeKind::Owner => (WARN, "Old owner"),
+        ChangeKind::Touch => (PLAIN, "Old time"),
     });
     if reversal.is_resumed {
         sheet.row(WARN, "Note", "This finishes an undo that was cut off.");
@@ -260,7 +270,7 @@ fn origin(header: &Header, site: &Site) -> String {
         None => "just now".into(),
     };
     match &header.folder.0 {
-        folder if *folder == site.cwd => format!("{when}, here"),
-        folder => format!("{when}, in {}", disk::name(folder, site)),
+        folder if **folder == site.cwd => format!("{when}, here"),
+        folder => format!("{when}, in {}", site.name(folder)),
     }
 }

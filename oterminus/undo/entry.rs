@@ -1,37 +1,25 @@
-//! One run's folder in the journal, which holds these files and the copies.
+//! One run's folder in the journal. It is its own first part, and holds the later ones.
 
-use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{self, BufWriter};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, SystemTime};
 
 use super::files;
-use super::format::{Header, Stored, write_line};
-use super::node::Node;
-use super::seal::Seal;
+use super::part::Part;
 
-/// A line for the header and one for the nodes. Until it is there, no command has started.
-pub const BEFORE: &str = "before.jsonl";
-const SEAL: &str = "after.jsonl";
 /// Its time says when we were last at work. An undo renames it, which needs no free space.
 const RUNNING: &str = "running";
 pub const UNDOING: &str = "undoing";
 
 const BEAT: Duration = Duration::from_millis(200);
 
-/// Which of an entry's folders holds a node's copy. There are several, as the kernel lets only one
-/// thread at a time add to a folder.
-pub fn shelf(number: usize) -> usize {
-    number / 256 % 4
-}
-
 /// One run's folder, locked for as long as this lives.
 pub struct Entry {
     pub id: u64,
     path: PathBuf,
-    pub(super) folder: File,
+    folder: File,
 }
 
 impl Entry {
@@ -46,23 +34,13 @@ impl Entry {
         }
     }
 
-    /// A node's file as it was.
-    pub(super) fn kept(&self, number: usize) -> PathBuf {
-        self.shelf(number).join(number.to_string())
+    pub fn part(&self, number: usize) -> Part {
+        Part(if number == 0 { self.path.clone() } else { self.path.join(format!("part-{number}")) })
     }
 
-    fn shelf(&self, number: usize) -> PathBuf {
-        self.path.join(format!("kept-{}", shelf(number)))
-    }
-
-    pub(super) fn make_shelf(&self, number: usize) -> io::Result<File> {
-        DirBuilder::new().mode(0o700).create(self.shelf(number))?;
-        File::open(self.shelf(number))
-    }
-
-    /// A link to the file itself, while it is not known if the run replaces it or writes into it.
-    pub(super) fn original(&self, number: usize) -> PathBuf {
-        self.kept(number).with_extension("link")
+    /// How many parts have started. The first has, or the entry would not be listed.
+    pub(super) fn parts(&self) -> usize {
+        1 + (1..).take_while(|number| self.part(*number).has_started()).count()
     }
 
     /// Where an undo puts what it is not sure that it may delete. Nothing prunes it.
@@ -70,40 +48,8 @@ impl Entry {
         self.path.parent().unwrap_or(&self.path).with_file_name("set-aside").join(self.id.to_string())
     }
 
-    /// Writes the nodes while `keep` makes the copies. The entry counts once both are on disk.
-    pub(super) fn write_before(
-        &self,
-        header: &Header,
-        nodes: &[Node],
-        keep: impl FnOnce() -> io::Result<()>,
-    ) -> io::Result<()> {
-        files::create(&self.path.join(RUNNING))?;
-        let draft = std::thread::scope(|scope| {
-            let lines = |file: &mut _| write_line(file, header).and_then(|()| write_line(file, nodes));
-            let writer = std::thread::Builder::new().spawn_scoped(scope, move || self.draft(lines))?;
-            keep()?;
-            writer.join().map_err(|_| io::Error::other("its writer stopped"))?
-        })?;
-        fs::rename(draft, self.path.join(BEFORE))?;
-        self.folder.sync_all()?;
-        File::open(self.path.join(".."))?.sync_all()
-    }
-
-    pub(super) fn write_seal(&self, seal: &Seal) -> io::Result<()> {
-        fs::rename(self.draft(|file| write_line(file, seal))?, self.path.join(SEAL))
-    }
-
-    fn draft(&self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<PathBuf> {
-        let path = self.path.join("draft");
-        let mut file = BufWriter::with_capacity(64 << 10, files::create(&path)?);
-        write(&mut file)?;
-        file.into_inner()?.sync_all()?;
-        Ok(path)
-    }
-
-    pub fn read(&self) -> io::Result<Stored> {
-        let seal = files::if_there(fs::read(self.path.join(SEAL)))?;
-        Stored::parse(&fs::read(self.path.join(BEFORE))?, seal.as_deref())
+    pub(super) fn mark_running(&self) -> io::Result<()> {
+        files::create(&self.path.join(RUNNING)).map(drop)
     }
 
     pub(super) fn is_half_undone(&self) -> bool {
@@ -143,7 +89,6 @@ impl Entry {
     }
 
     pub fn forget(self) -> io::Result<()> {
-        files::if_there(fs::remove_file(self.path.join(BEFORE)))?;
-        fs::remove_dir_all(&self.path)
+        self.part(0).forget()
     }
 }

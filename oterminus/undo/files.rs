@@ -7,11 +7,10 @@ use std::path::Path;
 
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT};
 
-use super::meter::{Meter, PIECE};
-use crate::interrupt;
+use crate::disk::{State, Type};
 use crate::registry::quote;
 use crate::text;
-use crate::validate::disk::{State, Type};
+use crate::watch::{Meter, PIECE};
 
 pub fn if_there<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
@@ -38,8 +37,7 @@ pub fn copy(from: &Path, to: &Path, meter: &Meter) -> io::Result<File> {
     }
     let (source, mut target) = (File::open(from)?, create(to)?);
     while io::copy(&mut (&source).take(PIECE), &mut target)? == PIECE {
-        interrupt::check()?;
-        meter.add(1);
+        meter.add(1)?;
     }
     Ok(target)
 }

@@ -7,13 +7,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::node::Node;
+use super::part::Part;
 use super::seal::Seal;
+use crate::disk::Bytes;
 use crate::text;
-use crate::validate::disk::Bytes;
 
-pub const VERSION: u32 = 1;
+/// Version 1 is version 2 with one part, and no `trashes`.
+pub const VERSION: u32 = 2;
 const MAX_TITLE_CHARS: usize = 100;
 
+/// What is known of a whole run. Each part repeats it.
 #[derive(Serialize, Deserialize)]
 pub struct Header {
     pub version: u32,
@@ -23,9 +26,12 @@ pub struct Header {
     pub started: i64,
     /// The size of the copies.
     pub bytes: u64,
+    /// Whether it put something in the trash.
+    #[serde(default)]
+    pub trashes: bool,
 }
 
-/// All that is stored about one run. A run that was killed has no seal.
+/// All that is stored about one part. One that was killed has no seal.
 pub struct Stored {
     pub header: Header,
     pub nodes: Vec<Node>,
@@ -53,13 +59,13 @@ impl Header {
 }
 
 impl Stored {
-    /// `before` is a line for the header and one for the nodes, and `after` is the seal.
-    pub fn parse(before: &[u8], after: Option<&[u8]>) -> io::Result<Self> {
+    pub fn read(part: &Part) -> io::Result<Self> {
+        let (before, after) = part.read()?;
         let (header, nodes) = before.split_at(before.iter().position(|byte| *byte == b'\n').unwrap_or(0));
         let header = Header::parse(header)?;
         let mut nodes: Vec<Node> = parse(nodes)?;
         nodes.iter_mut().enumerate().for_each(|(number, node)| node.number = number);
-        let stored = Self { header, nodes, seal: after.map(parse).transpose()? };
+        let stored = Self { header, nodes, seal: after.as_deref().map(parse).transpose()? };
         if stored.is_sound() { Ok(stored) } else { Err(damaged()) }
     }
 

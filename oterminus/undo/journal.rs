@@ -1,91 +1,116 @@
 //! One run's entry in the journal, from before it starts until it is sealed.
 
+use std::borrow::Borrow;
 use std::fs;
 use std::io;
 use std::sync::mpsc::Sender;
 
 use super::entry::Entry;
 use super::files;
-use super::format::{Header, VERSION};
+use super::format::{Header, VERSION, write_line};
 use super::keep::keep_all;
-use super::node::{self, Node, Role};
+use super::node::{self, Fate, Node};
+use super::part::Part;
 use super::seal::Seal;
 use super::store::Store;
 use crate::context::Context;
-use crate::validate::Effects;
-use crate::validate::disk::{Bytes, State};
+use crate::disk::{Bytes, Change, State};
+use crate::validate::Validated;
 
-pub struct Journal {
-    entry: Entry,
-    nodes: Vec<Node>,
-    has_copies: bool,
-    heartbeat: Sender<()>,
+/// A run's entry while it is being written. Nothing is on disk before the first `begin`.
+pub struct Journal<'a> {
+    context: &'a Context,
+    header: Header,
+    /// With what keeps its time fresh.
+    entry: Option<(Entry, Sender<()>)>,
+    parts: usize,
+    /// The nodes of a part that has begun and is not sealed.
+    open: Option<Vec<Node>>,
+    has_changed: bool,
 }
 
-impl Journal {
-    /// When this returns, all that an undo needs is on disk. If it fails, it leaves nothing there.
-    pub fn begin(
-        command: String,
-        effects: &Effects,
-        context: &Context,
-        progress: fn(usize, usize),
-    ) -> io::Result<Self> {
-        let nodes = node::nodes(&effects.changes)?;
+impl<'a> Journal<'a> {
+    pub fn new(plan: &Validated, context: &'a Context) -> Self {
         let header = Header {
             version: VERSION,
-            command,
-            folder: Bytes(context.site.cwd.clone()),
+            command: plan.line(),
+            folder: Bytes(context.site.cwd.as_path().into()),
             started: jiff::Timestamp::now().as_second(),
-            bytes: effects.bytes_to_keep(),
+            bytes: plan.bytes_to_keep(),
+            trashes: plan.steps.iter().any(|step| !step.effects.trashes.is_empty()),
         };
-        let entry = Store::new(&context.site.home).create()?;
-        let written = entry.write_before(&header, &nodes, || keep_all(&entry, &nodes, progress));
-        match written.and_then(|()| entry.heartbeat()) {
-            Ok(heartbeat) => Ok(Self { entry, nodes, has_copies: header.bytes > 0, heartbeat }),
-            Err(error) => {
-                // The next run prunes whatever this cannot remove.
-                let _ = entry.forget();
-                Err(error)
+        Self { context, header, entry: None, parts: 0, open: None, has_changed: false }
+    }
+
+    /// Starts a part. When this returns, all that an undo of it needs is on disk.
+    pub fn begin(&mut self, changes: impl Iterator<Item: Borrow<Change>>) -> io::Result<()> {
+        let nodes = node::nodes(changes)?;
+        let (entry, _) = match &mut self.entry {
+            Some(known) => known,
+            unmade => {
+                let entry = Store::new(&self.context.site.home).create()?;
+                match entry.mark_running().and_then(|()| entry.heartbeat()) {
+                    Ok(heartbeat) => unmade.insert((entry, heartbeat)),
+                    Err(error) => return entry.forget().and(Err(error)),
+                }
             }
+        };
+        let (part, header) = (entry.part(self.parts), &self.header);
+        let written = part.write_before(
+            |file| write_line(file, header).and_then(|()| write_line(file, &nodes)),
+            || keep_all(&part, &nodes, &self.context.site.watch),
+        );
+        if written.is_err() && self.parts > 0 {
+            // What this cannot remove goes with the entry.
+            let _ = part.forget();
         }
+        written?;
+        (self.parts, self.open) = (self.parts + 1, Some(nodes));
+        Ok(())
     }
 
-    pub fn id(&self) -> u64 {
-        self.entry.id
-    }
-
-    /// Notes what the run did. If that is nothing, the entry is dropped and this returns false.
-    pub fn seal(self, context: &Context) -> io::Result<bool> {
-        let Self { entry, nodes, has_copies, heartbeat } = self;
-        drop(heartbeat);
-        let seal = Seal::new(&nodes, &entry)?;
-        if seal.untouched.len() == nodes.len() {
-            return entry.forget().map(|()| false);
-        }
-        entry.write_seal(&seal)?;
+    /// Notes what became of the open part. Only the last part may lack this, so after a failure
+    /// no other may begin.
+    pub fn seal(&mut self) -> io::Result<()> {
+        let (Some((entry, _)), Some(nodes)) = (&self.entry, self.open.take()) else { return Ok(()) };
+        let had_changed = std::mem::replace(&mut self.has_changed, true);
+        let part = entry.part(self.parts - 1);
+        let seal = Seal::new(&nodes, &part)?;
+        self.has_changed = had_changed || seal.untouched.len() < nodes.len();
+        part.write_seal(|file| write_line(file, &seal))?;
         for node in nodes.iter().filter(|node| node.is_kept()) {
-            if node.role == Role::Overwrite {
-                choose_copy(&entry, node, seal.after[node.number].as_ref())?;
+            if node.fate == Fate::Overwrite {
+                choose_copy(&part, node, seal.after[node.number].as_ref())?;
             }
             if !seal.touched(node) {
-                files::if_there(fs::remove_file(entry.kept(node.number)))?;
+                files::if_there(fs::remove_file(part.kept(node.number)))?;
             }
         }
-        // Older entries make room only now, so a run that comes to nothing costs none of them. If
-        // they cannot, the next run tries again.
-        let _ = Store::new(&context.site.home).prune(&context.settings, has_copies);
-        Ok(true)
+        Ok(())
+    }
+
+    /// Gives the entry's number. If the run changed nothing, the entry is dropped.
+    pub fn close(self) -> Option<u64> {
+        let (entry, _) = self.entry?;
+        // Whatever cannot be removed or pruned now, the next run tries again.
+        if !self.has_changed {
+            let _ = entry.forget();
+            return None;
+        }
+        // Older entries make room only now, so a run that comes to nothing costs none of them.
+        let _ = Store::new(&self.context.site.home).prune(&self.context.settings, self.header.bytes > 0);
+        Some(entry.id)
     }
 }
 
 /// An overwritten file with other names is kept both ways. If the run replaced it, the original is the better
 /// copy, since it has the file's other names.
-pub fn choose_copy(entry: &Entry, node: &Node, after: Option<&State>) -> io::Result<()> {
-    let path = entry.original(node.number);
+pub fn choose_copy(part: &Part, node: &Node, after: Option<&State>) -> io::Result<()> {
+    let path = part.original(node.number);
     let Some(original) = State::of(&path)? else { return Ok(()) };
     let is_replaced = after.is_none_or(|after| after.identity != original.identity);
     if is_replaced && node::same(Some(&original), node.before.as_ref()) {
-        fs::rename(path, entry.kept(node.number))
+        fs::rename(path, part.kept(node.number))
     } else {
         fs::remove_file(path)
     }

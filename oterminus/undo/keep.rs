@@ -8,24 +8,23 @@ use std::thread;
 
 use rustix::fs::AtFlags;
 
-use super::entry::{self, Entry};
 use super::files::{self, at};
-use super::meter::{Meter, weight};
-use super::node::{Node, Role};
-use crate::interrupt;
-use crate::validate::disk::{self, Type};
+use super::node::{Fate, Node};
+use super::part::{self, Part};
+use crate::disk::{Disk, Type};
+use crate::watch::{Meter, Watch, Work};
 
 /// Beyond this many copies, it is quicker to flush the whole disk once.
 const FLUSHED_SINGLY: usize = 32;
 
-pub fn keep_all(entry: &Entry, nodes: &[Node], progress: fn(usize, usize)) -> io::Result<()> {
+pub fn keep_all(part: &Part, nodes: &[Node], watch: &Watch) -> io::Result<()> {
     let mut kept: Vec<&Node> = nodes.iter().filter(|node| node.is_kept()).collect();
-    kept.sort_by_key(|node| entry::shelf(node.number));
-    let meter = Meter::new(progress, kept.iter().map(|node| weight(node.before.as_ref())));
-    let shelves = kept.chunk_by(|one, other| entry::shelf(one.number) == entry::shelf(other.number));
-    let shelves = shelves.map(|nodes| Ok((entry.make_shelf(nodes[0].number)?, nodes)));
+    kept.sort_by_key(|node| part::shelf(node.number));
+    let meter = watch.meter(Work::Keeping, Some(kept.iter().map(|node| node.weight()).sum()));
+    let shelves = kept.chunk_by(|one, other| part::shelf(one.number) == part::shelf(other.number));
+    let shelves = shelves.map(|nodes| Ok((part.make_shelf(nodes[0].number)?, nodes)));
     let shelves: Vec<(File, &[&Node])> = shelves.collect::<io::Result<_>>()?;
-    copy_all(entry, &link_all(&shelves, &meter)?, &meter)?;
+    copy_all(part, &link_all(&shelves, &meter)?, &meter)?;
     shelves.iter().try_for_each(|(folder, _)| folder.sync_all())
 }
 
@@ -51,12 +50,11 @@ fn link<'a>(shelf: &File, nodes: &[&'a Node], meter: &Meter) -> io::Result<Vec<&
         // With their folder open, the kernel need not walk each whole path.
         let folder = parent(siblings[0]).and_then(|folder| File::open(folder).ok());
         for &node in siblings {
-            interrupt::check()?;
             let link = |(folder, name)| {
                 rustix::fs::linkat(folder, name, shelf, node.number.to_string(), AtFlags::empty()).is_ok()
             };
-            if node.role == Role::Remove && folder.as_ref().zip(node.path().file_name()).is_some_and(link) {
-                meter.add(weight(node.before.as_ref()));
+            if node.fate == Fate::Remove && folder.as_ref().zip(node.path().file_name()).is_some_and(link) {
+                meter.add(node.weight())?;
             } else {
                 rest.push(node);
             }
@@ -65,16 +63,15 @@ fn link<'a>(shelf: &File, nodes: &[&'a Node], meter: &Meter) -> io::Result<Vec<&
     Ok(rest)
 }
 
-fn copy_all(entry: &Entry, nodes: &[&Node], meter: &Meter) -> io::Result<()> {
+fn copy_all(part: &Part, nodes: &[&Node], meter: &Meter) -> io::Result<()> {
     let mut copies = HashMap::new();
     for node in nodes {
-        interrupt::check()?;
-        meter.add(1);
-        copy(entry, node, &mut copies, meter).map_err(at(node.path()))?;
+        meter.add(1)?;
+        copy(part, node, &mut copies, meter).map_err(at(node.path()))?;
     }
     if copies.len() > FLUSHED_SINGLY {
         #[cfg(target_os = "linux")]
-        rustix::fs::syncfs(&entry.folder)?;
+        rustix::fs::syncfs(File::open(&part.0)?)?;
         #[cfg(not(target_os = "linux"))]
         rustix::fs::sync();
     }
@@ -82,25 +79,20 @@ fn copy_all(entry: &Entry, nodes: &[&Node], meter: &Meter) -> io::Result<()> {
 }
 
 /// `copies` has the node that holds each copied inode, so that its other names become links to it.
-fn copy(
-    entry: &Entry,
-    node: &Node,
-    copies: &mut HashMap<(u64, u64), usize>,
-    meter: &Meter,
-) -> io::Result<()> {
-    let kept = entry.kept(node.number);
-    match node.role {
+fn copy(part: &Part, node: &Node, copies: &mut HashMap<(u64, u64), usize>, meter: &Meter) -> io::Result<()> {
+    let kept = part.kept(node.number);
+    match node.fate {
         // Its folder may be one that we can enter but not open.
-        Role::Remove if fs::hard_link(node.path(), &kept).is_ok() => return Ok(()),
+        Fate::Remove if fs::hard_link(node.path(), &kept).is_ok() => return Ok(()),
         // A first extra name would make `cp -a` replace the file. With no link, the copy serves.
-        Role::Overwrite if disk::has_other_names(node.path()) => {
-            drop(fs::hard_link(node.path(), entry.original(node.number)))
+        Fate::Overwrite if Disk::REAL.has_other_names(node.path()) => {
+            drop(fs::hard_link(node.path(), part.original(node.number)))
         }
         _ => {}
     }
     // A symbolic link is all in its node, and a pipe or a device holds nothing.
     let Some(before) = node.before.as_ref().filter(|before| before.kind == Type::File) else { return Ok(()) };
-    if copies.get(&before.identity).is_some_and(|twin| fs::hard_link(entry.kept(*twin), &kept).is_ok()) {
+    if copies.get(&before.identity).is_some_and(|twin| fs::hard_link(part.kept(*twin), &kept).is_ok()) {
         return Ok(());
     }
     let copy = files::copy(node.path(), &kept, meter)?;

@@ -1,22 +1,27 @@
 //! The undo journal. Before a run it notes each entry that will change and keeps what would be
 //! lost; after the run it is sealed with what became of them. Undo compares that with the disk.
+//! A plan of several steps, or of very many edits, is one entry in several parts.
 
 mod entry;
 mod files;
 mod format;
 mod journal;
 mod keep;
-mod meter;
+mod later;
 mod node;
+mod part;
+mod repair;
 mod restore;
 mod reversal;
+mod rewind;
 mod seal;
-mod step;
 mod store;
 
 pub use entry::Entry;
 pub use format::Header;
+#[allow(unused_imports, reason = "the fuzz target reads a part by itself")]
+pub use format::Stored;
 pub use journal::Journal;
 pub use restore::{Restored, restore};
-pub use reversal::Reversal;
+pub use reversal::{Irreparable, Reversal};
 pub use store::Store;

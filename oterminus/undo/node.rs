@@ -1,21 +1,22 @@
 //! The entries that a run may change.
 
+use std::borrow::Borrow;
 use std::collections::HashSet;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::files::at;
-use crate::registry::Use;
-use crate::validate::disk::{Bytes, State};
-use crate::validate::{Change, Kind};
+use crate::builtin::Trash;
+use crate::disk::{Bytes, Change, ChangeKind, Manner, State};
+use crate::watch;
 
-/// Where a path has several, the first one holds.
+/// What a run may do to a node. Where a path has several, the first one holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Role {
+pub enum Fate {
     /// It may be written in place, so a link to it would keep nothing.
     Overwrite,
     Remove,
@@ -29,10 +30,12 @@ pub enum Role {
     Parent,
 }
 
+/// One path, and what was there.
 #[derive(Serialize, Deserialize)]
 pub struct Node {
     pub path: Bytes,
-    pub role: Role,
+    #[serde(rename = "role")]
+    pub fate: Fate,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<State>,
     /// Where a move takes it.
@@ -44,8 +47,8 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(path: &Path, role: Role, before: Option<State>) -> Self {
-        Self { path: Bytes(path.into()), role, before, to: None, number: 0 }
+    pub fn new(path: &Path, fate: Fate, before: Option<State>) -> Self {
+        Self { path: Bytes(path.into()), fate, before, to: None, number: 0 }
     }
 
     pub fn path(&self) -> &Path {
@@ -57,36 +60,60 @@ impl Node {
         self.path().as_os_str()
     }
 
+    pub fn weight(&self) -> usize {
+        watch::weight(self.before.as_ref().map_or(0, |before| before.size))
+    }
+
     pub fn is_kept(&self) -> bool {
-        self.role <= Role::Consume && self.before.as_ref().is_some_and(|before| !before.is_folder())
+        self.fate <= Fate::Consume && self.before.as_ref().is_some_and(|before| !before.is_folder())
     }
 }
 
 /// One node for each path, in the order of their keys.
-pub fn nodes(changes: &[Change]) -> io::Result<Vec<Node>> {
-    let mut nodes = Vec::with_capacity(changes.len());
-    let mut parents: HashSet<&OsStr> = HashSet::new();
+pub fn nodes(changes: impl Iterator<Item: Borrow<Change>>) -> io::Result<Vec<Node>> {
+    let mut nodes = Vec::new();
+    let mut parents: HashSet<OsString> = HashSet::new();
+    let look = |path: &Path| State::of(path).map_err(at(path));
     for change in changes {
-        let before = change.before.clone();
-        let role = match (change.kind, change.cause) {
-            (Kind::Remove, Use::Compress | Use::Decompress) => Role::Consume,
-            (Kind::Remove, _) | (Kind::Overwrite, Use::Move) => Role::Remove,
-            (Kind::Overwrite, _) => Role::Overwrite,
-            (Kind::Create | Kind::Move, _) => Role::Create,
-            (Kind::Mode | Kind::Owner | Kind::Touch, _) => Role::Metadata,
+        let change = change.borrow();
+        let (path, before) = (change.spot.path(), change.before.clone());
+        let fate = match (change.kind, change.manner) {
+            (ChangeKind::Remove, Manner::Roundabout) => Fate::Consume,
+            (ChangeKind::Remove, _) | (ChangeKind::Overwrite, Manner::Displace) => Fate::Remove,
+            (ChangeKind::Overwrite, _) => Fate::Overwrite,
+            (ChangeKind::Create | ChangeKind::Move, _) => Fate::Create,
+            (ChangeKind::Mode | ChangeKind::Owner | ChangeKind::Touch, _) => Fate::Metadata,
         };
-        if let Some(from) = &change.from {
-            nodes.push(Node { to: Some(Bytes(change.path.clone())), ..Node::new(from, Role::Move, before) });
-            nodes.push(Node::new(&change.path, role, State::of(&change.path).map_err(at(&change.path))?));
-        } else {
-            nodes.push(Node::new(&change.path, role, before));
+        match change.from() {
+            Some(from) => {
+                nodes.push(Node {
+                    to: Some(Bytes(path.as_path().into())),
+                    ..Node::new(&from.path(), Fate::Move, before)
+                });
+                nodes.push(Node::new(&path, fate, look(&path)?));
+            }
+            // An earlier part may have altered a folder, and something may have come in the way.
+            None if before.is_none() || change.is_folder() => {
+                nodes.push(Node::new(&path, fate, look(&path)?))
+            }
+            None => nodes.push(Node::new(&path, fate, before)),
         }
-        parents.extend(change.paths().filter_map(Path::parent).map(Path::as_os_str));
+        let record = (change.manner == Manner::Trash).then(|| Trash::record_of(&path));
+        if let Some(record) = &record {
+            nodes.push(Node::new(record, Fate::Create, look(record)?));
+        }
+        let folders =
+            change.spots().map(|spot| spot.folder()).chain(record.as_deref().and_then(Path::parent));
+        for folder in folders.map(Path::as_os_str) {
+            if !parents.contains(folder) {
+                parents.insert(folder.into());
+            }
+        }
     }
-    for parent in parents.into_iter().map(Path::new) {
-        nodes.push(Node::new(parent, Role::Parent, State::of(parent).map_err(at(parent))?));
+    for parent in parents.iter().map(Path::new) {
+        nodes.push(Node::new(parent, Fate::Parent, look(parent)?));
     }
-    nodes.sort_unstable_by(|one, other| (one.key(), one.role).cmp(&(other.key(), other.role)));
+    nodes.sort_unstable_by(|one, other| (one.key(), one.fate).cmp(&(other.key(), other.fate)));
     nodes.dedup_by(|later, first| later.key() == first.key());
     nodes.iter_mut().enumerate().for_each(|(number, node)| node.number = number);
     Ok(nodes)

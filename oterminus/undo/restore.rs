@@ -1,4 +1,4 @@
-//! Takes the steps of a reversal.
+//! Makes the repairs of a reversal, part by part.
 
 use std::collections::HashMap;
 use std::fs;
@@ -9,14 +9,19 @@ use std::path::{Path, PathBuf};
 use super::entry::Entry;
 use super::files::{self, at};
 use super::journal::choose_copy;
-use super::meter::{Meter, weight};
+use super::later::Later;
+use super::node::Fate;
+use super::part::Part;
+use super::repair::Repair;
 use super::reversal::Reversal;
-use super::step::Step;
+use super::rewind::Loaded;
+use crate::disk::{State, Type};
 use crate::registry::quote;
 use crate::settings::file::create_private_folder;
-use crate::validate::disk::{State, Type};
-use crate::{interrupt, text};
+use crate::text;
+use crate::watch::{Meter, Watch, Work};
 
+/// What a person should know of an undo that has ended.
 #[derive(Default)]
 pub struct Restored {
     /// The folder that holds what was set aside.
@@ -26,55 +31,69 @@ pub struct Restored {
 }
 
 /// Drops the entry if all went well. After an error it is still there, and can be undone again.
-pub fn restore(entry: Entry, reversal: &Reversal, progress: fn(usize, usize)) -> io::Result<Restored> {
+pub fn restore(entry: Entry, reversal: Reversal, watch: &Watch) -> io::Result<Restored> {
     entry.mark_half_undone()?;
     let heartbeat = entry.heartbeat()?;
-    for (node, now) in &reversal.undecided {
-        choose_copy(&entry, node, now.as_ref())?;
+    let meter = watch.meter(Work::Undoing, Some(reversal.repairs.iter().flatten().map(Repair::weight).sum()));
+    let (mut restored, parts) = (Restored::default(), reversal.repairs.len());
+    for (mut repairs, number) in reversal.repairs.into_iter().zip((0..parts).rev()) {
+        let part = entry.part(number);
+        if number + 1 < parts {
+            // Its repairs were foreseen through the later parts. Now the disk itself can be asked.
+            let planned = Loaded::read(&part)?.repairs(&part, &Later::default(), reversal.circumstances)?;
+            repairs =
+                planned.map_err(|(path, problem)| io::Error::other(format!("{} {problem}", quote(path))))?;
+        } else if reversal.was_killed {
+            // An overwritten file still has both of its copies.
+            for node in Loaded::read(&part)?.nodes.iter().filter(|node| node.fate == Fate::Overwrite) {
+                choose_copy(&part, node, State::of(node.path()).ok().flatten().as_ref())?;
+            }
+        }
+        let (aside, copies) = (entry.aside(), HashMap::new());
+        let mut restorer = Restorer { part: &part, aside, meter: &meter, copies, restored: &mut restored };
+        for repair in &repairs {
+            meter.add(1)?;
+            restorer.take(repair).map_err(at(repair.paths().first().unwrap_or(&Path::new(""))))?;
+        }
+        if number > 0 {
+            part.forget()?;
+        }
     }
-    let meter = Meter::new(progress, reversal.steps.iter().map(|step| weight(step.restored())));
-    let mut restorer =
-        Restorer { entry: &entry, meter, copies: HashMap::new(), restored: Restored::default() };
-    for step in &reversal.steps {
-        interrupt::check()?;
-        restorer.meter.add(1);
-        restorer.take(step).map_err(at(step.paths().first().unwrap_or(&Path::new(""))))?;
-    }
-    let restored = restorer.restored;
     drop(heartbeat);
     entry.forget()?;
     Ok(restored)
 }
 
 struct Restorer<'a> {
-    entry: &'a Entry,
-    meter: Meter,
+    part: &'a Part,
+    aside: PathBuf,
+    meter: &'a Meter,
     /// Where each inode was first copied back to, so that its other names become links again.
     copies: HashMap<(u64, u64), &'a Path>,
-    restored: Restored,
+    restored: &'a mut Restored,
 }
 
 impl<'a> Restorer<'a> {
-    fn take(&mut self, step: &'a Step) -> io::Result<()> {
-        match step {
-            Step::Open(path, mode) => files::set_mode(path, *mode),
-            Step::MoveBack { from, to } => fs::rename(from, to),
-            Step::SetAside { path, kind, stays } => self.set_aside(path, *kind, *stays),
-            Step::Delete { path, state } if state.is_folder() => fs::remove_dir(path),
-            Step::Delete { path, .. } => fs::remove_file(path),
-            Step::Restore { path, before, .. } if before.is_folder() => create_private_folder(path),
-            Step::Restore { path, number, before, in_place: true, .. } => {
+    fn take(&mut self, repair: &'a Repair) -> io::Result<()> {
+        match repair {
+            Repair::Open(path, mode) => files::set_mode(path, *mode),
+            Repair::MoveBack { from, to } => fs::rename(from, to),
+            Repair::SetAside { path, kind, stays } => self.set_aside(path, *kind, *stays),
+            Repair::Delete { path, state } if state.is_folder() => fs::remove_dir(path),
+            Repair::Delete { path, .. } => fs::remove_file(path),
+            Repair::Restore { path, before, .. } if before.is_folder() => create_private_folder(path),
+            Repair::Restore { path, number, before, in_place: true, .. } => {
                 if let Some(now) = State::of(path)?.filter(|now| files::shuts_us_out(now, 0o200)) {
                     files::set_mode(path, now.mode | 0o200)?;
                 }
-                files::copy(&self.entry.kept(*number), path, &self.meter)?.sync_all()?;
+                files::copy(&self.part.kept(*number), path, self.meter)?.sync_all()?;
                 self.set_metadata(path, before)
             }
-            Step::Restore { path, number, before, .. } => {
-                self.bring_back(path, &self.entry.kept(*number), before)
+            Repair::Restore { path, number, before, .. } => {
+                self.bring_back(path, &self.part.kept(*number), before)
             }
-            Step::Reset(path, state, _) | Step::Finish(path, state) => self.set_metadata(path, state),
-            Step::Retime(path, time) => {
+            Repair::Reset(path, state, _) | Repair::Finish(path, state) => self.set_metadata(path, state),
+            Repair::Retime(path, time) => {
                 // Only its owner may set a folder's time, and `/tmp` is not ours.
                 let _ = files::set_modified(path, *time);
                 Ok(())
@@ -92,7 +111,7 @@ impl<'a> Restorer<'a> {
             _ if linked => {}
             _ if path.symlink_metadata().is_ok() => return Err(io::ErrorKind::AlreadyExists.into()),
             (Type::File, _) => {
-                files::copy(kept, path, &self.meter)?.sync_all()?;
+                files::copy(kept, path, self.meter)?.sync_all()?;
                 self.copies.insert(before.identity, path);
             }
             (_, Some(target)) => symlink(&target.0, path)?,
@@ -118,7 +137,7 @@ impl<'a> Restorer<'a> {
     }
 
     fn set_aside(&mut self, path: &Path, kind: Type, stays: bool) -> io::Result<()> {
-        let folder = self.entry.aside();
+        let folder = self.aside.clone();
         let mut target = folder.join(path.strip_prefix("/").unwrap_or(path));
         // An undo that was cut off may have put another version there.
         while target.symlink_metadata().is_ok() {
@@ -127,7 +146,7 @@ impl<'a> Restorer<'a> {
         create_private_folder(target.parent().unwrap_or(&folder))?;
         match kind {
             Type::File if !stays && fs::hard_link(path, &target).is_ok() => {}
-            Type::File => files::copy(path, &target, &self.meter)?.sync_all()?,
+            Type::File => files::copy(path, &target, self.meter)?.sync_all()?,
             Type::Link => symlink(fs::read_link(path)?, target)?,
             Type::Folder | Type::Special => return Ok(()),
         }

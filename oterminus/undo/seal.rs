@@ -1,15 +1,16 @@
 //! What became of the nodes.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
 use super::files::{self, at};
-use super::node::{Node, Role, find, same};
-use crate::validate::disk::{Bytes, State, Type};
+use super::node::{Fate, Node, find, same};
+use super::part::Part;
+use crate::disk::{Bytes, State, Type};
 
 /// A larger file is known by its size and time alone.
 const MAX_SUMMED_BYTES: u64 = 64 << 20;
@@ -46,8 +47,8 @@ impl Drop for Opened {
     }
 }
 
-fn landings(nodes: &[Node]) -> HashSet<&Path> {
-    nodes.iter().filter_map(|node| Some(node.to.as_ref()?.0.as_path())).collect()
+fn landings(nodes: &[Node]) -> HashSet<&OsStr> {
+    nodes.iter().filter_map(|node| Some(node.to.as_ref()?.0.as_os_str())).collect()
 }
 
 pub fn observe(nodes: &[Node]) -> io::Result<Observation> {
@@ -62,13 +63,13 @@ pub fn observe(nodes: &[Node]) -> io::Result<Observation> {
             states.push(None);
             continue;
         }
-        let state = opened.look(node.path(), node.role != Role::Parent)?;
+        let state = opened.look(node.path(), node.fate != Fate::Parent)?;
         match (
             node.before.as_ref().is_some_and(State::is_folder),
             state.as_ref().is_some_and(State::is_folder),
         ) {
             (true, false) => dead_end = [key, b"/"].concat(),
-            (false, true) if node.role != Role::Parent && !moved.contains(node.path()) => {
+            (false, true) if node.fate != Fate::Parent && !moved.contains(node.key()) => {
                 made.push(node.path().to_owned());
             }
             _ => {}
@@ -83,7 +84,7 @@ pub fn observe(nodes: &[Node]) -> io::Result<Observation> {
                 && let Some(state) = opened.look(&path, true)?
             {
                 made.extend(state.is_folder().then(|| path.clone()));
-                strangers.push((Bytes(path), state));
+                strangers.push((Bytes(path.into()), state));
             }
         }
     }
@@ -104,27 +105,27 @@ pub struct Seal {
 }
 
 impl Seal {
-    pub fn new(nodes: &[Node], entry: &Entry) -> io::Result<Self> {
+    pub fn new(nodes: &[Node], part: &Part) -> io::Result<Self> {
         let Observation { states: after, strangers: adopted } = observe(nodes)?;
         let identity = |state: &Option<State>| state.as_ref().map(|state| state.identity);
         let is_untouched = |node: &&Node| {
             let (before, now) = (&node.before, &after[node.number]);
             let kind = |state: &Option<State>| state.as_ref().map(|state| state.kind);
-            match node.role {
-                Role::Move => {
+            match node.fate {
+                Fate::Move => {
                     let landing = node.to.as_ref().and_then(|to| find(nodes, &to.0));
                     let arrived = |at: usize| {
                         after[at].is_some() && identity(&after[at]) != identity(&nodes[at].before)
                     };
                     now.is_some() || !landing.is_some_and(arrived)
                 }
-                Role::Parent => true,
-                Role::Metadata if kind(before) != kind(now) => true,
-                Role::Create if before.is_some() => true,
+                Fate::Parent => true,
+                Fate::Metadata if kind(before) != kind(now) => true,
+                Fate::Create if before.is_some() => true,
                 _ if !same(before.as_ref(), now.as_ref()) || identity(before) != identity(now) => false,
                 // A copy that keeps times can change a file and nothing about it.
-                Role::Overwrite if kind(now) == Some(Type::File) => {
-                    files::same_contents(node.path(), &entry.kept(node.number)).unwrap_or(false)
+                Fate::Overwrite if kind(now) == Some(Type::File) => {
+                    files::same_contents(node.path(), &part.kept(node.number)).unwrap_or(false)
                 }
                 _ => true,
             }
@@ -135,19 +136,19 @@ impl Seal {
         let is_written = |node: &&Node| {
             let is_small = |it: &State| it.kind == Type::File && (1..=MAX_SUMMED_BYTES).contains(&it.size);
             seal.after[node.number].as_ref().is_some_and(is_small)
-                && node.role != Role::Metadata
+                && node.fate != Fate::Metadata
                 && seal.touched(node)
-                && !moved.contains(node.path())
+                && !moved.contains(node.key())
         };
         let sum = |node: &Node| Some((node.number, files::checksum(node.path()).ok()?));
         seal.sums = nodes.iter().filter(is_written).filter_map(sum).collect();
         Ok(seal)
     }
 
-    /// Whether the node's contents are other than the run left them, as far as is known.
-    pub fn was_rewritten(&self, node: &Node) -> bool {
+    /// Whether the node's contents, now at `path`, are other than the run left them, as far as is known.
+    pub fn was_rewritten(&self, node: &Node, path: &Path) -> bool {
         let sum = self.sums.get(&node.number);
-        sum.is_some_and(|sum| files::checksum(node.path()).is_ok_and(|now| now != *sum))
+        sum.is_some_and(|sum| files::checksum(path).is_ok_and(|now| now != *sum))
     }
 
     pub fn touched(&self, node: &Node) -> bool {

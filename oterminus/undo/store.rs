@@ -5,9 +5,10 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use super::entry::{BEFORE, Entry, UNDOING};
+use super::entry::{Entry, UNDOING};
 use super::files;
 use super::format::Header;
+use super::part::BEFORE;
 use crate::settings::file::create_private_folder;
 use crate::settings::{self, Settings};
 
@@ -73,6 +74,12 @@ impl Store {
         files::create(&self.0.join(LAST_ID))?.write_all(id.to_string().as_bytes())?;
         DirBuilder::new().mode(0o700).create(self.folder(id))?;
         self.open(id)
+    }
+
+    /// Drops each entry that put something in the trash, which cannot be undone once that is emptied.
+    pub fn forget_trashings(&self) -> io::Result<()> {
+        let mut trashings = self.ids()?.into_iter().filter(|id| self.header(*id).is_ok_and(|it| it.trashes));
+        trashings.try_for_each(|id| self.open(id)?.forget())
     }
 
     /// Drops what was abandoned before its command started, and then the oldest entries until the

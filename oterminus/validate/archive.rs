@@ -11,10 +11,10 @@ use std::path::{Component, Path, PathBuf};
 
 use tar::EntryType;
 
-use super::disk::{Type, descends};
-use crate::interrupt;
+use crate::disk::{Type, descends};
 use crate::registry::{Format, quote};
 use crate::text::{cause, size};
+use crate::watch::Watch;
 
 pub const MAX_MEMBERS: usize = 200_000;
 /// Longer than any name that a file system takes.
@@ -37,14 +37,15 @@ struct Members {
     found: BTreeMap<PathBuf, Member>,
     count: usize,
     name_bytes: u64,
+    watch: Watch,
 }
 
 /// In order, each folder before what it holds, whether or not the archive lists it.
-pub fn members(path: &Path, format: Format) -> io::Result<BTreeMap<PathBuf, Member>> {
+pub fn members(path: &Path, format: Format, watch: &Watch) -> io::Result<BTreeMap<PathBuf, Member>> {
     if !path.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
-    let mut members = Members::default();
+    let mut members = Members { watch: watch.clone(), ..Members::default() };
     let file = BufReader::new(File::open(path)?);
     let read = match format {
         Format::Tar => members.read_tar(file),
@@ -83,11 +84,11 @@ fn refuse<T>(name: &Path, problem: &str) -> io::Result<T> {
 }
 
 /// Stops at Ctrl-C, or when `left` runs out.
-struct Metered<'a, R>(R, &'a std::cell::Cell<u64>);
+struct Metered<'a, R>(R, &'a std::cell::Cell<u64>, Watch);
 
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        interrupt::check()?;
+        self.2.check()?;
         let length = self.0.read(buffer)?;
         let left = self
             .1
@@ -105,7 +106,7 @@ impl Members {
         let stream: Box<dyn Read> =
             if is_gzip { Box::new(flate2::bufread::MultiGzDecoder::new(file)) } else { Box::new(file) };
         let left = std::cell::Cell::new(MAX_HEADER_BYTES);
-        let mut archive = tar::Archive::new(Metered(stream, &left));
+        let mut archive = tar::Archive::new(Metered(stream, &left, self.watch.clone()));
         for entry in archive.entries()? {
             let mut entry = entry?;
             let (kind, mut name) = (entry.header().entry_type(), entry.path()?.into_owned());
@@ -167,7 +168,7 @@ impl Members {
                 entry.by_ref().take(MAX_NAME_BYTES).read_to_end(&mut target)?;
                 self.add_link(name, Path::new(OsStr::from_bytes(&target)))?;
             } else {
-                let bytes = io::copy(&mut Metered(&mut entry, &left), &mut io::sink())?;
+                let bytes = io::copy(&mut Metered(&mut entry, &left, self.watch.clone()), &mut io::sink())?;
                 self.add(name, if entry.is_dir() { Type::Folder } else { Type::File }, bytes)?;
             }
             if let Some(member) = doubt.and_then(|part| self.found.get_mut(&part)) {

@@ -1,122 +1,68 @@
-//! Whether a run can be confined, and what it is granted. `run::sandbox` has the kernel enforce it.
+//! Whether a step can be confined, and what it is granted.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::disk::resolve_entry;
-use super::effects::Operands;
-use super::kernel::{self, NOT_LINUX};
-use super::{Effects, Kind, Step};
+use super::operands::Operands;
+use super::stage::Stage;
 use crate::context::Context;
+use crate::disk::{self, Change, Manner};
 use crate::registry::{Mark, Platform, Site, Trait, Use, Writer};
+use crate::sandbox::{self, Grants, Unsupported};
 use crate::settings::Sandbox;
 
+/// Whether the kernel will hold a step to its effects.
+#[derive(Clone, Copy)]
 pub enum Confinement {
-    Enforced(Grants),
-    /// And why not.
-    NotEnforced(String),
-    /// We do the work ourselves.
-    NoProgram,
+    Enforced,
+    NotEnforced(Unconfined),
+    /// It only changes the folder that later requests are made in.
+    Needless,
 }
 
-/// What may be done inside the granted folders.
-#[derive(Clone, Copy, Default)]
-pub struct Rights {
-    pub write: bool,
-    pub make_files: bool,
-    pub make_folders: bool,
-    pub remove: bool,
-}
-
-#[derive(Default)]
-pub struct Grants {
-    /// Landlock grants a folder with all below it, and cannot name an entry that is yet to exist.
-    pub folders: Vec<PathBuf>,
-    pub rights: Rights,
-    /// Files that may be written in place.
-    pub files: Vec<PathBuf>,
-    /// Folders whose files may be given another name in a granted one.
-    pub link_sources: Vec<PathBuf>,
-    pub metadata: bool,
-    pub network: bool,
+/// Why a step runs without the sandbox.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum Unconfined {
+    #[error("the sandbox setting is off")]
+    Off,
+    #[error("it runs the project's own code")]
+    ProjectCode,
+    #[error("the program needs its file capability, which the sandbox would strip")]
+    Privileged,
+    #[error(transparent)]
+    Kernel(Unsupported),
 }
 
 impl Confinement {
-    pub(super) fn new(steps: &[Step], effects: &Effects, context: &Context) -> Result<Self, String> {
-        let has = |wanted: Trait| steps.iter().any(|step| step.typed.form.has(wanted));
-        let obstacle = match context.settings.sandbox {
-            _ if has(Trait::ChangesFolder) => return Ok(Self::NoProgram),
-            Sandbox::Off => "the sandbox setting is off",
-            _ if has(Trait::ProjectCode) => "it runs the project's own code",
-            _ if context.site.platform != Platform::Linux => NOT_LINUX,
-            _ if let Err(obstacle) = kernel::support() => obstacle,
-            _ if has(Trait::Privileged) && steps.iter().any(needs_its_privilege) => {
-                "the program needs its file capability, which the sandbox would strip"
-            }
-            _ => {
-                let metadata = steps.iter().any(|step| step.typed.sets_metadata());
-                return Ok(Self::Enforced(Grants {
-                    metadata,
-                    link_sources: steps
-                        .iter()
-                        .flat_map(|step| link_sources(&step.typed, &context.site))
-                        .collect(),
-                    network: has(Trait::Network),
-                    ..Grants::new(effects)
-                }));
-            }
+    /// It fails if the settings require what cannot be had.
+    pub(super) fn new(stages: &[Stage], context: &Context) -> Result<Self, Unconfined> {
+        let has = |wanted: Trait| stages.iter().any(|stage| stage.typed.form.has(wanted));
+        let why = match context.settings.sandbox {
+            _ if has(Trait::ChangesFolder) => return Ok(Self::Needless),
+            Sandbox::Off => Unconfined::Off,
+            _ if has(Trait::ProjectCode) => Unconfined::ProjectCode,
+            _ if context.site.platform != Platform::Linux => Unconfined::Kernel(Unsupported::NotLinux),
+            _ if let Err(why) = sandbox::support() => Unconfined::Kernel(why),
+            _ if has(Trait::Privileged) && stages.iter().any(needs_its_privilege) => Unconfined::Privileged,
+            _ => return Ok(Self::Enforced),
         };
-        match context.settings.sandbox {
-            Sandbox::Require => Err(format!(
-                "The sandbox setting is `require`, but {obstacle}. Set it to `auto` to run this unconfined."
-            )),
-            _ => Ok(Self::NotEnforced(obstacle.into())),
-        }
+        if context.settings.sandbox == Sandbox::Require { Err(why) } else { Ok(Self::NotEnforced(why)) }
+    }
+
+    pub fn is_enforced(self) -> bool {
+        matches!(self, Self::Enforced)
     }
 }
 
-impl Grants {
-    fn new(effects: &Effects) -> Self {
-        let mut grants = Self::default();
-        let mut folders: Vec<&Path> = Vec::new();
-        for change in &effects.changes {
-            let rights = &mut grants.rights;
-            match (change.kind, change.cause) {
-                (Kind::Mode | Kind::Owner | Kind::Touch, _) => continue,
-                (Kind::Overwrite, _) if change.in_place => {
-                    grants.files.push(change.path.clone());
-                    continue;
-                }
-                (Kind::Remove, _) => rights.remove = true,
-                (Kind::Move, _) => {
-                    (rights.remove, rights.make_files, rights.make_folders) =
-                        (true, true, rights.make_folders || change.is_folder)
-                }
-                (Kind::Create, _) if change.is_folder => rights.make_folders = true,
-                (Kind::Overwrite, Use::Move) => {}
-                (Kind::Create, Use::Link) => rights.make_files = true,
-                (Kind::Create | Kind::Overwrite, cause) => {
-                    (rights.make_files, rights.write) = (true, true);
-                    // Archivers write under a temporary name, or unlink what is in their way.
-                    rights.remove |=
-                        change.kind == Kind::Overwrite || !matches!(cause, Use::Copy | Use::Touch);
-                    rights.make_folders |= change.is_folder;
-                }
-            }
-            folders.extend(change.paths().filter_map(Path::parent));
-        }
-        // Most repeats are neighbours, and bytes compare far faster than paths.
-        folders.dedup_by_key(|folder| folder.as_os_str());
-        folders.sort();
-        // In this order a folder comes just before those below it, which its grant covers.
-        let mut last: Option<&Path> = None;
-        for folder in folders {
-            if last.is_none_or(|last| !folder.starts_with(last)) && folder.is_dir() {
-                grants.folders.push(folder.into());
-                last = Some(folder);
-            }
-        }
-        grants
+/// What these stages need, to make these changes.
+pub fn grants(stages: &[Stage], changes: &[Change], site: &Site) -> Grants {
+    let typed = || stages.iter().map(|stage| &stage.typed);
+    let sets_mode = |change: &Change| change.mode.is_some() || change.manner == Manner::Purge;
+    Grants {
+        metadata: typed().any(Writer::sets_metadata) || changes.iter().any(sets_mode),
+        link_sources: typed().flat_map(|typed| link_sources(typed, site)).collect(),
+        network: typed().any(|typed| typed.form.has(Trait::Network)),
+        ..Grants::new(changes, &site.disk)
     }
 }
 
@@ -124,18 +70,18 @@ fn link_sources(typed: &Writer, site: &Site) -> Vec<PathBuf> {
     let operands = Operands::new(typed, site);
     let linked = operands.iter().filter(|(usage, _)| *usage == Use::Link && !typed.has(Mark::Symbolic));
     linked
-        .filter_map(|(_, path)| Some(resolve_entry(path).parent()?.into()))
+        .filter_map(|(_, path)| Some(site.disk.resolve_entry(path).parent()?.into()))
         .filter(|it: &PathBuf| it.is_dir())
         .collect()
 }
 
 /// Whether the program would lose something under `no_new_privs` that it cannot do without. Root
 /// loses nothing, and nor does anyone who may open an ICMP socket.
-fn needs_its_privilege(step: &Step) -> bool {
+fn needs_its_privilege(stage: &Stage) -> bool {
     let (uid, gid) = (rustix::process::geteuid(), rustix::process::getegid().as_raw());
     let range = std::fs::read_to_string("/proc/sys/net/ipv4/ping_group_range").unwrap_or_default();
     let range: Vec<u32> = range.split_whitespace().filter_map(|bound| bound.parse().ok()).collect();
-    let Some(program) = step.argv.first().and_then(|name| super::disk::find_program(name)) else {
+    let Some(program) = stage.argv.first().and_then(|name| disk::find_program(name)) else {
         return false;
     };
     let is_setuid = program.metadata().is_ok_and(|it| it.permissions().mode() & 0o4000 != 0);

@@ -1,61 +1,97 @@
 //! Changes, folded into the few lines that a person reads.
 
-use std::path::Path;
+use std::iter::Peekable;
+use std::path::PathBuf;
 
-use super::{Effects, Kind};
+use super::effects::Effects;
+use crate::disk::{Certainty, Change, ChangeKind, Manner};
 
 /// A change to one path, with all of the same kind below it.
-pub struct Effect<'a> {
-    pub kind: Kind,
-    pub path: &'a Path,
-    pub from: Option<&'a Path>,
+pub struct Effect {
+    pub kind: ChangeKind,
+    pub path: PathBuf,
+    pub from: Option<PathBuf>,
+    /// What it is a copy of, or is made from.
+    pub source: Option<PathBuf>,
+    pub is_trashed: bool,
+    /// The old mode and the new, where they are known.
+    pub modes: (Option<u32>, Option<u32>),
     pub files: usize,
     pub folders: usize,
     /// What is lost if this removes or overwrites, and else what is written.
     pub bytes: u64,
 }
 
-impl<'a> Effect<'a> {
-    pub fn new(kind: Kind, path: &'a Path, is_folder: bool, bytes: u64) -> Self {
+impl Effect {
+    pub fn new(kind: ChangeKind, path: PathBuf, is_folder: bool, bytes: u64) -> Self {
+        let (files, folders) = (usize::from(!is_folder), usize::from(is_folder));
         Self {
             kind,
             path,
             from: None,
-            files: usize::from(!is_folder),
-            folders: usize::from(is_folder),
+            source: None,
+            is_trashed: false,
+            modes: (None, None),
+            files,
+            folders,
             bytes,
         }
     }
 
-    /// Each folder takes in what follows it and lies below it. What destroys comes first.
-    pub fn fold(effects: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        let mut folded: Vec<Self> = Vec::new();
-        for effect in effects {
-            match folded.last_mut() {
-                Some(top)
-                    if top.kind == effect.kind && top.from.is_none() && effect.path.starts_with(top.path) =>
-                {
-                    top.files += effect.files;
-                    top.folders += effect.folders;
-                    top.bytes = top.bytes.saturating_add(effect.bytes);
-                }
-                _ => folded.push(effect),
-            }
+    fn of(change: &Change) -> Self {
+        let lost = change.before.as_ref().filter(|_| change.kind == ChangeKind::Overwrite);
+        let bytes = lost.map_or(change.bytes, |before| before.size);
+        let old = change.before.as_ref().filter(|it| it.certainty != Certainty::Guessed).map(|it| it.mode);
+        let is_mode = change.kind == ChangeKind::Mode;
+        let is_ours = matches!(change.manner, Manner::Exact | Manner::Displace) && change.from().is_none();
+        Self {
+            from: change.from().map(|from| from.path()),
+            source: change.source.as_ref().filter(|_| is_ours).map(|source| source.path()),
+            is_trashed: change.manner == Manner::Trash,
+            modes: if is_mode { (old, change.mode.map(u32::from)) } else { (None, None) },
+            ..Self::new(change.kind, change.spot.path(), change.is_folder(), bytes)
         }
-        folded.sort_by_key(|effect| effect.kind);
-        folded
+    }
+
+    /// Each folder takes in what follows it and lies below it, if that adds nothing to be shown.
+    pub fn fold(effects: impl IntoIterator<Item = Self>) -> impl Iterator<Item = Self> {
+        let mut effects: Peekable<_> = effects.into_iter().peekable();
+        std::iter::from_fn(move || {
+            let mut top = effects.next()?;
+            while let Some(effect) = effects.next_if(|it| top.takes_in(it)) {
+                top.files += effect.files;
+                top.folders += effect.folders;
+                top.bytes = top.bytes.saturating_add(effect.bytes);
+            }
+            Some(top)
+        })
+    }
+
+    fn takes_in(&self, other: &Self) -> bool {
+        self.kind == other.kind
+            && self.from.is_none()
+            && self.source.is_some() == other.source.is_some()
+            && other.path.starts_with(&self.path)
     }
 }
 
 impl Effects {
-    pub fn summary(&self) -> Vec<Effect<'_>> {
-        Effect::fold(self.changes.iter().filter(|change| !change.implied).map(|change| {
-            let lost = change.before.as_ref().filter(|_| change.kind == Kind::Overwrite);
-            let bytes = lost.map_or(change.bytes, |before| before.size);
-            Effect {
-                from: change.from.as_deref(),
-                ..Effect::new(change.kind, &change.path, change.is_folder, bytes)
-            }
-        }))
+    /// What goes into the files that are written, besides each one's source.
+    pub fn inputs(&self) -> impl Iterator<Item = Effect> {
+        let inputs =
+            self.changes.iter().filter_map(|change| change.recipe.as_ref()).flat_map(|it| it.0.inputs());
+        Effect::fold(
+            inputs.map(|it| {
+                Effect::new(ChangeKind::Create, it.spot.path(), it.state.is_folder(), it.state.size)
+            }),
+        )
+    }
+
+    /// What destroys comes first. The lines are made as they are asked for.
+    pub fn summary(&self) -> impl Iterator<Item = Effect> {
+        ChangeKind::ALL.into_iter().flat_map(|kind| {
+            let changes = self.changes.iter().filter(move |change| change.kind == kind && !change.implied);
+            Effect::fold(changes.map(Effect::of))
+        })
     }
 }

@@ -1,344 +1,447 @@
-//! The changes that one operand causes, by its type and by what is on the disk.
+//! The changes that a program causes, by the types of its paths and by what is on the disk.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::archive;
-use super::disk::{self, State, Type, last_name, resolve, resolve_entry};
-use super::effects::{Change, Effects, Kind, Operands};
-use crate::interrupt;
-use crate::registry::{Format, Mark, Site, Use, Writer, quote};
+use super::operands::Operands;
+use crate::builtin::Obstacle;
+use crate::disk::{Certainty, Change, ChangeKind, Disk, Folders, Manner, State, Type, last_name};
+use crate::registry::{Format, Mark, ModeChange, Site, Use, Writer, quote};
+use crate::watch::{Meter, Work};
 
-const MAX_CHANGES: usize = 1_000_000;
+type Surveyed = Result<(), Obstacle>;
 
-pub struct Survey<'a> {
-    effects: &'a mut Effects,
-    typed: &'a Writer,
-    site: &'a Site,
-    usage: Use,
-    implied: bool,
+/// What only a program's way of working makes unsafe.
+#[derive(Debug, thiserror::Error)]
+enum Hazard {
+    #[error("{0}: its name does not end in .gz.")]
+    NotGzip(String),
+    #[error("{0}: it is not a plain file. For a folder, make an archive.")]
+    NotPlain(String),
+    #[error("{0} is in the way. Move it first.")]
+    InTheWay(String),
+    #[error("A file would be written through {0}, a link that is copied too.")]
+    CopiedLink(String),
+    #[error("A member would be written through the link {0}. Extract into an empty folder.")]
+    Link(String),
+    #[error(
+        "The name of the member {0} may change on the way, and so overwrite another file. \
+         Extract into a folder that does not exist yet."
+    )]
+    Renamed(String),
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(effects: &'a mut Effects, typed: &'a Writer, site: &'a Site, usage: Use) -> Self {
-        Self { effects, typed, site, usage, implied: false }
-    }
+struct Survey<'a> {
+    sink: &'a mut dyn FnMut(Change) -> Surveyed,
+    typed: &'a Writer,
+    site: &'a Site,
+    disk: &'a Disk,
+    usage: Use,
+    meter: Meter,
+    folders: Folders,
+    obstacles: Vec<Obstacle>,
+    /// Folders that this command makes or removes, by the time that it comes to an operand.
+    handled: HashSet<PathBuf>,
+    /// Where its sources land, but for folders, which merge.
+    landings: HashSet<PathBuf>,
+    /// Where a copy puts symbolic links, which a later source must not be written through.
+    new_links: HashSet<PathBuf>,
+}
 
-    pub fn operand(&mut self, path: &Path, operands: &Operands) -> io::Result<()> {
-        if self.usage.is_input() && path.symlink_metadata().is_err() {
-            return self.warn(path, "does not exist");
-        }
-        let landing = || {
-            let destination = operands.find(Use::Destination).unwrap_or(path);
-            last_name(path)
-                .filter(|_| destination.is_dir())
-                .map_or(destination.into(), |name| destination.join(name))
+/// Hands each change to `sink`, and gives what the program would run into and go on past.
+pub fn survey(
+    typed: &Writer,
+    site: &Site,
+    sink: &mut dyn FnMut(Change) -> Surveyed,
+) -> Result<Vec<Obstacle>, Obstacle> {
+    let (folders, obstacles, handled, landings, new_links) = Default::default();
+    let (disk, usage, meter) = (&site.disk, Use::Read, site.watch.meter(Work::Looking, None));
+    let mut survey =
+        Survey { sink, typed, site, disk, usage, meter, folders, obstacles, handled, landings, new_links };
+    let operands = Operands::new(typed, site);
+    let destination = operands.find(Use::Destination).map(|path| (path, disk.is_folder(path)));
+    for (usage, path) in operands.iter() {
+        survey.usage = usage;
+        let landing = match (destination, last_name(path)) {
+            (Some((folder, true)), Some(name)) => folder.join(name),
+            (destination, _) => destination.map_or(path, |(path, _)| path).into(),
         };
+        survey.operand(path, &landing, &operands)?;
+    }
+    Ok(survey.obstacles)
+}
+
+impl Survey<'_> {
+    fn operand(&mut self, path: &Path, landing: &Path, operands: &Operands) -> Surveyed {
+        let (disk, has) = (self.disk, |mark| self.typed.has(mark));
+        let may_dangle = self.usage == Use::Link && has(Mark::Symbolic);
+        if self.usage.is_input() && !may_dangle && !disk.has(path) {
+            return if has(Mark::IgnoresMissing) { Ok(()) } else { self.meet(Obstacle::Missing, path) };
+        }
         match self.usage {
-            Use::Read | Use::Enter | Use::Pack => Ok(()),
+            Use::Read | Use::Enter | Use::Pack | Use::Choose | Use::Target => Ok(()),
             Use::Destination => {
                 // Several things, or a file and a final slash, need the destination itself to be a folder.
                 let has_slash = path.as_os_str().as_encoded_bytes().ends_with(b"/");
                 let is_new_name = operands.iter().count() <= 2
-                    && (!has_slash || operands.iter().any(|(_, other)| other.is_dir()));
-                self.check_folder(path.parent().filter(|_| is_new_name).unwrap_or(path))
+                    && (!has_slash || operands.iter().any(|(_, other)| disk.is_folder(other)));
+                // Whatever else is said of the sources follows from this.
+                let others = self.obstacles.len();
+                self.check_folder(path.parent().filter(|_| is_new_name).unwrap_or(path))?;
+                if self.obstacles.len() > others {
+                    self.obstacles.retain(|it| !matches!(it, Obstacle::SameTarget(_)));
+                }
+                Ok(())
             }
-            Use::UnpackInto if self.typed.has(Mark::Parents) => self.make_folders(&resolve(path)),
+            Use::UnpackInto if has(Mark::Parents) => self.make_folders(&disk.resolve(path)),
             Use::UnpackInto => self.check_folder(path),
             Use::Write => {
                 self.check_folder(path.parent().unwrap_or(path))?;
                 self.may_replace_link(path)?;
-                self.write(resolve(path), Type::File, 0)
+                self.write(&disk.resolve(path), Type::File, 0, None)
             }
-            Use::MakeFolder if path.exists() && !self.typed.has(Mark::Parents) => {
-                self.warn(path, "exists already")
+            Use::MakeFolder if disk.has(path) && !(has(Mark::Parents) && disk.is_folder(path)) => {
+                self.meet(Obstacle::Exists, path)
             }
-            Use::MakeFolder => path
-                .ancestors()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .rev()
-                .try_for_each(|it| self.make_folders(&resolve(it))),
-            Use::Touch if path.exists() => self.each(Kind::Touch, &resolve(path)),
+            Use::MakeFolder => {
+                let above: Vec<&Path> = path.ancestors().take_while(|it| !disk.is_folder(it)).collect();
+                above.into_iter().rev().try_for_each(|it| self.make_folders(&disk.resolve(it)))
+            }
+            Use::Touch if disk.followed(path).is_some() => self.each(ChangeKind::Touch, &disk.resolve(path)),
             Use::Touch => {
                 self.check_folder(path.parent().unwrap_or(path))?;
-                self.write(resolve(path), Type::File, 0)
+                self.write(&disk.resolve(path), Type::File, 0, None)
             }
-            Use::Mode => self.each(Kind::Mode, &resolve(path)),
-            Use::Owner if self.typed.has(Mark::Recursive) => self.each(Kind::Owner, &resolve_entry(path)),
-            Use::Owner => self.each(Kind::Owner, &resolve(path)),
-            Use::Remove | Use::RemoveEmpty => self.remove(&resolve_entry(path)),
-            Use::Copy => self.copy(path, &landing()),
-            Use::Move => self.rename(&resolve_entry(path), &resolve_entry(&landing())),
-            Use::Link if landing().symlink_metadata().is_ok() => self.warn(&landing(), "exists already"),
-            Use::Link => self.write(resolve_entry(&landing()), Type::Link, 0),
+            Use::Mode => self.each(ChangeKind::Mode, &disk.resolve(path)),
+            Use::Owner if has(Mark::Recursive) => self.each(ChangeKind::Owner, &disk.resolve_entry(path)),
+            Use::Owner => self.each(ChangeKind::Owner, &disk.resolve(path)),
+            Use::Remove | Use::RemoveEmpty => self.remove(&disk.resolve_entry(path)),
+            Use::Copy => self.copy(path, landing),
+            Use::Move => self.rename(&disk.resolve_entry(path), &disk.resolve_entry(landing)),
+            Use::Link if disk.has(landing) => self.meet(Obstacle::Exists, landing),
+            Use::Link if may_dangle => self.write(&disk.resolve_entry(landing), Type::Link, 0, None),
+            Use::Link => match self.state(&disk.resolve_entry(path))? {
+                state if state.is_folder() => self.meet(Obstacle::IsAFolder, path),
+                state => self.write(&disk.resolve_entry(landing), state.kind, 0, None),
+            },
             Use::Unpack(format) => {
-                self.unpack(path, format, &resolve(operands.find(Use::UnpackInto).unwrap_or(path)))
+                self.unpack(path, format, &disk.resolve(operands.find(Use::UnpackInto).unwrap_or(path)))
             }
-            Use::Compress => self.replace(path, path.with_added_extension("gz")),
+            Use::Compress => self.replace(path, &path.with_added_extension("gz")),
             Use::Decompress => match path.extension().and_then(OsStr::to_str) {
-                Some("gz") => self.replace(path, path.with_extension("")),
-                Some("tgz") => self.replace(path, path.with_extension("tar")),
-                _ => Err(io::Error::other("its name does not end in .gz")),
+                Some("gz") => self.replace(path, &path.with_extension("")),
+                Some("tgz") => self.replace(path, &path.with_extension("tar")),
+                _ => Err(self.hazard(Hazard::NotGzip, path)),
             },
         }
     }
 
     /// The program will meet the same problem and go on, so the survey does too.
-    fn warn(&mut self, path: &Path, problem: &str) -> io::Result<()> {
-        self.effects.warnings.push(format!("{} {problem}.", disk::name(path, self.site)));
-        interrupt::check()
+    fn meet(&mut self, obstacle: fn(String) -> Obstacle, path: &Path) -> Surveyed {
+        self.obstacles.push(obstacle(self.site.name(path)));
+        self.site.watch.check().map_err(Obstacle::at(path, self.site))
     }
 
-    fn check_folder(&mut self, path: &Path) -> io::Result<()> {
-        if path.is_dir() { Ok(()) } else { self.warn(path, "is not a folder that exists") }
+    fn hazard(&self, hazard: fn(String) -> Hazard, path: &Path) -> Obstacle {
+        Obstacle::own(hazard(self.site.name(path)))
     }
 
-    fn push(
-        &mut self,
-        kind: Kind,
-        path: PathBuf,
-        before: Option<State>,
-        is_folder: bool,
-        bytes: u64,
-    ) -> io::Result<()> {
-        interrupt::check()?;
-        if self.effects.changes.len() >= MAX_CHANGES {
-            return Err(io::Error::other(format!(
-                "more than {MAX_CHANGES} entries would change. Take a part at a time"
-            )));
+    fn look(&self, path: &Path) -> Result<Option<State>, Obstacle> {
+        self.disk.state(path).map_err(Obstacle::at(path, self.site))
+    }
+
+    fn state(&self, path: &Path) -> Result<State, Obstacle> {
+        self.look(path)?.ok_or_else(|| Obstacle::Missing(self.site.name(path)))
+    }
+
+    fn check_folder(&mut self, path: &Path) -> Surveyed {
+        match self.disk.followed(path) {
+            Some(Type::Folder) => Ok(()),
+            Some(_) => self.meet(Obstacle::NotAFolder, path),
+            None => self.meet(Obstacle::NoFolder, path),
         }
-        let (cause, implied) = (self.usage, self.implied);
-        self.effects.changes.push(Change {
-            kind,
-            path,
-            from: None,
-            before,
-            is_folder,
-            bytes,
-            cause,
-            implied,
-            in_place: false,
-        });
-        Ok(())
     }
 
-    fn imply(&mut self, kind: Kind, path: PathBuf, before: State) -> io::Result<()> {
-        let (implied, is_folder) = (std::mem::replace(&mut self.implied, true), before.is_folder());
-        let pushed = self.push(kind, path, Some(before), is_folder, 0);
-        self.implied = implied;
-        pushed
+    fn manner(&self, kind: ChangeKind) -> Manner {
+        match (self.usage, kind) {
+            (Use::Move, ChangeKind::Overwrite) => Manner::Displace,
+            (Use::Link, _) => Manner::Link,
+            (Use::Remove | Use::RemoveEmpty | Use::Copy | Use::Touch, _)
+            | (Use::Move, ChangeKind::Remove) => Manner::Plain,
+            (_, ChangeKind::Create | ChangeKind::Overwrite | ChangeKind::Remove) => Manner::Roundabout,
+            _ => Manner::Plain,
+        }
+    }
+
+    fn change(&mut self, kind: ChangeKind, path: &Path, before: State) -> Change {
+        Change::to(kind, self.manner(kind), self.folders.spot(path), before)
+    }
+
+    fn creation(&mut self, path: &Path, entry: Type, bytes: u64) -> Change {
+        Change::create(self.manner(ChangeKind::Create), self.folders.spot(path), entry, bytes)
+    }
+
+    fn push(&mut self, change: Change) -> Surveyed {
+        self.meter.add(1).map_err(Obstacle::at(change.spot.folder(), self.site))?;
+        (self.sink)(change)
     }
 
     /// A program that mostly writes through a link may put its file in the link's place.
-    fn may_replace_link(&mut self, path: &Path) -> io::Result<()> {
-        match State::of(path)?.filter(|state| state.kind == Type::Link) {
-            Some(link) => self.imply(Kind::Overwrite, resolve_entry(path), link),
-            None => Ok(()),
-        }
+    fn may_replace_link(&mut self, path: &Path) -> Surveyed {
+        let Some(link) = self.look(path)?.filter(|state| state.kind == Type::Link) else { return Ok(()) };
+        let change = self.change(ChangeKind::Overwrite, &self.disk.resolve_entry(path), link);
+        self.push(change.implied())
     }
 
-    /// Visits `top`, and all below it if `deep`. It follows no link.
+    /// Visits `top`, and all below it if `deep`, each folder just before what it holds.
     fn walk(
         &mut self,
         top: &Path,
         deep: bool,
-        mut visit: impl FnMut(&mut Self, PathBuf, State) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let mut pending = vec![(top.to_owned(), State::new(top, &top.symlink_metadata()?)?)];
-        while let Some((path, state)) = pending.pop() {
-            match if deep && state.is_folder() { disk::children(&path) } else { Ok(Vec::new()) } {
-                // The program is as unable to look inside as we are, unless it sets modes as it goes.
-                Err(error) if self.usage != Use::Mode && error.kind() == io::ErrorKind::PermissionDenied => {
-                    self.warn(&path, "cannot be read")?;
+        mut visit: impl FnMut(&mut Self, &Path, State) -> Surveyed,
+    ) -> Surveyed {
+        let (site, mut pending) = (self.site, vec![(top.to_owned(), self.state(top)?)]);
+        while let Some((folder, state)) = pending.pop() {
+            let descends = deep && state.is_folder();
+            visit(self, &folder, state)?;
+            let is_shut = |error: &io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+            let children = match descends.then(|| self.disk.children(&folder)) {
+                None => continue,
+                Some(Err(error)) if is_shut(&error) => {
+                    self.meet(Obstacle::Unreadable, &folder)?;
+                    continue;
                 }
-                children => pending.extend(children?.into_iter().rev()),
+                Some(children) => children.map_err(Obstacle::at(&folder, site))?,
+            };
+            for child in children {
+                match child.map_err(Obstacle::at(&folder, site))? {
+                    (path, state) if state.is_folder() => pending.push((path, state)),
+                    (path, state) => visit(self, &path, state)?,
+                }
             }
-            visit(self, path, state)?;
         }
         Ok(())
     }
 
-    fn each(&mut self, kind: Kind, top: &Path) -> io::Result<()> {
-        let deep = self.typed.has(Mark::Recursive) || self.implied;
-        self.walk(top, deep, |survey, path, state| match state.kind {
-            Type::Link if kind == Kind::Mode => Ok(()),
-            own => survey.push(kind, path, Some(state.clone()), own == Type::Folder, state.size),
+    fn each(&mut self, kind: ChangeKind, top: &Path) -> Surveyed {
+        let modes =
+            self.typed.arguments.iter().filter(|it| it.field.kind() == Some(crate::registry::Kind::Mode));
+        let mode = modes.filter_map(|it| ModeChange::parse(it.value.as_ref()?.to_str()?)).next();
+        self.walk(top, self.typed.has(Mark::Recursive), |survey, path, state| {
+            if state.kind == Type::Link && kind == ChangeKind::Mode {
+                return Ok(());
+            }
+            let known =
+                mode.as_ref().filter(|_| kind == ChangeKind::Mode && state.certainty != Certainty::Guessed);
+            let mode = known.map(|mode| mode.apply(state.mode, state.is_folder()) as u16);
+            let change = survey.change(kind, path, state);
+            survey.push(Change { mode, ..change })
         })
     }
 
-    fn remove(&mut self, path: &Path) -> io::Result<()> {
-        let is_folder = path.symlink_metadata()?.is_dir();
-        match self.usage {
-            Use::RemoveEmpty if !is_folder => self.warn(path, "is not a folder, so it stays"),
-            Use::RemoveEmpty => {
-                let going = |entry: &io::Result<std::fs::DirEntry>| {
-                    entry.as_ref().is_ok_and(|entry| {
-                        self.effects.changes.iter().any(|change| change.path == entry.path())
-                    })
-                };
-                if path.read_dir()?.all(|entry| going(&entry)) {
-                    self.each(Kind::Remove, path)
-                } else {
-                    self.warn(path, "is not empty, so it stays")
+    fn remove(&mut self, path: &Path) -> Surveyed {
+        match (self.usage, self.state(path)?.is_folder()) {
+            (Use::RemoveEmpty, false) => self.meet(Obstacle::NotAFolder, path),
+            (Use::RemoveEmpty, true) => {
+                let mut children = self.disk.children(path).map_err(Obstacle::at(path, self.site))?;
+                if !children.all(|child| child.is_ok_and(|(child, _)| self.handled.contains(&child))) {
+                    return self.meet(Obstacle::NotEmpty, path);
                 }
+                self.handled.insert(path.into());
+                self.each(ChangeKind::Remove, path)
             }
-            _ if is_folder && !self.typed.has(Mark::Recursive) => self.warn(path, "is a folder, so it stays"),
-            _ => self.each(Kind::Remove, path),
+            (_, true) if !self.typed.has(Mark::Recursive) => self.meet(Obstacle::IsAFolder, path),
+            _ => self.each(ChangeKind::Remove, path),
         }
     }
 
-    fn make_folders(&mut self, path: &Path) -> io::Result<()> {
+    fn make_folders(&mut self, path: &Path) -> Surveyed {
         let mut missing = Vec::new();
-        for folder in path.ancestors() {
-            if State::of(folder)?.is_some() {
-                break;
+        for folder in path.ancestors().take_while(|folder| !self.handled.contains(*folder)) {
+            match self.look(folder)? {
+                Some(state) if state.is_folder() => break,
+                Some(_) => return Err(Obstacle::NotAFolder(self.site.name(folder))),
+                None => missing.push(folder),
             }
-            missing.push(folder);
         }
         for folder in missing.into_iter().rev() {
-            if !self.effects.changes.iter().any(|change| change.path == folder) {
-                self.push(Kind::Create, folder.into(), None, true, 0)?;
-            }
+            self.handled.insert(folder.into());
+            let change = self.creation(folder, Type::Folder, 0);
+            self.push(change)?;
         }
         Ok(())
     }
 
-    /// Something of this type comes to be at `path`.
-    fn write(&mut self, path: PathBuf, new: Type, bytes: u64) -> io::Result<()> {
+    /// What it changes that something of this type comes to be at `path`.
+    fn arrival(&mut self, path: &Path, new: Type, bytes: u64) -> Result<Option<Change>, Obstacle> {
         let is_folder = new == Type::Folder;
-        match State::of(&path)? {
-            None => self.push(Kind::Create, path, None, is_folder, bytes),
-            Some(before) if before.kind == Type::Special => Err(io::Error::other(format!(
-                "{} is a device or a pipe, not a file",
-                disk::name(&path, self.site)
-            ))),
-            Some(before) if before.is_folder() && is_folder && self.usage != Use::Move => {
-                // Merging into a folder may set its mode and times.
-                self.imply(Kind::Touch, path, before)
+        let before = match self.look(path)? {
+            None => return Ok(Some(self.creation(path, new, bytes))),
+            Some(before) => before,
+        };
+        let is_unpacked = matches!(self.usage, Use::Unpack(_));
+        match (before.kind, is_folder) {
+            (Type::Special, _) => return Err(Obstacle::Special(self.site.name(path))),
+            // Merging into a folder may set its mode and times.
+            (Type::Folder, true) if self.usage != Use::Move => {
+                return Ok(Some(self.change(ChangeKind::Touch, path, before).implied()));
             }
-            Some(_) if self.typed.has(Mark::NoClobber) => self.warn(&path, "exists, and is left as it is"),
-            Some(before) => self.push(Kind::Overwrite, path, Some(before), is_folder, bytes),
+            _ if self.typed.has(Mark::NoClobber) => return Ok(None),
+            (Type::Folder, false) if !is_unpacked => self.meet(Obstacle::IsAFolder, path)?,
+            (Type::Folder, _) if self.disk.children(path).is_ok_and(|mut it| it.next().is_some()) => {
+                self.meet(Obstacle::NotEmpty, path)?;
+            }
+            (Type::File | Type::Link, true) if !is_unpacked => self.meet(Obstacle::NotAFolder, path)?,
+            _ => {}
         }
+        Ok(Some(Change { entry: new, bytes, ..self.change(ChangeKind::Overwrite, path, before) }))
     }
 
-    fn copy(&mut self, source: &Path, landing: &Path) -> io::Result<()> {
+    fn write(&mut self, path: &Path, new: Type, bytes: u64, source: Option<&Path>) -> Surveyed {
+        let Some(change) = self.arrival(path, new, bytes)? else { return Ok(()) };
+        let source = source.filter(|_| !change.implied).map(|source| self.folders.spot(source));
+        self.push(Change { source, ..change })
+    }
+
+    /// Says whether another source lands there already.
+    fn is_contested(&mut self, landing: &Path) -> Result<bool, Obstacle> {
+        let is_contested = !self.landings.insert(landing.into());
+        if is_contested {
+            self.meet(Obstacle::SameTarget, landing)?;
+        }
+        Ok(is_contested)
+    }
+
+    fn copy(&mut self, source: &Path, landing: &Path) -> Surveyed {
         let deep = self.typed.has(Mark::Recursive);
-        let source = if deep { resolve_entry(source) } else { resolve(source) };
-        if resolve(landing).starts_with(&source) {
-            return Err(io::Error::other("it would be copied onto or into itself"));
+        let source = if deep { self.disk.resolve_entry(source) } else { self.disk.resolve(source) };
+        if self.disk.resolve(landing).starts_with(&source) {
+            return Err(Obstacle::IntoItself(self.site.name(source)));
+        }
+        // `a/.` stands for what `a` holds, so several such may share a landing.
+        let is_merged = self.disk.is_folder(landing) && landing.file_name() != source.file_name();
+        if !is_merged && self.is_contested(&self.disk.resolve_entry(landing))? {
+            return Ok(());
         }
         self.walk(&source, deep, |survey, path, state| {
-            let below = path.strip_prefix(&source).unwrap_or(&path);
-            let target = if below.as_os_str().is_empty() { landing.into() } else { landing.join(below) };
-            survey.copy_entry(&path, &state, &target)
+            survey.copy_entry(path, &state, &mirror(path, &source, landing))
         })
     }
 
-    fn copy_entry(&mut self, source: &Path, state: &State, target: &Path) -> io::Result<()> {
-        let entry = resolve_entry(target);
+    fn copy_entry(&mut self, source: &Path, state: &State, target: &Path) -> Surveyed {
+        let disk = self.disk;
+        let entry = disk.resolve_entry(target);
         if state.kind == Type::Link {
-            self.effects.new_links.insert(entry.clone());
-            return self.write(entry, Type::Link, 0);
+            self.new_links.insert(entry.clone());
+            return self.write(&entry, Type::Link, 0, Some(source));
         }
         // A file is written through a link that is in its way.
-        let real = if entry.is_symlink() { resolve(&entry) } else { entry.clone() };
-        if [&entry, &real].iter().any(|path| self.effects.new_links.contains(*path)) {
-            let link = disk::name(&entry, self.site);
-            return Err(io::Error::other(format!(
-                "it would be written through {link}, a link that is copied too"
-            )));
+        let real = if disk.is_link(&entry) { disk.resolve(&entry) } else { entry.clone() };
+        if [&entry, &real].iter().any(|path| self.new_links.contains(*path)) {
+            return Err(self.hazard(Hazard::CopiedLink, &entry));
         }
         // A pipe is made anew, and so may be a file if it has other names at either end.
         let replaces = self.typed.has(Mark::Recursive)
-            && (state.kind == Type::Special || [source, &real].into_iter().any(disk::has_other_names));
+            && (state.kind == Type::Special
+                || [source, &real].into_iter().any(|it| disk.has_other_names(it)));
         if replaces {
             self.may_replace_link(&entry)?;
         }
-        let first = self.effects.changes.len();
-        self.write(real, state.kind, state.size)?;
-        for change in &mut self.effects.changes[first..] {
-            change.in_place = !replaces && change.before.as_ref().is_some_and(|it| it.kind == Type::File);
+        let Some(mut change) = self.arrival(&real, state.kind, state.size)? else { return Ok(()) };
+        if !replaces && change.before.as_ref().is_some_and(|it| it.kind == Type::File) {
+            change.manner = Manner::InPlace;
         }
-        Ok(())
+        change.source = (!change.implied).then(|| self.folders.spot(source));
+        self.push(change)
     }
 
-    fn rename(&mut self, source: &Path, landing: &Path) -> io::Result<()> {
-        let Some(state) = State::of(source)? else { return Ok(()) };
+    fn rename(&mut self, source: &Path, landing: &Path) -> Surveyed {
+        let Some(state) = self.look(source)? else { return Ok(()) };
         if landing.starts_with(source) {
-            return Err(io::Error::other("it would be moved onto or into itself"));
+            return Err(Obstacle::IntoItself(self.site.name(source)));
+        }
+        if self.is_contested(landing)? {
+            return Ok(());
         }
         // Where names ignore case, a file can seem to be in its own way.
-        if State::of(landing)?.is_some_and(|other| other.identity != state.identity) {
-            self.write(landing.into(), state.kind, state.size)?;
+        let is_itself =
+            |other: &State| other.identity == state.identity && other.certainty == Certainty::Seen;
+        if self.look(landing)?.is_some_and(|other| !is_itself(&other)) {
+            self.write(landing, state.kind, state.size, None)?;
             if self.typed.has(Mark::NoClobber) {
                 return Ok(());
             }
         }
-        let device = State::of(landing.parent().unwrap_or(landing))?.map(|folder| folder.identity.0);
-        let crosses = device.is_some_and(|device| device != state.identity.0);
-        self.push(Kind::Move, landing.into(), Some(state.clone()), state.is_folder(), state.size)?;
-        self.effects.changes.last_mut().into_iter().for_each(|change| change.from = Some(source.into()));
-        if crosses {
-            // Between file systems, a move is a copy and a removal.
-            self.implied = true;
-            self.each(Kind::Remove, source)?;
-            self.walk(source, true, |survey, path, state| {
-                let target: PathBuf =
-                    landing.join(path.strip_prefix(source).unwrap_or(&path)).components().collect();
-                match target.symlink_metadata() {
-                    Ok(_) => Ok(()),
-                    Err(_) => survey.push(Kind::Create, target, None, state.is_folder(), state.size),
-                }
-            })?;
+        let mount = |path: &Path| self.disk.mount(path.parent().unwrap_or(path));
+        let crosses = mount(source) != mount(landing);
+        let change = self.change(ChangeKind::Move, landing, state);
+        let from = Some(self.folders.spot(source));
+        self.push(Change { source: from, crosses, ..change })?;
+        if !crosses {
+            return Ok(());
         }
-        Ok(())
+        // Between mounts, a move is a copy and a removal.
+        self.walk(source, true, |survey, path, state| {
+            let change = survey.creation(&mirror(path, source, landing), state.kind, state.size);
+            let source = Some(survey.folders.spot(path));
+            survey.push(Change { source, ..change.implied() })
+        })?;
+        self.walk(source, true, |survey, path, state| {
+            let change = survey.change(ChangeKind::Remove, path, state);
+            survey.push(change.implied())
+        })
     }
 
-    fn unpack(&mut self, archive: &Path, format: Format, folder: &Path) -> io::Result<()> {
+    fn unpack(&mut self, archive: &Path, format: Format, folder: &Path) -> Surveyed {
+        let (disk, site) = (self.disk, self.site);
         if self.typed.has(Mark::Parents) {
             self.make_folders(folder)?;
         }
-        for (name, member) in archive::members(archive, format)? {
+        let origin =
+            disk.origin(&disk.resolve(archive)).ok_or_else(|| Obstacle::Unforeseeable(site.name(archive)))?;
+        for (name, member) in
+            archive::members(&origin, format, &site.watch).map_err(Obstacle::at(archive, site))?
+        {
             let target: PathBuf = folder.join(&name).components().collect();
             // Every folder on the way is a member too, so each is looked at before what it holds.
-            if target.is_symlink() && (member.kind == Type::Folder || !resolve(&target).starts_with(folder)) {
-                let link = disk::name(&target, self.site);
-                return Err(io::Error::other(format!(
-                    "it would be written through the link {link}. Extract into an empty folder"
-                )));
+            if disk.is_link(&target)
+                && (member.kind == Type::Folder || !disk.resolve(&target).starts_with(folder))
+            {
+                return Err(self.hazard(Hazard::Link, &target));
             }
-            if member.may_be_renamed && target.parent().is_some_and(Path::exists) {
-                return Err(io::Error::other(format!(
-                    "the name of its member {} may change on the way, and so overwrite another file. \
-                     Extract into a folder that does not exist yet",
-                    quote(&name)
-                )));
+            if member.may_be_renamed && target.parent().is_some_and(|parent| disk.has(parent)) {
+                return Err(Obstacle::own(Hazard::Renamed(quote(&name))));
             }
-            if !name.as_os_str().is_empty() || target.exists() {
-                self.write(target, member.kind, member.bytes)?;
+            if !name.as_os_str().is_empty() || disk.has(&target) {
+                self.write(&target, member.kind, member.bytes, None)?;
             }
         }
         Ok(())
     }
 
     /// The file gives way to another, as in compression.
-    fn replace(&mut self, source: &Path, new: PathBuf) -> io::Result<()> {
-        if !source.symlink_metadata()?.is_file() {
-            return Err(io::Error::other("it is not a plain file. For a folder, make an archive"));
+    fn replace(&mut self, source: &Path, new: &Path) -> Surveyed {
+        if self.state(source)?.kind != Type::File {
+            return Err(self.hazard(Hazard::NotPlain, source));
         }
-        if new.symlink_metadata().is_ok() {
-            return Err(io::Error::other(format!(
-                "{} is in the way. Move it first",
-                disk::name(&new, self.site)
-            )));
+        if self.disk.has(new) {
+            return Err(self.hazard(Hazard::InTheWay, new));
         }
-        self.write(resolve_entry(&new), Type::File, 0)?;
-        if self.typed.has(Mark::KeepsSource) {
-            Ok(())
-        } else {
-            self.each(Kind::Remove, &resolve_entry(source))
+        self.write(&self.disk.resolve_entry(new), Type::File, 0, None)?;
+        match self.typed.has(Mark::KeepsSource) {
+            true => Ok(()),
+            false => self.each(ChangeKind::Remove, &self.disk.resolve_entry(source)),
         }
+    }
+}
+
+/// Where an entry of the tree at `from` lies in its copy at `to`.
+fn mirror(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    match path.strip_prefix(from) {
+        Ok(below) if !below.as_os_str().is_empty() => to.join(below),
+        _ => to.into(),
     }
 }

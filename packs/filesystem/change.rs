@@ -39,9 +39,9 @@ pub struct Mkdir {
 impl Rules for Mkdir {
     /// Without `-p`, a missing parent could only be an error.
     fn settle(&mut self, site: &Site) -> Result<(), String> {
-        let planned = |parent: &std::path::Path| self.paths.iter().any(|path| path.0 == parent);
+        let planned: std::collections::HashSet<_> = self.paths.iter().map(|path| path.0.as_path()).collect();
         let mut parents = self.paths.iter().filter_map(|path| path.0.parent());
-        self.parents |= parents.any(|parent| !site.exists(parent) && !planned(parent));
+        self.parents |= parents.any(|parent| !site.exists(parent) && !planned.contains(parent));
         Ok(())
     }
 }
@@ -126,8 +126,7 @@ pub struct Cp {
 impl Rules for Cp {
     fn settle(&mut self, site: &Site) -> Result<(), String> {
         // Without `-R`, a folder could only be an error. The preview shows the added flag.
-        self.recursive |=
-            !self.archive && self.sources.iter().any(|source| site.cwd.join(&source.0).is_dir());
+        self.recursive |= !self.archive && self.sources.iter().any(|source| site.is_folder(&source.0));
         if site.platform == Platform::Darwin {
             // There `a/` means the contents of `a`, which `a/.` means everywhere.
             for source in
@@ -213,7 +212,7 @@ impl Rules for Ln {
     /// dangle, so it is spelled in full.
     fn settle(&mut self, site: &Site) -> Result<(), String> {
         let link = site.cwd.join(&self.link.0);
-        let folder = if link.is_dir() { &link } else { link.parent().unwrap_or(&link) };
+        let folder = if site.is_folder(&link) { &link } else { link.parent().unwrap_or(&link) };
         if self.symbolic && !site.exists(folder.join(&self.target.0)) && site.exists(&self.target.0) {
             self.target.0 = site.cwd.join(&self.target.0);
         }

@@ -4,7 +4,7 @@
 use syn::LitStr;
 
 use crate::errors::{Errors, choose};
-use crate::model::{Arity, Command, Field, Form, Place};
+use crate::model::{Arity, Command, Field, Form, INPUTS, OUTPUTS, Place};
 use crate::pattern::{Item, Pattern};
 
 const SECRET_FLAGS: &[&str] = &["-H", "-u", "-U", "-b", "-E", "--user", "--proxy-user", "--key"];
@@ -25,7 +25,11 @@ const SECRET_WORDS: &[&str] = &[
 
 pub fn command(command: &Command, errors: &mut Errors) {
     direct_support_fits_maturity(command, errors);
+    builtin_starts_no_program(command, errors);
     for form in &command.forms {
+        builtin_declares_its_ports(command, form, errors);
+        risk_fits_output(form, errors);
+        irreversible_is_not_safe(form, errors);
         has_an_example(command, form, errors);
         flags_are_well_formed_and_unique(form, errors);
         operands_have_one_order(form, errors);
@@ -36,11 +40,11 @@ pub fn command(command: &Command, errors: &mut Errors) {
         english_names_fields(form, errors);
         if command.is_direct() {
             for example in &form.examples {
-                uses_declared_flags(&example.line, "example", 1 + form.subcommand.len(), form, errors);
+                uses_declared_flags(&example.line, "example", Some(&command.name.value()), form, errors);
             }
         }
         for (_, words) in &form.roles {
-            uses_declared_flags(words, "role", 0, form, errors);
+            uses_declared_flags(words, "role", None, form, errors);
         }
     }
 }
@@ -52,6 +56,60 @@ fn direct_support_fits_maturity(command: &Command, errors: &mut Errors) {
         errors.add(span, format!("a {maturity} command cannot be direct"), hint);
     } else if !direct && command.is("direct_only") {
         errors.add(span, "a direct_only command must be direct", hint);
+    }
+}
+
+fn builtin_starts_no_program(command: &Command, errors: &mut Errors) {
+    let Some(span) = command.builtin else { return };
+    let Command { program, darwin, hardening, linux_hardening, colour, unset, env, forms, .. } = command;
+    let for_programs = [program, darwin, hardening, linux_hardening, colour, unset, env];
+    if for_programs.into_iter().chain(forms.iter().map(|form| &form.hardening)).any(|words| !words.is_empty())
+    {
+        errors.add(
+            span,
+            "a built-in starts no program",
+            "remove the keys that shape an argv or an environment",
+        );
+    }
+    for key in forms.iter().flat_map(|form| ["network", "project_code"].map(|name| form.has(name))).flatten()
+    {
+        errors.add(key.span(), format!("a built-in cannot be `{key}`"), "declare a program instead");
+    }
+}
+
+fn builtin_declares_its_ports(command: &Command, form: &Form, errors: &mut Errors) {
+    for (key, port, what, known) in
+        [("takes", &form.takes, "input", INPUTS), ("gives", &form.gives, "output", OUTPUTS)]
+    {
+        match (command.builtin, port) {
+            (Some(_), None) => {
+                let hint = format!("add `{key} = …`, one of `{}`", known.join("`, `"));
+                errors.add(form.span, format!("this built-in does not declare its {what}"), hint);
+            }
+            (None, Some(port)) => {
+                let hint = format!("add `builtin`, or remove `{key}`");
+                errors.add(port.span(), "a program takes and gives only text", hint);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn risk_fits_output(form: &Form, errors: &mut Errors) {
+    let (Some(risk), Some(output)) = (&form.risk, &form.gives) else { return };
+    match (risk == "safe", form.gives_edits()) {
+        (true, true) => errors.add(output.span(), "a safe built-in cannot give edits", "use `risk = write`"),
+        (false, false) => {
+            let hint = "use `gives = edits`, or `risk = safe`";
+            errors.add(output.span(), "a built-in changes nothing but by its edits", hint);
+        }
+        _ => {}
+    }
+}
+
+fn irreversible_is_not_safe(form: &Form, errors: &mut Errors) {
+    if let Some(key) = form.has("irreversible").filter(|_| form.risk_is("safe")) {
+        errors.add(key.span(), "a safe command has nothing to reverse", "use `risk = write`");
     }
 }
 
@@ -191,10 +249,14 @@ fn slots(pattern: &Pattern) -> impl Iterator<Item = &str> {
     })
 }
 
-fn uses_declared_flags(line: &LitStr, what: &str, skip: usize, form: &Form, errors: &mut Errors) {
+/// Of a line with several stages, the one that starts with `name` is checked.
+fn uses_declared_flags(line: &LitStr, what: &str, name: Option<&str>, form: &Form, errors: &mut Errors) {
     let Some(words) = shlex::split(&line.value()) else {
         return errors.add(line.span(), format!("this {what} has an open quote"), "close it");
     };
+    let starts_stage = |at: &usize| *at == 0 || words[at - 1] == "|";
+    let own = (0..words.len()).filter(starts_stage).find(|at| Some(words[*at].as_str()) == name);
+    let skip = name.map_or(0, |_| own.unwrap_or(0) + 1 + form.subcommand.len());
     let marked = |mark: &str| form.fields.iter().any(|field| field.has(mark));
     let valued = |field: &Field| field.arity != Arity::Switch && !field.has("optional_value");
     let mut words = words.iter().skip(skip).take_while(|word| !["--", "|"].contains(&word.as_str()));

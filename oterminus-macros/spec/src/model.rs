@@ -10,6 +10,10 @@ pub const MATURITIES: &[&str] = &["structured", "direct_only", "experimental_onl
 pub const PLATFORMS: &[&str] = &["linux", "darwin", "windows"];
 pub const PROFILES: &[&str] = &["beginner", "safe", "developer", "power"];
 
+/// What a built-in takes from a pipe, and what it gives. Each is a variant of the program's `Medium`.
+pub const INPUTS: &[&str] = &["nothing", "files", "text"];
+pub const OUTPUTS: &[&str] = &["files", "text", "edits"];
+
 /// Switches of a command or a form. Each is a variant of the program's `Trait`.
 pub const TRAITS: &[&str] = &[
     "network",
@@ -23,6 +27,7 @@ pub const TRAITS: &[&str] = &[
     "plain_environment",
     "bare_flags",
     "header",
+    "irreversible",
 ];
 
 /// Switches of a field. Each is a variant of the program's `Mark`.
@@ -40,11 +45,13 @@ pub const MARKS: &[&str] = &[
     "follows_links",
     "keeps_links",
     "no_clobber",
+    "ignores_missing",
     "parents",
     "keeps_source",
     "symbolic",
     "sets_metadata",
     "endless",
+    "summarizes",
 ];
 
 pub struct Pack {
@@ -52,6 +59,7 @@ pub struct Pack {
     pub id: LitStr,
     pub platforms: Vec<Ident>,
     pub disabled_in: Vec<Ident>,
+    pub extends: Option<Ident>,
 }
 
 pub struct Capability {
@@ -79,6 +87,8 @@ pub struct Command {
     pub env: Vec<String>,
     /// Whether `Rules` is implemented by hand.
     pub custom: bool,
+    /// Where it says that our own code carries it out.
+    pub builtin: Option<Span>,
     pub notes: Vec<String>,
     pub forms: Vec<Form>,
 }
@@ -89,6 +99,8 @@ pub struct Form {
     pub span: Span,
     pub description: String,
     pub risk: Option<Ident>,
+    pub takes: Option<Ident>,
+    pub gives: Option<Ident>,
     /// The command's and the form's own.
     pub traits: Vec<Ident>,
     pub subcommand: Vec<String>,
@@ -187,6 +199,10 @@ impl Form {
 
     pub fn risk_is(&self, risk: &str) -> bool {
         self.risk.as_ref().is_some_and(|declared| declared == risk)
+    }
+
+    pub fn gives_edits(&self) -> bool {
+        self.gives.as_ref().is_some_and(|output| output == "edits")
     }
 
     pub fn index(&self, name: &str) -> Option<usize> {

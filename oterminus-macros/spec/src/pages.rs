@@ -47,7 +47,7 @@ impl Registry {
                 format!("`{}`", capability.id.value()),
                 capability.label.clone(),
                 capability.description.clone(),
-                listed(commands().map(|command| format!("`{}`", command.name.value())), ", ", "—"),
+                listed(commands().map(labelled), ", ", "—"),
                 listed(commands().map(|command| self.platforms(command)), ", ", "all"),
                 listed(commands().flat_map(risks), ", ", "—"),
                 listed(commands().map(status), ", ", "—"),
@@ -92,12 +92,17 @@ impl Registry {
                 "status": status(command),
                 "platforms": self.platforms(command),
                 "network": command.network(),
+                "builtin": command.builtin.is_some(),
                 "examples": examples.collect::<Vec<_>>(),
             });
             format!("  {entry}")
         });
         format!("[\n{}\n]\n", commands.collect::<Vec<_>>().join(",\n"))
     }
+}
+
+fn labelled(command: &Command) -> String {
+    format!("`{}`{}", command.name.value(), if command.builtin.is_some() { " (built in)" } else { "" })
 }
 
 fn section(command: &Command, form: &Form) -> String {
@@ -108,6 +113,12 @@ fn section(command: &Command, form: &Form) -> String {
             words => format!("{} {words}", command.name.value()),
         };
         text += &format!("\n**{title}** ({risk}). {}\n", form.description);
+    }
+    if let (Some(takes), Some(gives)) = (&form.takes, &form.gives) {
+        text += &format!("\nBuilt in. It takes {takes} from a pipe, and gives {gives}.\n");
+    }
+    if form.has("irreversible").is_some() {
+        text += "\nIt cannot be undone, and needs the strong confirmation.\n";
     }
     if !form.fields.is_empty() {
         text += "\n| Flag or operand | Meaning |\n| --- | --- |\n";

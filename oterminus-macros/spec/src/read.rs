@@ -67,6 +67,7 @@ pub fn pack(input: &DeriveInput, errors: &mut Errors) -> Pack {
         id: identifier(keys, "id"),
         platforms: keys.some_of("platforms", "platform", PLATFORMS),
         disabled_in: keys.some_of("disabled_in", "profile", PROFILES),
+        extends: keys.type_name("extends"),
     })
 }
 
@@ -90,7 +91,7 @@ pub fn command(input: &DeriveInput, errors: &mut Errors) -> Command {
     let item = Item(&input.attrs, input.ident.span());
     let description = item.description(errors);
     let notes = item.strings("note", errors);
-    let (mut command, risk, traits) = item.keys("command", errors, |keys| {
+    let (mut command, shared, traits) = item.keys("command", errors, |keys| {
         keys.require("capability", "SomeCapability");
         keys.require("maturity", "structured");
         if !matches!(input.data, Data::Enum(_)) {
@@ -112,13 +113,14 @@ pub fn command(input: &DeriveInput, errors: &mut Errors) -> Command {
             unset: keys.words("unset"),
             env: keys.words("env"),
             custom: keys.switch("custom").is_some(),
+            builtin: keys.switch("builtin"),
             notes,
             forms: Vec::new(),
         };
-        (command, keys.one_of("risk", RISKS), keys.switches(TRAITS))
+        (command, Inherited::read(keys, &Inherited::default()), keys.switches(TRAITS))
     });
     match &input.data {
-        Data::Struct(data) => command.forms.push(form(item, None, &data.fields, &risk, errors)),
+        Data::Struct(data) => command.forms.push(form(item, None, &data.fields, &shared, errors)),
         Data::Enum(data) => {
             for name in ["phrase", "words", "role", "operation", "shorthand", "example", "form"] {
                 for attribute in item.named(name) {
@@ -128,7 +130,7 @@ pub fn command(input: &DeriveInput, errors: &mut Errors) -> Command {
             }
             for variant in &data.variants {
                 let item = Item(&variant.attrs, variant.ident.span());
-                let read = form(item, Some(&variant.ident), &variant.fields, &risk, errors);
+                let read = form(item, Some(&variant.ident), &variant.fields, &shared, errors);
                 command.forms.push(read);
             }
             let refusals = item.strings("refuses", errors);
@@ -148,30 +150,51 @@ pub fn command(input: &DeriveInput, errors: &mut Errors) -> Command {
     command
 }
 
+/// The keys that a form has from its command, unless it gives its own.
+#[derive(Default)]
+struct Inherited {
+    risk: Option<Ident>,
+    takes: Option<Ident>,
+    gives: Option<Ident>,
+}
+
+impl Inherited {
+    fn read(keys: &mut Keys, above: &Self) -> Self {
+        Self {
+            risk: keys.one_of("risk", RISKS).or_else(|| above.risk.clone()),
+            takes: keys.one_of("takes", INPUTS).or_else(|| above.takes.clone()),
+            gives: keys.one_of("gives", OUTPUTS).or_else(|| above.gives.clone()),
+        }
+    }
+}
+
 fn form(
     item: Item,
     variant: Option<&Ident>,
     fields: &syn::Fields,
-    inherited: &Option<Ident>,
+    inherited: &Inherited,
     errors: &mut Errors,
 ) -> Form {
-    let (risk, traits, subcommand, hardening, rows) = item.keys("form", errors, |keys| {
-        if variant.is_some() && inherited.is_none() {
-            keys.require("risk", "safe");
-        }
-        (
-            keys.one_of("risk", RISKS).or_else(|| inherited.clone()),
-            keys.switches(TRAITS),
-            keys.words("subcommand"),
-            keys.words("hardening"),
-            keys.text("rows").map(|words| split(&words)),
-        )
-    });
+    let (Inherited { risk, takes, gives }, traits, subcommand, hardening, rows) =
+        item.keys("form", errors, |keys| {
+            if variant.is_some() && inherited.risk.is_none() {
+                keys.require("risk", "safe");
+            }
+            (
+                Inherited::read(keys, inherited),
+                keys.switches(TRAITS),
+                keys.words("subcommand"),
+                keys.words("hardening"),
+                keys.text("rows").map(|words| split(&words)),
+            )
+        });
     Form {
         variant: variant.cloned(),
         span: item.1,
         description: variant.map(|_| item.description(errors)).unwrap_or_default(),
         risk,
+        takes,
+        gives,
         traits,
         subcommand,
         hardening,

@@ -48,12 +48,14 @@ pub fn pack(pack: &Pack) -> TokenStream {
     let Pack { ident, id, .. } = pack;
     let platforms = variants(quote!(Platform), &pack.platforms);
     let profiles = variants(quote!(Profile), &pack.disabled_in);
+    let extends = option(pack.extends.as_ref().map(|base| quote!(<#base as crate::registry::IsPack>::PACK)));
     let unique = unique_id("pack", id);
     quote! {
         #unique
         impl crate::registry::IsPack for #ident {
-            const PACK: &'static crate::registry::Pack =
-                &crate::registry::Pack { id: #id, platforms: #platforms, disabled_in: #profiles };
+            const PACK: &'static crate::registry::Pack = &crate::registry::Pack {
+                id: #id, platforms: #platforms, disabled_in: #profiles, extends: #extends,
+            };
         }
     }
 }
@@ -63,7 +65,7 @@ pub fn capability(capability: &Capability) -> TokenStream {
     // A stand-in keeps one mistake here from becoming an error on each of its commands.
     let pack = match pack {
         Some(pack) => quote!(<#pack as crate::registry::IsPack>::PACK),
-        None => quote!(&crate::registry::Pack { id: "", platforms: &[], disabled_in: &[] }),
+        None => quote!(&crate::registry::Pack { id: "", platforms: &[], disabled_in: &[], extends: None }),
     };
     let unique = unique_id("capability", id);
     quote! {
@@ -89,6 +91,11 @@ pub fn assertions(command: &Command) -> TokenStream {
                 let message = "a safe command cannot have a field that writes or removes\n\
                                help: use `risk = write`, or `ReadPath`";
                 forbid(ty.span(), quote!(#kind.writes()), message);
+            }
+            if command.builtin.is_none() {
+                let message = "only a built-in's edits can say what becomes of this path\n\
+                               help: use a type that says what the program does, such as `MovePath`";
+                forbid(ty.span(), quote!(#kind.needs_edits()), message);
             }
             if let Some(field) = passthrough {
                 let message = "an archive command cannot pass unknown options through\n\
@@ -124,6 +131,7 @@ pub fn command(command: &Command) -> TokenStream {
     .map(|words| strings(words));
     let forms = command.forms.iter().map(|each| form(command, each));
     let writers = command.forms.iter().enumerate().map(|(at, form)| writer(at, form));
+    let builtin = command.builtin.map(|_| builtin(command));
     let rules = (!command.custom).then(|| quote!(impl crate::registry::Rules for #ident {}));
     quote! {
         const _: () = {
@@ -151,10 +159,21 @@ pub fn command(command: &Command) -> TokenStream {
                 fn write(&self) -> crate::registry::Writer {
                     match self { #(#writers)* }
                 }
+                #builtin
             }
             #rules
         };
     }
+}
+
+/// Each form asks for the trait that its output needs, and so rustc holds the declaration to it.
+fn builtin(command: &Command) -> TokenStream {
+    let arms = command.forms.iter().map(|form| {
+        let variant = form.variant.iter();
+        let role = if form.gives_edits() { quote!(Alteration) } else { quote!(Query) };
+        quote_spanned!(form.span=> Self #(::#variant)* { .. } => crate::builtin::Builtin::#role(self),)
+    });
+    quote!(fn builtin(&self) -> Option<crate::builtin::Builtin<'_>> { Some(match self { #(#arms)* }) })
 }
 
 /// The Rust fields of a form, each with the index of its first argument.
@@ -176,6 +195,9 @@ fn form(command: &Command, form: &Form) -> TokenStream {
     let ident = &command.ident;
     let id = name.as_ref().map(|name| name.to_string().to_snake_case()).unwrap_or_default();
     let risk = form.risk.as_ref().map(variant);
+    let ports = option(form.takes.as_ref().map(variant).zip(form.gives.as_ref().map(variant)).map(|(takes, gives)| {
+        quote!(crate::registry::Ports { takes: crate::registry::Medium::#takes, gives: crate::registry::Medium::#gives })
+    }));
     let traits = variants(quote!(Trait), &form.traits);
     let [subcommand, hardening, words, refusals] =
         [&form.subcommand, &form.hardening, &form.words, &form.refusals].map(|words| strings(words));
@@ -213,6 +235,7 @@ fn form(command: &Command, form: &Form) -> TokenStream {
             id: #id,
             description: #description,
             risk: crate::registry::Risk::#risk,
+            ports: #ports,
             traits: #traits,
             subcommand: #subcommand,
             hardening: #hardening,

@@ -1,8 +1,23 @@
 // What surrounds a declaration in the program: the real registry, a pack and a capability.
 
 #[allow(warnings)]
+#[path = "../../../oterminus/builtin/mod.rs"]
+mod builtin;
+#[allow(warnings)]
+#[path = "../../../oterminus/disk/mod.rs"]
+mod disk;
+#[allow(warnings)]
 #[path = "../../../oterminus/registry/mod.rs"]
 mod registry;
+#[allow(warnings)]
+#[path = "../../../oterminus/site.rs"]
+mod site;
+#[allow(warnings)]
+#[path = "../../../oterminus/text.rs"]
+mod text;
+#[allow(warnings)]
+#[path = "../../../oterminus/watch.rs"]
+mod watch;
 
 use registry::prelude::*;
 

@@ -115,7 +115,7 @@ pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
 pub fn offers<'a>(sentence: &Sentence, candidates: impl Iterator<Item = &'a Candidate>) -> Vec<Proposal> {
     let mut seen = Vec::new();
     let mut is_new = |proposal: &Proposal| {
-        let stages = proposal.stages.iter().map(|stage| stage.write());
+        let stages = proposal.stages().map(|stage| stage.write());
         let line: Vec<_> = stages
             .map(|stage| (stage.form.title(), quote_line(&stage.words(sentence.site.platform))))
             .collect();

@@ -23,7 +23,7 @@ use self::client::{Chat, Message};
 use self::menu::Menu;
 use super::{Decision, Decline, Origin, Plan};
 use crate::context::Context;
-use crate::{interrupt, text};
+use crate::text;
 
 /// With the menu's own limit, this keeps a repair call inside the context that we ask for.
 const MAX_REQUEST_BYTES: usize = 2 << 10;
@@ -50,7 +50,7 @@ impl Model for Client {
         let mut plan = read(first.as_bytes(), &context.site);
         if let Err(fault) = &plan
             && fault.can_be_repaired()
-            && !interrupt::pending()
+            && !context.site.watch.is_cancelled()
         {
             notes.push(format!("Its first reply was sent back: {}", fault.reason()));
             chat.messages.extend(prompt::repair(&first, fault.reason()));

@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 
 use super::parameter::Parameter;
 use super::unplanned;
-use crate::plan::{Decision, Decline, Origin, Plan, Proposal, Request, direct, glob, route};
+use crate::plan::{Decision, Decline, Origin, Plan, Proposal, Request, direct, glob};
 use crate::registry::{Args, Command, Field, Form, Site, Spec, Use, quote};
 use crate::text::{self, excerpt};
 
@@ -18,13 +18,13 @@ type Options = Map<String, Json>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Reply {
-    run: Option<Stage>,
-    then: Option<Vec<Stage>>,
+    run: Option<Called>,
+    then: Option<Vec<Called>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `command` and `options`")]
-struct Stage {
+struct Called {
     command: String,
     operation: Option<String>,
     options: Option<Options>,
@@ -43,7 +43,7 @@ struct PythonProposal {
 const CLAIMS: [&str; 6] =
     ["action_type", "summary", "explanation", "risk_level", "needs_confirmation", "notes"];
 
-pub enum Fault {
+pub enum ReplyError {
     /// The model says that no command fits.
     NoCommand,
     Invalid(String),
@@ -51,7 +51,7 @@ pub enum Fault {
     Refused(String),
 }
 
-impl Fault {
+impl ReplyError {
     pub fn can_be_repaired(&self) -> bool {
         !matches!(self, Self::NoCommand)
     }
@@ -64,19 +64,19 @@ impl Fault {
     }
 }
 
-impl From<String> for Fault {
+impl From<String> for ReplyError {
     fn from(reason: String) -> Self {
         Self::Invalid(reason)
     }
 }
 
-impl From<Fault> for Box<Decline> {
-    fn from(fault: Fault) -> Self {
+impl From<ReplyError> for Box<Decline> {
+    fn from(fault: ReplyError) -> Self {
         let reason = excerpt(fault.reason(), 600);
         match fault {
-            Fault::NoCommand => unplanned(format!("{reason} Reword it, or type the command.")),
-            Fault::Invalid(_) => unplanned(format!("The model's reply is not a plan. {reason}")),
-            Fault::Refused(_) => {
+            ReplyError::NoCommand => unplanned(format!("{reason} Reword it, or type the command.")),
+            ReplyError::Invalid(_) => unplanned(format!("The model's reply is not a plan. {reason}")),
+            ReplyError::Refused(_) => {
                 let reason = format!("The model's command is refused. {reason}");
                 Decline::new(Decision::Rejected, Origin::Model, reason).into()
             }
@@ -85,17 +85,17 @@ impl From<Fault> for Box<Decline> {
 }
 
 /// Takes any bytes.
-pub fn read(reply: &[u8], site: &Site) -> Result<Proposal, Fault> {
+pub fn read(reply: &[u8], site: &Site) -> Result<Proposal, ReplyError> {
     let mut json = object(reply)?;
     let stages = if json.contains_key("run") {
         let Reply { run, then } = decode(json)?;
-        [run.ok_or(Fault::NoCommand)?].into_iter().chain(then.into_iter().flatten()).collect()
+        [run.ok_or(ReplyError::NoCommand)?].into_iter().chain(then.into_iter().flatten()).collect()
     } else {
         json.retain(|key, _| !CLAIMS.contains(&key.as_str()));
         let PythonProposal { mode, command_family, arguments, command } = decode(json)?;
         match (mode.as_deref(), command_family, arguments, command) {
             (None | Some("structured"), Some(command), options @ Some(_), _) => {
-                vec![Stage { command, operation: None, options }]
+                vec![Called { command, operation: None, options }]
             }
             (_, _, None, Some(line)) => return line_of(&line, site),
             _ => return Err(String::from("It has no `run`, and neither arguments nor command text.").into()),
@@ -110,9 +110,10 @@ pub fn read_command(line: &str, site: &Site) -> Plan {
     Ok(line_of(line, site)?)
 }
 
-fn line_of(line: &str, site: &Site) -> Result<Proposal, Fault> {
+fn line_of(line: &str, site: &Site) -> Result<Proposal, ReplyError> {
     let request = Request::Line(line.into());
-    route::check(&request).and_then(|()| direct::read(&request, Origin::Model, site)).map_err(Fault::Refused)
+    let proposal = direct::check(&request).and_then(|()| direct::read(&request, Origin::Model, site));
+    proposal.map_err(|error| ReplyError::Refused(error.to_string()))
 }
 
 /// The JSON object of a reply. A model that the server does not constrain often fences it.
@@ -129,8 +130,8 @@ pub fn decode<T: DeserializeOwned>(json: Options) -> Result<T, String> {
     serde_path_to_error::deserialize(Json::Object(json)).map_err(|error| format!("At {error}."))
 }
 
-fn command(stage: Stage, site: &Site) -> Result<Box<dyn Command>, String> {
-    let spec = direct::lookup(&stage.command)?;
+fn command(stage: Called, site: &Site) -> Result<Box<dyn Command>, String> {
+    let spec = direct::lookup(&stage.command).map_err(|error| error.to_string())?;
     let mut options = stage.options.unwrap_or_default();
     options.extend(stage.operation.map(|operation| ("operation".into(), operation.into())));
     options.retain(|_, value| !value.is_null());
@@ -219,7 +220,7 @@ fn fill(args: &mut Args, parameter: Parameter, words: &[String], site: &Site) ->
                     Some(usage) => {
                         let paths = paths(word, field, usage, site)?;
                         matched += paths.len();
-                        glob::check_total(matched)?;
+                        glob::check_total(matched).map_err(|error| error.to_string())?;
                         paths.into_iter().for_each(|path| args.push(at, path))
                     }
                     None => args.push(at, word),
@@ -249,5 +250,9 @@ fn paths(word: &str, field: &Field, usage: Use, site: &Site) -> Result<Vec<OsStr
     if !field.many || !usage.is_input() || usage == Use::Pack {
         return Err(format!("`{}` takes named paths, not the glob {}.", field.name, quote(word)));
     }
-    Ok(glob::expand(rest, start, &site.cwd)?.into_iter().map(OsString::from).collect())
+    Ok(glob::expand(rest, start, site)
+        .map_err(|error| error.to_string())?
+        .into_iter()
+        .map(OsString::from)
+        .collect())
 }

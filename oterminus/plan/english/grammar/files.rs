@@ -82,7 +82,7 @@ impl Query {
         let mut entries = Vec::new();
         for folder in self.selection.starts() {
             let pattern = join(&::glob::Pattern::escape(folder), pattern);
-            for path in glob::expand(&pattern, "".as_ref(), &reading.sentence.site.cwd).ok()? {
+            for path in glob::expand(&pattern, "".as_ref(), reading.sentence.site).ok()? {
                 entries.push(path.into_os_string().into_string().ok()?);
             }
         }

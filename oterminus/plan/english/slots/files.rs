@@ -64,11 +64,7 @@ pub fn matching_files(sentence: &Sentence, at: usize) -> Option<Filling> {
         (folder, end) = (&container.path, container.end);
     }
     let expand = |pattern: &String| {
-        crate::plan::glob::expand(
-            &join(&glob::Pattern::escape(folder), pattern),
-            "".as_ref(),
-            &sentence.site.cwd,
-        )
+        crate::plan::glob::expand(&join(&glob::Pattern::escape(folder), pattern), "".as_ref(), sentence.site)
     };
     let paths = patterns.iter().filter_map(|pattern| expand(pattern).ok()).flatten();
     let paths = paths.filter(|path| !sentence.is(at, "files") || !sentence.site.cwd.join(path).is_dir());

@@ -199,7 +199,7 @@ impl Rules for Unzip {
         }
         let mut names =
             [path.clone(), path.with_added_extension("zip"), path.with_added_extension("ZIP")].into_iter();
-        if let Some(found) = names.find(|name| site.cwd.join(name).is_file()) {
+        if let Some(found) = names.find(|name| site.exists(name) && !site.is_folder(name)) {
             *path = found;
         }
         Ok(())

@@ -1,5 +1,5 @@
-//! Has the kernel hold a program to its grants: Landlock for what has a path, seccomp for the
-//! rest. Both are built here and take hold in the child, just before the program starts.
+//! Landlock for what has a path, and seccomp for the rest. For a program both are built here and
+//! take hold in the child, just before it starts.
 
 use std::error::Error;
 use std::io;
@@ -13,12 +13,12 @@ use landlock::{
     RulesetAttr, RulesetCreatedAttr, Scope,
 };
 
+use super::grants::Grants;
+use super::kernel::SetupError;
 use super::null::Gate;
 use super::syscalls;
-use crate::registry::{Form, Trait};
-use crate::validate::Grants;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 enum Writes {
     Within(OwnedFd),
@@ -28,34 +28,50 @@ enum Writes {
 /// `output` is the terminal that the program writes to, which a script may open again by name.
 pub fn confine(
     command: &mut Command,
-    form: &Form,
     grants: &Grants,
+    inspects_processes: bool,
     scratch: Option<&Path>,
     output: Option<&OwnedFd>,
-) -> Result<()> {
+) -> std::result::Result<(), SetupError> {
     // Landlock hides the open files of every process outside it, so there the filter does its job.
-    let filter_alone = form.has(Trait::InspectsProcesses);
-    let writes = match filter_alone {
-        true => Writes::Nowhere(Gate::new(syscalls::write_opens()?)?),
-        false => Writes::Within(ruleset(grants, scratch, output)?),
+    let filter_alone = inspects_processes;
+    let rules = || -> Result<_> {
+        let writes = match filter_alone {
+            true => Writes::Nowhere(Gate::new(syscalls::write_opens()?)?),
+            false => Writes::Within(ruleset(grants, scratch, output)?),
+        };
+        Ok((writes, syscalls::filter(grants, filter_alone)?))
     };
-    let filter = syscalls::filter(grants, filter_alone)?;
+    let (writes, filter) = rules()?;
     let restrict = move || {
         // This also sets `no_new_privs`, which Landlock needs.
         seccompiler::apply_filter(&filter).map_err(|_| io::Error::last_os_error())?;
-        let ruleset = match &writes {
-            Writes::Nowhere(gate) => return gate.close(),
-            Writes::Within(ruleset) => ruleset,
-        };
-        // SAFETY: the call takes a descriptor that we own, and reads no memory.
-        match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
+        match &writes {
+            Writes::Nowhere(gate) => gate.close(),
+            Writes::Within(ruleset) => enforce(ruleset),
         }
     };
     // SAFETY: between fork and exec this makes only system calls, and allocates nothing.
     unsafe { command.pre_exec(restrict) };
     Ok(())
+}
+
+/// Confines the calling thread, for good.
+pub fn restrict_thread(grants: &Grants) -> std::result::Result<(), SetupError> {
+    let restrict = || -> Result<()> {
+        let ruleset = ruleset(grants, None, None)?;
+        seccompiler::apply_filter(&syscalls::filter(grants, false)?)?;
+        Ok(enforce(&ruleset)?)
+    };
+    Ok(restrict()?)
+}
+
+fn enforce(ruleset: &OwnedFd) -> io::Result<()> {
+    // SAFETY: the call takes a descriptor that we own, and reads no memory.
+    match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
 }
 
 fn ruleset(grants: &Grants, scratch: Option<&Path>, output: Option<&OwnedFd>) -> Result<OwnedFd> {

@@ -8,7 +8,7 @@ use seccompiler::{
     SeccompRule, sock_filter,
 };
 
-use crate::validate::Grants;
+use super::grants::Grants;
 
 /// Recent calls have one number on every architecture, and `libc` does not name them all.
 const FCHMODAT2: c_long = 452;

@@ -1,0 +1,17 @@
+//! What is on the disk, what a plan will change there, and how the disk looks afterwards.
+
+mod change;
+mod gather;
+mod path;
+mod spot;
+mod state;
+mod view;
+mod walk;
+
+pub use change::{Change, ChangeKind, Content, Manner, Recipe};
+pub use gather::{Gathered, MAX_ENTRIES, TooMany, drain, gather};
+pub use path::{descends, find_program, last_name, open_file};
+pub use spot::{Folders, Found, Spot};
+pub use state::{Bytes, Certainty, State, Type, default_mode};
+pub use view::Disk;
+pub use walk::{Sighting, Visitor, walk};

@@ -1,0 +1,92 @@
+//! How a run ended.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::builtin::Obstacle;
+use crate::sandbox::SetupError;
+use crate::text;
+use crate::validate::Reason;
+
+/// Why a step did not start, or why our own work on it stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error(transparent)]
+    Refused(#[from] Reason),
+    #[error(transparent)]
+    Obstacle(#[from] Obstacle),
+    #[error(transparent)]
+    Sandbox(#[from] SetupError),
+    #[error(
+        "The undo journal in {folder} cannot be written, so nothing ran: {}. If it is full, \
+         `oterminus undo forget` frees its space.",
+        text::cause(.error)
+    )]
+    Journal { folder: String, error: io::Error },
+    #[error("The undo journal cannot be written, so the rest did not run.")]
+    Unsealed,
+    #[error("The output cannot be connected: {}.", text::cause(.0))]
+    Output(io::Error),
+    #[error("`{0}` is not installed, or is not on PATH.")]
+    NotInstalled(String),
+    #[error("{program} could not start: {}.", text::cause(.error))]
+    NotStarted { program: String, error: io::Error },
+}
+
+/// The end of a run, or of one step.
+#[derive(Debug)]
+pub enum Exit {
+    Code(i32),
+    Declined,
+    TimedOut,
+    Interrupted,
+    Failed(RunError),
+}
+
+impl Exit {
+    pub fn is_success(&self) -> bool {
+        matches!(self, Self::Code(0))
+    }
+}
+
+/// How much of a stream there was, and how much was shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub original_chars: usize,
+    pub visible_chars: usize,
+    pub truncated: bool,
+}
+
+impl Counts {
+    /// Adds a step's counts to a plan's.
+    pub(super) fn add_to(self, total: &mut Option<Self>) {
+        let total = total.get_or_insert_default();
+        total.original_chars += self.original_chars;
+        total.visible_chars += self.visible_chars;
+        total.truncated |= self.truncated;
+    }
+}
+
+/// What the steps of a run have left to tell.
+#[derive(Default)]
+pub struct Report {
+    /// `None` for a stream that was written to directly.
+    pub stdout: Option<Counts>,
+    pub stderr: Option<Counts>,
+    pub stderr_tail: String,
+    /// Sentences that go beside the answer, such as a total.
+    pub notes: Vec<String>,
+    /// Sentences about what went amiss, such as that output was cut.
+    pub warnings: Vec<String>,
+    /// The folder that `cd` names. Going there is the front end's part.
+    pub entered: Option<PathBuf>,
+    /// How many steps ended well.
+    pub steps_done: usize,
+}
+
+/// All that a front end learns of a run.
+pub struct Outcome {
+    pub exit: Exit,
+    pub report: Report,
+    pub undo_id: Option<u64>,
+}

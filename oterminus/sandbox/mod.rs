@@ -1,0 +1,17 @@
+//! Has the kernel hold a program, or a thread of our own, to its grants.
+
+mod grants;
+mod kernel;
+#[cfg(target_os = "linux")]
+mod null;
+#[cfg(target_os = "linux")]
+mod syscalls;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+mod system;
+mod thread;
+
+pub use grants::Grants;
+pub use kernel::{SetupError, Unsupported, enforcement, support};
+pub use system::confine;
+pub use thread::{confined, spawn_confined};

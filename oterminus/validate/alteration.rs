@@ -1,0 +1,51 @@
+//! The effects of a built-in change: its selection is made and guarded, and it is asked for its edits.
+
+use super::bounds::{Bounds, private_paths};
+use super::confinement::Confinement;
+use super::effects::Effects;
+use super::operands::Operands;
+use super::reason::Reason;
+use super::stage::Stage;
+use super::targets;
+use crate::builtin::{Audience, Builtin, Call, Edits, Finished, Flow, Obstacle, Selection};
+use crate::context::Context;
+use crate::registry::{Medium, Use};
+use crate::sandbox::{self, Grants};
+
+/// The pack's code runs in a thread that may write nothing, so a preview changes nothing.
+pub fn effects(
+    stages: &[Stage],
+    confinement: Confinement,
+    bounds: &Bounds,
+    context: &Context,
+) -> Result<Effects, Reason> {
+    let (site, private) = (&context.site, private_paths(context));
+    let builtins: Vec<Builtin> = stages.iter().filter_map(Stage::builtin).collect();
+    let (Some(Stage { typed, .. }), Some((Builtin::Alteration(alteration), queries))) =
+        (stages.last(), builtins.split_last())
+    else {
+        return Err(Reason::Empty);
+    };
+    let nothing = confinement.is_enforced().then(Grants::default);
+    sandbox::confined(nothing.as_ref(), || {
+        let mut call = Call { site, audience: Audience::Change, private: &private, notes: Vec::new() };
+        let files = match Builtin::answer_all(queries, &mut call)? {
+            Flow::Files(files) => files,
+            Flow::Nothing | Flow::Text(_) => {
+                let operands = Operands::new(typed, site);
+                let chosen = operands.iter().filter(|(usage, _)| *usage == Use::Choose);
+                Selection::named(chosen.map(|(_, path)| path.into()), site)?
+            }
+        };
+        if files.entries.is_empty() && typed.form.ports.is_some_and(|ports| ports.takes == Medium::Files) {
+            return Err(Obstacle::NoMatch(call.notes).into());
+        }
+        targets::check_selection(&files, typed, site)?;
+        bounds.check_selection(&files)?;
+        let mut edits = Edits::new(site, &private);
+        alteration.edits(files, &mut edits)?;
+        let Finished { changes, headline, notes, trashes } = edits.finish()?;
+        let notes = [call.notes, notes].concat();
+        Ok(Effects { changes, headline: Some(headline), notes, obstacles: Vec::new(), trashes })
+    })?
+}
