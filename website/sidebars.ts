@@ -14,6 +14,6 @@ export default {
       'limits',
       'benchmarks',
     ]),
-    group('Develop', ['architecture', 'adding-a-command', 'declarations', 'evals', 'network-boundary']),
+    group('Develop', ['architecture', 'adding-a-command', 'declarations', 'evals', 'measuring-english', 'network-boundary']),
   ],
 } satisfies SidebarsConfig;
