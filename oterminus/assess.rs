@@ -41,7 +41,7 @@ pub fn judge(plan: Plan, context: &Context) -> Verdict {
             }
         }
         Err(decline) => {
-            let plan::Decline { decision, origin, reasons, suggestions, question } = *decline;
+            let plan::Decline { decision, origin, reasons, suggestions, question, .. } = *decline;
             let accepted = suggestions.into_iter().filter_map(|proposal| validate(proposal, context).ok());
             let suggestions = accepted.take(MAX_SUGGESTIONS).collect();
             Verdict::Declined(Box::new(Declined { decision, origin, reasons, suggestions, question }))

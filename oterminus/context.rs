@@ -1,5 +1,6 @@
 //! What every stage of a request depends on.
 
+use crate::conversation::Conversation;
 use crate::registry::Site;
 use crate::settings::Settings;
 
@@ -9,4 +10,12 @@ use crate::settings::Settings;
 pub struct Context {
     pub site: Site,
     pub settings: Settings,
+    pub conversation: Conversation,
+}
+
+impl Context {
+    /// With no conversation.
+    pub fn new(site: Site, settings: Settings) -> Self {
+        Self { site, settings, conversation: Conversation::None }
+    }
 }

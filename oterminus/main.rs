@@ -15,9 +15,13 @@ mod builtin;
 
 mod registry;
 
+mod meaning;
+
 mod packs;
 
 mod settings;
+
+mod conversation;
 
 mod context;
 

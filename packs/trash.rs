@@ -27,7 +27,16 @@ enum TrashError {
 )]
 pub enum TrashFiles {
     /// Put files and folders in the trash.
-    #[form(takes = files)]
+    #[form(takes = files, shallow)]
+    #[phrase(
+        "move|put|send|throw|drop .. to|into|in trash|recycle_bin|recycling_bin|the_bin|garbage|wastebasket can|bin?"
+    )]
+    #[phrase("throw|toss|clear|clean .. away|out, !of")]
+    #[phrase("delete")]
+    #[phrase("^ opener? bin|toss|scrap")]
+    #[phrase("^ opener? emptying, !trash|screen|terminal|files|folders|directories")]
+    #[words("delete")]
+    #[example("delete the log files", "files --depth 1 --kind log | trash")]
     #[example("files --ext log | trash")]
     #[example("trash todo.txt docs")]
     Put {
@@ -37,7 +46,8 @@ pub enum TrashFiles {
     },
     /// Remove for good what OTerminus put in the trash, and free its space.
     #[form(takes = nothing, irreversible)]
-    #[example("trash --empty")]
+    #[phrase("emptying|purge trash|recycle_bin|recycling_bin|wastebasket can|bin?")]
+    #[example("empty the trash", "trash --empty")]
     Empty {
         /// Empty it. What other programs put there stays.
         #[flag("--empty", selects)]

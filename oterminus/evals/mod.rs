@@ -95,7 +95,7 @@ pub fn run(case: &Case) -> io::Result<Vec<String>> {
     settings.sandbox = Sandbox::Off;
     settings.planner = if model.is_some() { Planner::Ollama } else { Planner::Builtin };
 
-    let context = Context { site, settings };
+    let context = Context::new(site, settings);
     let request = Request::Line(case.user_input.clone());
     let verdict = assess(&request, &context, model.as_ref().map(|model| model as &dyn Model));
     Ok(compare::differences(case, &verdict, &context.site.home.to_string_lossy()))

@@ -28,7 +28,7 @@ pub static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
     for (key, value) in [("policy_mode", "dangerous"), ("allow_dangerous", "true")] {
         settings.apply_text(settings::setting(key).unwrap(), value, Source::Environment).unwrap();
     }
-    Context { site: Site::new(cwd, home, Platform::Linux), settings }
+    Context::new(Site::new(cwd, home, Platform::Linux), settings)
 });
 
 pub const RUNS: u8 = 5;

@@ -11,7 +11,8 @@ use std::ffi::OsString;
 
 pub use route::plan;
 
-use crate::registry::{Args, Command, Fault, Site, choice, quote_line};
+use crate::meaning::Referents;
+use crate::registry::{Args, Command, Fault, Field, Site, Use, choice, quote_line};
 
 /// Well above a typed line, and above the words that a shell expands from a glob.
 pub const MAX_LINE_BYTES: usize = 8 << 10;
@@ -50,11 +51,19 @@ pub struct Proposal {
     /// How the request became this, for `--explain`.
     pub reasoning: Vec<String>,
     pub warnings: Vec<String>,
+    /// What a follow-up may point at, once it has run.
+    pub referents: Referents,
 }
 
 impl Proposal {
     fn new(origin: Origin, stages: Vec<Box<dyn Command>>) -> Self {
-        Self { origin, steps: vec![stages], reasoning: Vec::new(), warnings: Vec::new() }
+        Self {
+            origin,
+            steps: vec![stages],
+            reasoning: Vec::new(),
+            warnings: Vec::new(),
+            referents: Referents::default(),
+        }
     }
 
     /// Those of every step.
@@ -74,37 +83,98 @@ pub struct Decline {
     pub reasons: Vec<String>,
     pub suggestions: Vec<Proposal>,
     pub question: Option<Question>,
+    /// Any plan would be a guess, and a guess is a model's habit, so no model is asked.
+    pub is_final: bool,
 }
 
 impl Decline {
     pub fn new(decision: Decision, origin: Origin, reason: impl Into<String>) -> Self {
-        Self { decision, origin, reasons: vec![reason.into()], suggestions: Vec::new(), question: None }
+        Self {
+            decision,
+            origin,
+            reasons: vec![reason.into()],
+            suggestions: Vec::new(),
+            question: None,
+            is_final: false,
+        }
     }
 }
 
 pub type Plan = Result<Proposal, Box<Decline>>;
 
-/// A plan that lacks one value.
+/// A plan whose values have yet to be checked.
+#[derive(Default)]
+struct Draft {
+    steps: Vec<Vec<Args>>,
+    reasoning: Vec<String>,
+    warnings: Vec<String>,
+    referents: Referents,
+}
+
+impl Draft {
+    /// If a value is missing, the decline asks for it.
+    fn propose(self) -> Plan {
+        let mut steps = Vec::new();
+        for (step, stages) in self.steps.iter().enumerate() {
+            let built = stages
+                .iter()
+                .cloned()
+                .map(Args::build)
+                .enumerate()
+                .map(|(stage, built)| built.map_err(|fault| (stage, fault)));
+            match built.collect() {
+                Ok(stages) => steps.push(stages),
+                Err((stage, Fault::Missing(_, field))) => {
+                    return Err(Question { draft: self, step, stage, field }.ask());
+                }
+                Err((_, fault)) => {
+                    return Err(Decline::new(Decision::Rejected, Origin::Builtin, fault.to_string()).into());
+                }
+            }
+        }
+        let Self { reasoning, warnings, referents, .. } = self;
+        Ok(Proposal { origin: Origin::Builtin, steps, reasoning, warnings, referents })
+    }
+}
+
+/// A plan that lacks one value, and where the answer goes.
 pub struct Question {
-    stages: Vec<Args>,
-    /// The field of the first stage that the answer fills.
+    draft: Draft,
+    step: usize,
+    stage: usize,
     field: usize,
 }
 
 impl Question {
+    fn field(&self) -> &'static Field {
+        &self.draft.steps[self.step][self.stage].form.fields[self.field]
+    }
+
+    fn ask(self) -> Box<Decline> {
+        let mut decline = Decline::new(
+            Decision::Ambiguous,
+            Origin::Builtin,
+            format!("Something is missing. {}", self.prompt()),
+        );
+        // An extraction's plan always names its destination, but the usual one can be offered.
+        if self.field().path_use() == Some(Use::UnpackInto) {
+            let mut steps = self.draft.steps.clone();
+            steps[self.step][self.stage].push(self.field, ".");
+            decline.suggestions.extend(Draft { steps, ..Draft::default() }.propose());
+        }
+        Decline { question: Some(self), is_final: true, ..decline }.into()
+    }
+
     pub fn prompt(&self) -> String {
-        let field = self.stages.first().map(|stage| &stage.form.fields[self.field]);
-        field.and_then(|field| field.ask).unwrap_or("Which file?").into()
+        self.field().ask.unwrap_or("Which file?").into()
     }
 
     pub fn answer(mut self, answer: &str, site: &Site) -> Plan {
-        let refuse = |reason: String| Decline::new(Decision::Rejected, Origin::Builtin, reason);
-        direct::check(&Request::Line(answer.into())).map_err(|error| refuse(error.to_string()))?;
-        if let Some(first) = self.stages.first_mut() {
-            let is_path = first.form.fields[self.field].path_use().is_some();
-            first.push(self.field, english::answer(answer, is_path, site));
-        }
-        let stages: Result<_, Fault> = self.stages.into_iter().map(Args::build).collect();
-        Ok(Proposal::new(Origin::Builtin, stages.map_err(|fault| refuse(fault.to_string()))?))
+        let refuse =
+            |error: direct::LineError| Decline::new(Decision::Rejected, Origin::Builtin, error.to_string());
+        direct::check(&Request::Line(answer.into())).map_err(refuse)?;
+        let value = english::answer(answer, self.field().path_use().is_some(), site);
+        self.draft.steps[self.step][self.stage].push(self.field, value);
+        Draft { referents: Referents::default(), ..self.draft }.propose()
     }
 }

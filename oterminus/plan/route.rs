@@ -100,7 +100,7 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
         Err(refusal) => {
             let model = model.filter(|_| known > 1);
             in_english(&sentence, context, model).map_err(|decline| {
-                let says_more = decline.question.is_some() || decline.origin == Origin::Model || known > 1;
+                let says_more = decline.is_final || decline.origin == Origin::Model || known > 1;
                 if says_more { decline } else { refusal }
             })
         }
@@ -202,8 +202,7 @@ fn in_english(sentence: &str, context: &Context, model: Option<&dyn Model>) -> P
     let Some(model) = model.filter(|_| settings.planner != Planner::Builtin) else { return builtin };
     let model_first = settings.planner != Planner::Auto || settings.deterministic_shortcuts == Shortcuts::Off;
     match builtin {
-        // Any plan would be a guess at what to change, and a guess is a model's habit.
-        Err(decline) if english::changes_something_unnamed(sentence, &decline, context) => Err(decline),
+        Err(decline) if decline.is_final => Err(decline),
         Err(decline) if decline.decision != Decision::Rejected && !model_first => {
             model.plan(sentence, context).map_err(|mut refusal| {
                 if refusal.decision == Decision::Unplanned {

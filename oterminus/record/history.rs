@@ -76,7 +76,7 @@ impl History {
 
     /// The session keeps the request whole, so that it can be rerun. Only the file is redacted.
     pub fn add(&mut self, record: &Record, context: &Context) -> Result<(), LogError> {
-        let Context { site, settings } = context;
+        let Context { site, settings, .. } = context;
         let id = self.next_id();
         let mut fields = entry(record, id);
         self.entries.push(HistoryEntry { id, persisted: false, fields: fields.clone() });

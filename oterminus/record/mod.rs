@@ -233,7 +233,7 @@ impl Record {
 
     /// Appends it to the audit log, if that is on.
     pub fn audit(&self, context: &Context) -> Result<(), String> {
-        let Context { site, settings } = context;
+        let Context { site, settings, .. } = context;
         if !settings.audit_enabled {
             return Ok(());
         }

@@ -24,6 +24,11 @@ pub trait Rules {
         Vec::new()
     }
 
+    /// The name that an input has afterwards, if no field says it: what "it" means in a next step.
+    fn successor(&self, _input: &std::path::Path) -> Option<PathBuf> {
+        None
+    }
+
     /// Hardening options that depend on the folder.
     fn hardening(&self, _site: &Site) -> Result<Vec<OsString>, String> {
         Ok(Vec::new())

@@ -72,8 +72,9 @@ pub struct Phrase {
     pub presets: &'static [(usize, &'static str)],
 }
 
-/// The planner composes these and names no command. A pack gives each one to a form, with the
-/// words that do it; `{}` stands for a value.
+/// `packs/lowering` composes these. A pack gives each one to a form, with the words that do it; `{}`
+/// stands for a value.
+#[allow(dead_code, reason = "a pack may declare a role that no plan needs at present")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     // One folder's entries.

@@ -41,6 +41,11 @@ impl Use {
         !matches!(self, Self::Read | Self::Enter | Self::Copy | Self::Link | Self::Pack | Self::Unpack(_))
     }
 
+    /// Whether the path is gone afterwards.
+    pub fn takes_away(self) -> bool {
+        matches!(self, Self::Remove | Self::RemoveEmpty | Self::Move)
+    }
+
     /// Whether the program expects the path to be there already.
     pub fn is_input(self) -> bool {
         !matches!(

@@ -63,6 +63,12 @@ pub enum Trait {
     Header,
     /// What it does cannot be taken back, so it needs the strong confirmation.
     Irreversible,
+    /// In English it takes a folder's own entries, unless the words say more.
+    Shallow,
+    /// It leaves the files that it takes as they are.
+    KeepsSources,
+    /// Its target is one file that holds them all, and not a folder that they go into.
+    Packs,
 }
 
 choice! {

@@ -80,6 +80,8 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The folder that `cd` names. Going there is the front end's part.
     pub entered: Option<PathBuf>,
+    /// The files that the last step listed, if a built-in listed them and they are not too many to keep.
+    pub listed: Option<Vec<PathBuf>>,
     /// How many steps ended well.
     pub steps_done: usize,
 }

@@ -6,11 +6,14 @@ use std::time::Duration;
 
 use super::outcome::{Exit, Report, RunError};
 use super::pipeline::Pipeline;
-use crate::builtin::{Builtin, Call};
+use crate::builtin::{Builtin, Call, Flow};
 use crate::context::Context;
 use crate::registry::Site;
 use crate::sandbox::{self, Grants};
 use crate::validate::{self, Stage, Step};
+
+/// A follow-up can point at so many files.
+const MAX_LISTED: usize = 100_000;
 
 /// Runs the pipeline, and beside it the step's built-ins, in a thread as confined as its programs.
 pub fn feed(
@@ -27,14 +30,21 @@ pub fn feed(
     let queries: Vec<Builtin> = step.stages.iter().filter_map(Stage::builtin).collect();
     let site = &Site { watch: context.site.watch.within(timeout), ..context.site.clone() };
     let private = validate::private_paths(context);
+    let is_last = queries.len() == step.stages.len();
     let answer = || {
         let mut call = Call { site, audience, private: &private, notes: Vec::new() };
         let flow = Builtin::answer_all(&queries, &mut call)?;
+        let listed = match &flow {
+            Flow::Files(files) if is_last && files.entries.len() <= MAX_LISTED => {
+                Some(files.entries.iter().map(|found| found.spot.path()).collect())
+            }
+            _ => None,
+        };
         let mut inlet = BufWriter::new(File::from(inlet));
         match flow.write(&mut inlet, &mut call).and_then(|()| inlet.flush()) {
             // Losing one's reader is not a failure.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(RunError::Output(error)),
-            _ => Ok(call.notes),
+            _ => Ok((call.notes, listed)),
         }
     };
     let (exit, answered) = std::thread::scope(|scope| {
@@ -44,7 +54,9 @@ pub fn feed(
     match answered {
         Err(_) if site.watch.is_overdue() => Ok(Exit::TimedOut),
         answered => {
-            report.notes.extend(answered?);
+            let (notes, listed) = answered?;
+            report.notes.extend(notes);
+            report.listed = listed;
             Ok(exit)
         }
     }

@@ -46,7 +46,7 @@ impl Scene {
         let mut settings = Settings::default();
         (settings.policy_mode, settings.allow_dangerous, settings.sandbox) =
             (Risk::Dangerous, true, Sandbox::Off);
-        Self { _folder: folder, context: Context { site: Site::new(cwd, home, platform), settings } }
+        Self { _folder: folder, context: Context::new(Site::new(cwd, home, platform), settings) }
     }
 
     /// The command that a request is accepted as, or why it is not.

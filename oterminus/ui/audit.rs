@@ -42,7 +42,7 @@ pub fn run(action: AuditAction, context: &Context) -> u8 {
     done.unwrap_or_else(|why| print::fail(exit::FAILED, why))
 }
 
-fn status(Context { site, settings }: &Context) -> u8 {
+fn status(Context { site, settings, .. }: &Context) -> u8 {
     let path = settings.audit_path(site);
     let switch = |on: bool| if on { "enabled" } else { "disabled" };
     print::out(format_args!("audit: {}", switch(settings.audit_enabled)));
@@ -55,7 +55,7 @@ fn status(Context { site, settings }: &Context) -> u8 {
     exit::OK
 }
 
-fn tail(count: usize, Context { site, settings }: &Context) -> Result<u8, LogError> {
+fn tail(count: usize, Context { site, settings, .. }: &Context) -> Result<u8, LogError> {
     let tail = log::tail(&settings.audit_path(site), count)?;
     let mut sheet = Sheet::new(Stream::Out);
     for record in &tail.records {
@@ -93,7 +93,7 @@ fn describe(sheet: &mut Sheet, record: &Fields) {
     }
 }
 
-fn clear(Context { site, settings }: &Context) -> Result<u8, LogError> {
+fn clear(Context { site, settings, .. }: &Context) -> Result<u8, LogError> {
     let path = settings.audit_path(site);
     if !path.exists() {
         print::note("There is no audit log to clear.");

@@ -83,7 +83,7 @@ pub fn run(site: Site) -> u8 {
             false => Pass("It is not saved. `oterminus config set history_enabled true` keeps it.".into()),
         },
     );
-    let context = Context { site, settings };
+    let context = Context::new(site, settings);
     report("sandbox", sandbox(&context));
     for pack in PACKS {
         programs(pack, &context)
@@ -133,7 +133,7 @@ fn sandbox(context: &Context) -> Finding {
 }
 
 /// `None` for a pack that is not for this platform.
-fn programs(pack: &Pack, Context { site, settings }: &Context) -> Option<Finding> {
+fn programs(pack: &Pack, Context { site, settings, .. }: &Context) -> Option<Finding> {
     let specs = COMMANDS.iter().filter(|spec| spec.capability.pack.id == pack.id);
     let specs: Vec<_> = specs.filter(|spec| spec.is_executable() && spec.runs_on(site.platform)).collect();
     if specs.is_empty() {

@@ -6,6 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::print::Stream;
 use crate::assess::{Outline, Verdict};
+use crate::plan::{Decision, Origin};
+use crate::registry::Risk;
 use crate::text;
 use crate::validate::{Spelled, Validated};
 
@@ -67,6 +69,22 @@ struct Affected {
     bytes: u64,
 }
 
+/// "Undo that", which is no plan of commands: it stands for the subcommand.
+pub fn print_undo(id: Result<u64, String>) {
+    let (decision, words) = (
+        if id.is_ok() { Decision::Accepted } else { Decision::Unplanned },
+        id.iter().map(|id| vec![vec!["undo".into(), id.to_string().into()]]),
+    );
+    write(&Report {
+        decision: decision.as_str(),
+        origin: Origin::Builtin.as_str(),
+        risk: id.is_ok().then_some(Risk::Write.as_str()),
+        commands: Commands::new(&words.collect::<Vec<_>>()),
+        reasons: id.as_ref().err().map_or(&[], std::slice::from_ref),
+        ..Report::default()
+    });
+}
+
 pub fn print(verdict: &Verdict) {
     let mut report = Report {
         decision: verdict.decision().as_str(),
@@ -89,6 +107,10 @@ pub fn print(verdict: &Verdict) {
                 declined.suggestions.iter().map(|plan| Commands::new(&plan.spelled())).collect();
         }
     }
+    write(&report);
+}
+
+fn write(report: &Report) {
     let mut out = BufWriter::new(Stream::Out);
     // Strings, numbers and lists always serialise, and the stream reports its own failure.
     let _ = report.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Harmless));

@@ -13,6 +13,7 @@ mod startup;
 
 mod audit;
 mod config;
+mod conversation;
 mod discover;
 mod doctor;
 mod evals;
@@ -55,7 +56,9 @@ fn start(options: Options, invocation: Invocation) -> Result<u8, StartError> {
             dispatch::act(action, options.yes, site, load).unwrap_or_else(|why| print::fail(exit::USAGE, why))
         }
         Invocation::Request(request) => {
-            Session::new(load(site()?)?, options).request(request, options.mode())
+            let mut context = load(site()?)?;
+            context.conversation = conversation::of_this_terminal(&context.site);
+            Session::new(context, options).request(request, options.mode())
         }
         Invocation::Repl => repl::run(options, site()?)?,
     })

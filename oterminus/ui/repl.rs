@@ -16,6 +16,7 @@ use super::session::Session;
 use super::startup::load;
 use super::{audit, exit, history, prompt, wizard};
 use crate::assess;
+use crate::conversation::Conversation;
 use crate::plan::{Decision, Decline, Origin, Request};
 use crate::record::{History, HistoryEntry, Record};
 use crate::registry::Site;
@@ -54,6 +55,7 @@ pub fn run(options: Options, site: Site) -> Result<u8, SettingsError> {
     let editor =
         prompt::has_editor().then(|| editor(&history, session.context.settings.history_enabled)).flatten();
     session.history = Some(history);
+    session.context.conversation = Conversation::Held(None);
     if prompt::is_interactive() {
         let mode = if options.mode() == Mode::Run { "" } else { " Requests are only previewed." };
         let greeting = format_args!("{}. Type English, a command, or `help`.{mode}", cli::VERSION);

@@ -9,11 +9,11 @@ use super::preview::{self, Detail};
 use super::print::{self, DIM, Sheet, Stream};
 use super::spinner::Spinner;
 use super::terminal::{Asking, Terminal};
-use super::{audit, exit, json, models, prompt};
+use super::{audit, conversation, exit, json, models, prompt};
 use crate::assess::{self, Declined, Verdict};
 use crate::context::Context;
 use crate::interrupt;
-use crate::plan::{Decision, Origin, Request};
+use crate::plan::{Decision, Origin, Request, english};
 use crate::record::{self, Execution, History, Record, Status};
 use crate::registry::{Risk, Trait, choice};
 use crate::run::{self, Exit, Outcome};
@@ -47,6 +47,9 @@ impl Session {
 
     /// Takes a request as far as `mode` says, and gives the exit code.
     pub fn request(&mut self, request: Request, mode: Mode) -> u8 {
+        if english::asks_to_undo(&request.text(), &self.context.site) {
+            return conversation::undo(mode, self.options, &mut self.context);
+        }
         self.settle(Record::new(request.text()), self.assess(&request), mode)
     }
 
@@ -82,6 +85,7 @@ impl Session {
             Verdict::Accepted(plan) => self.offer(*plan, must_ask, &mut record),
             _ => {
                 preview::show(&verdict, &self.context.site, Stream::Err, Detail::Few);
+                conversation::after_a_refusal(&record.user_input, &mut self.context);
                 match verdict {
                     Verdict::Declined(declined)
                         if must_ask != Some(Caution::Clarified) && self.can_clarify(&declined) =>
@@ -148,8 +152,11 @@ impl Session {
         let keep_stderr = self.history.is_some() || self.context.settings.explain_failures;
         let mut terminal = Terminal::new(&self.context.site, asking, self.detail(), keep_stderr);
         let (command, steps) = (plan.line(), plan.steps.len());
+        let referents = plan.referents.clone();
         let outcome = run::carry_out(plan, &self.context, &mut terminal);
-        let (status, next) = match (&outcome.exit, terminal.edited) {
+        let edited = terminal.edited;
+        conversation::after_a_run(referents, &outcome, &mut self.context);
+        let (status, next) = match (&outcome.exit, edited) {
             (Exit::Declined, Some(line)) => {
                 let (record, verdict) = (Record::new(&line), self.assess(&Request::Line(line)));
                 (

@@ -37,5 +37,5 @@ pub fn load(site: Site) -> Result<Context, SettingsError> {
     let settings = Settings::load(&site)?.anchor(&site);
     print::set_colour(settings.color_mode);
     settings.warnings.iter().for_each(print::warn);
-    Ok(Context { site, settings })
+    Ok(Context::new(site, settings))
 }

@@ -158,7 +158,7 @@ impl<'a> Bounds<'a> {
     }
 }
 
-fn own_files(Context { site, settings }: &Context) -> Vec<PathBuf> {
+fn own_files(Context { site, settings, .. }: &Context) -> Vec<PathBuf> {
     let files = [
         settings::folder(&site.home),
         settings.config_path.clone(),

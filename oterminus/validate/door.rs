@@ -8,6 +8,7 @@ use super::stage::{Spelled, Stage, line};
 use super::step::Step;
 use super::{policy, targets};
 use crate::context::Context;
+use crate::meaning::Referents;
 use crate::plan::{Origin, Proposal};
 use crate::registry::{Command, Maturity, Rendered, Risk, Trait};
 use crate::text;
@@ -20,6 +21,7 @@ pub struct Facts {
     pub warnings: Vec<String>,
     pub reasoning: Vec<String>,
     pub no_undo: Option<NoUndo>,
+    pub referents: Referents,
 }
 
 /// A plan that may be shown and then run, once.
@@ -66,8 +68,9 @@ pub struct Refusal {
 const NAMED: usize = 8;
 
 pub fn validate(proposal: Proposal, context: &Context) -> Result<Validated, Box<Refusal>> {
-    let Proposal { origin, steps, reasoning, warnings } = proposal;
-    let mut facts = Facts { origin, steps: Vec::new(), risk: Risk::Safe, warnings, reasoning, no_undo: None };
+    let Proposal { origin, steps, reasoning, warnings, referents } = proposal;
+    let mut facts =
+        Facts { origin, steps: Vec::new(), risk: Risk::Safe, warnings, reasoning, no_undo: None, referents };
     let (count, mut context, mut reasons) = (steps.len(), Cow::Borrowed(context), Vec::new());
     for (commands, number) in steps.into_iter().zip(1..) {
         let (mut step, mut own) = settle(commands, origin, count, &context);

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
@@ -17,7 +17,10 @@ use crate::watch::Meter;
 /// Compress each of many files, replacing it with a `.gz`.
 #[derive(Command)]
 #[command(name = "compress", capability = ArchiveInspection, risk = write, maturity = structured)]
-#[command(builtin, takes = files, gives = edits)]
+#[command(builtin, takes = files, gives = edits, shallow, custom)]
+#[phrase("gzip|gz_up|compress, !zip|tar|tarball|archive")]
+#[words("gzip compress individually separately one_by_one")]
+#[example("gzip the text files", "files --depth 1 --ext txt | compress")]
 #[example("files --ext log | compress")]
 #[example("compress notes.txt todo.txt --keep")]
 #[refuses("compress src --keep", "files /var | compress")]
@@ -27,6 +30,10 @@ pub struct CompressFiles {
     paths: Vec<ChosenPath>,
     /// Keep the originals.
     #[flag("--keep")]
+    #[cue(
+        "keep|leave|with original|uncompressed|compressed|source|gz file|ones|copies? intact|around|in_place|too?"
+    )]
+    #[cue("without|not|dont delete|lose|replace original file?")]
     keep: bool,
     /// What to do where a name is taken. Without this, the change is refused.
     #[flag("--if-taken")]
@@ -36,7 +43,10 @@ pub struct CompressFiles {
 /// Decompress each of many `.gz` files, replacing it with its content.
 #[derive(Command)]
 #[command(name = "decompress", capability = ArchiveInspection, risk = write, maturity = structured)]
-#[command(builtin, takes = files, gives = edits)]
+#[command(builtin, takes = files, gives = edits, shallow, custom)]
+#[phrase("gunzip|ungzip|decompress")]
+#[phrase("unzip|extract, !zip|zips|archives|tarballs|.zip")]
+#[words("gunzip decompress")]
 #[example("files --name '*.log.gz' | decompress --keep")]
 #[refuses("decompress notes.txt --keep")]
 pub struct DecompressFiles {
@@ -45,10 +55,26 @@ pub struct DecompressFiles {
     paths: Vec<ChosenPath>,
     /// Keep the `.gz` files.
     #[flag("--keep")]
+    #[cue(
+        "keep|leave|with original|uncompressed|compressed|source|gz file|ones|copies? intact|around|in_place|too?"
+    )]
+    #[cue("without|not|dont delete|lose|replace original file?")]
     keep: bool,
     /// What to do where a name is taken. Without this, the change is refused.
     #[flag("--if-taken")]
     if_taken: Option<Clash>,
+}
+
+impl Rules for CompressFiles {
+    fn successor(&self, input: &Path) -> Option<PathBuf> {
+        Some(input.with_added_extension("gz"))
+    }
+}
+
+impl Rules for DecompressFiles {
+    fn successor(&self, input: &Path) -> Option<PathBuf> {
+        Some(input.with_extension(""))
+    }
 }
 
 impl Alteration for CompressFiles {

@@ -1,3 +1,5 @@
+use std::path::{Path, PathBuf};
+
 use super::*;
 
 #[derive(Pack)]
@@ -260,6 +262,7 @@ impl Rules for Zip {
 /// Compress files, replacing each with a `.gz`.
 #[derive(Command)]
 #[command(name = "gzip", capability = ArchiveInspection, risk = write, maturity = structured, sets_metadata, unset = "GZIP")]
+#[command(custom)]
 #[phrase("gzip|compress|gz, {paths:file}, !zip, !tar")]
 #[words("gzip compress gz .gz using format file place save space copy create")]
 #[example("compress app.log", "gzip app.log")]
@@ -285,6 +288,7 @@ pub struct Gzip {
 /// Decompress `.gz` files, replacing each with its content.
 #[derive(Command)]
 #[command(name = "gunzip", capability = ArchiveInspection, risk = write, maturity = structured, sets_metadata, unset = "GZIP")]
+#[command(custom)]
 #[phrase("gunzip|decompress|unzip|extract|ungzip, {paths:.gz}")]
 #[phrase("gunzip|ungzip, {paths:.tar.gz}")]
 #[words("gzip compressed file place where back")]
@@ -298,4 +302,16 @@ pub struct Gunzip {
     /// The files.
     #[operand(required, ask = "Decompress which file?")]
     paths: Vec<DecompressPath>,
+}
+
+impl Rules for Gzip {
+    fn successor(&self, input: &Path) -> Option<PathBuf> {
+        Some(input.with_added_extension("gz"))
+    }
+}
+
+impl Rules for Gunzip {
+    fn successor(&self, input: &Path) -> Option<PathBuf> {
+        Some(input.with_extension(if input.extension()? == "tgz" { "tar" } else { "" }))
+    }
 }

@@ -25,7 +25,38 @@ enum PackError {
 /// Pack files and folders into one archive.
 #[derive(Command)]
 #[command(name = "pack", capability = ArchiveInspection, risk = write, maturity = structured)]
-#[command(builtin, takes = files, gives = edits)]
+#[command(builtin, takes = files, gives = edits, shallow, keeps_sources, packs, custom)]
+#[phrase(
+    "create|pack|zip|tar|archive|compress|backup|put|gzip|collect|gather|need|want, to|into|in|as|named? {to:.zip|.tar.gz|.tgz|.tar}, !extract|move"
+)]
+#[phrase(
+    "create|pack|put|compress|need|want, a|an|one single|plain|gzipped|compressed? zip|tar|tarball|tar.gz|archive file|archive? of|with|containing?, named|as? {to:.zip|.tar.gz|.tgz|.tar}"
+)]
+#[phrase(
+    "create|put|need|want|pack|compress|turn, a|an|one single? zip|.zip file|archive? named {to:new}",
+    format = "zip"
+)]
+#[phrase("zip up?, as|named|into {to:new}", format = "zip")]
+#[phrase("tar|tarball|tar.gz up?, as|named {to:new}", format = "tar.gz")]
+#[phrase(
+    "create|put|need|want|pack|compress|turn, a|an|one single? zip|.zip file|archive?",
+    to = "archive.zip",
+    if_taken = "number"
+)]
+#[phrase(
+    "create|put|need|want|pack|compress|turn, a|an|one single? tarball|tar.gz|tgz file|archive?",
+    to = "archive.tar.gz",
+    if_taken = "number"
+)]
+#[phrase("^ opener? opener? zip up?, !file", to = "archive.zip", if_taken = "number")]
+#[phrase(
+    "^ opener? opener? zip the|all|them|those|these|every|everything|my",
+    to = "archive.zip",
+    if_taken = "number"
+)]
+#[phrase("^ opener? opener? tar|pack up?", to = "archive.tar.gz", if_taken = "number")]
+#[words("create pack zip tar compress named name single together plain new")]
+#[example("zip the text files into texts.zip", "files --depth 1 --ext txt | pack --to texts.zip")]
 #[example("files --ext txt | pack --to texts.zip")]
 #[example("pack src notes.txt --to out/sources.tar.gz")]
 #[refuses("pack src --to src.rar", "pack src --to old.zip", "files ~ | pack --to all.zip")]
@@ -37,9 +68,29 @@ pub struct PackFiles {
     /// The archive: a `.zip`, `.tar`, `.tar.gz` or `.tgz`. Its folder is made if it is missing.
     #[flag("--to", ask = "What should the archive be called?")]
     to: TargetPath,
+    /// The kind of archive, if its name is to be given that ending.
+    #[flag("--format")]
+    format: Option<Ending>,
     /// What to do if that name is taken. Without this, the change is refused.
     #[flag("--if-taken")]
     if_taken: Option<Clash>,
+}
+
+choice! {
+    pub enum Ending { Zip = "zip", Tar = "tar", TarGz = "tar.gz" }
+}
+
+impl Rules for PackFiles {
+    fn settle(&mut self, _site: &Site) -> Result<(), String> {
+        if let Some(ending) = self
+            .format
+            .take()
+            .filter(|it| !self.to.0.to_string_lossy().ends_with(&format!(".{}", it.as_str())))
+        {
+            self.to.0.add_extension(ending.as_str());
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

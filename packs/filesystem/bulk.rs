@@ -12,7 +12,15 @@ use crate::text;
 /// Move files and folders into a folder.
 #[derive(Command)]
 #[command(name = "move", capability = FilesystemMutation, risk = write, maturity = structured)]
-#[command(builtin, takes = files, gives = edits)]
+#[command(builtin, takes = files, gives = edits, shallow)]
+#[phrase(
+    "move|put|send|bring|take|get|gather|collect|archive|file|go .. to|into|onto|in|inside|under {to}, !copy|copies"
+)]
+#[phrase("move|put|send|bring {to:folder}, there|here, !copy|copies|to|into|in")]
+#[phrase("move .. up one_level|a_level|one_folder|to_the_parent?, !to|into", to = "..")]
+#[phrase("move")]
+#[words("move put off out")]
+#[example("move the text files to notes", "files --depth 1 --ext txt | move --to notes")]
 #[example("files --ext txt --depth 1 | move --to notes")]
 #[example("move notes.txt todo.txt --to docs --if-taken number")]
 #[refuses("move notes.txt --to todo.txt", "move src --to src/inner", "files / | move --to out")]
@@ -25,6 +33,8 @@ pub struct MoveFiles {
     to: TargetPath,
     /// What to do where a name is taken. Without this, the change is refused.
     #[flag("--if-taken")]
+    #[cue("without|not|no|never|dont overwrite|clobber|replace anything|existing? file|ones?", "skip")]
+    #[cue("overwrite|replace anything|existing|any? file|ones?", "overwrite")]
     if_taken: Option<Clash>,
 }
 
@@ -37,7 +47,12 @@ impl Alteration for MoveFiles {
 /// Copy files and folders into a folder, with their modes and times.
 #[derive(Command)]
 #[command(name = "copy", capability = FilesystemMutation, risk = write, maturity = structured)]
-#[command(builtin, takes = files, gives = edits)]
+#[command(builtin, takes = files, gives = edits, shallow, keeps_sources)]
+#[phrase("copy|backup of? .. to|into|onto|in|inside|under {to}")]
+#[phrase("back .. up .. to|into|in {to}")]
+#[phrase("copy {to:folder}, there|here, !to|into|in")]
+#[phrase("^ copy")]
+#[words("copy put make create save keep leave original stay back spare extra")]
 #[example("files src --ext rs | copy --to backup")]
 #[example("copy src notes.txt --to out")]
 #[refuses("copy src --to src", "files /etc | copy --to out")]
@@ -50,6 +65,8 @@ pub struct CopyFiles {
     to: TargetPath,
     /// What to do where a name is taken. Without this, the change is refused.
     #[flag("--if-taken")]
+    #[cue("without|not|no|never|dont overwrite|clobber|replace anything|existing? file|ones?", "skip")]
+    #[cue("overwrite|replace anything|existing|any? file|ones?", "overwrite")]
     if_taken: Option<Clash>,
 }
 
@@ -109,6 +126,11 @@ struct GainsSetId(String);
 #[derive(Command)]
 #[command(name = "modes", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, custom)]
+#[phrase(
+    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|should|must|need|want"
+)]
+#[words("permission mode bit flag access able set make change chmod down")]
+#[example("make the text files in src read-only", "files src --ext txt | modes --to a-w")]
 #[example("files src --ext rs | modes --files 600")]
 #[example("files src --type any | modes --files 640 --folders 750")]
 #[refuses("modes notes.txt", "modes notes.txt --files u+s", "files /usr | modes --files 777")]
@@ -117,6 +139,9 @@ pub struct SetModes {
     /// What to give a mode, unless a pipe gives it.
     #[operand(piped, alias = "path", dangerous_targets = "system ~ ..", ask = "Which files?")]
     paths: Vec<ChosenPath>,
+    /// The mode for files and folders alike. Among files, a folder keeps a mode that its owner can enter.
+    #[flag("--to", ask = "Which mode?")]
+    to: Option<Mode>,
     /// The mode for files, in octal or as changes such as `go-w`.
     #[flag("--files")]
     files: Option<Mode>,
@@ -127,8 +152,9 @@ pub struct SetModes {
 
 impl Rules for SetModes {
     fn settle(&mut self, _site: &Site) -> Result<(), String> {
-        match (&self.files, &self.folders) {
-            (None, None) => Err("`modes` needs a mode: `--files`, `--folders` or both.".into()),
+        match (&self.to, self.files.as_ref().or(self.folders.as_ref())) {
+            (None, None) => Err("`modes` needs a mode: `--to`, or `--files`, `--folders` or both.".into()),
+            (Some(_), Some(_)) => Err("`modes` takes either `--to`, or `--files` and `--folders`.".into()),
             _ => Ok(()),
         }
     }
@@ -137,8 +163,10 @@ impl Rules for SetModes {
 impl Alteration for SetModes {
     fn edits(&self, mut files: Selection, edits: &mut Edits) -> Result<(), Obstacle> {
         const SET_ID: u32 = 0o6000;
+        const OWNER_ENTERS: u32 = 0o100;
         let [for_files, for_folders] =
-            [&self.files, &self.folders].map(|it| ModeChange::parse(&it.as_ref()?.0));
+            [&self.files, &self.folders].map(|it| ModeChange::parse(&it.as_ref().or(self.to.as_ref())?.0));
+        let spares_folders = self.to.is_some() && files.entries.iter().any(|found| !found.state.is_folder());
         // A folder's new mode may shut us out of it, so what it holds comes first.
         files.entries.sort_unstable_by(|one, other| match (one.state.is_folder(), other.state.is_folder()) {
             (true, true) => other.spot.cmp(&one.spot),
@@ -149,7 +177,9 @@ impl Alteration for SetModes {
             let (old, name) = (found.state.mode, || site.name(found.spot.path()));
             let change = match found.state.kind {
                 Type::File => for_files.as_ref(),
-                Type::Folder => for_folders.as_ref(),
+                Type::Folder => for_folders
+                    .as_ref()
+                    .filter(|it| !spares_folders || it.apply(old, true) & OWNER_ENTERS != 0),
                 Type::Link | Type::Special => None,
             };
             let Some(change) = change else { continue };

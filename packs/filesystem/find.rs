@@ -59,7 +59,8 @@ word! {
 #[shorthand("name", "-name {}")]
 #[shorthand("modified_within_days", "-mtime -{}", number)]
 #[shorthand("size_greater_than_bytes", "-size +{}c", number)]
-#[example("find files larger than 10 MB in src", "find src -type f -size +10485760c")]
+#[example("files in src that are newer than notes.txt", "find src -type f -newer notes.txt")]
+#[example("find src -type f -size +10485760c")]
 #[example("find . '(' -name '*.md' -o -name '*.txt' ')' '!' -empty")]
 #[refuses(
     "find . -delete",

@@ -55,6 +55,20 @@ impl FileKind {
         }
     }
 
+    /// Patterns for the names that it fits, for a program that knows no kinds.
+    pub fn patterns(self) -> Vec<String> {
+        let (extensions, kinds) = self.members();
+        match self {
+            Self::Screenshot => SCREENSHOT_NAMES.iter().map(|start| format!("{start}*")).collect(),
+            Self::Log => vec!["*.log".into(), "*.log.*".into()],
+            _ => extensions
+                .split(' ')
+                .map(|it| format!("*.{it}"))
+                .chain(kinds.iter().flat_map(|kind| kind.patterns()))
+                .collect(),
+        }
+    }
+
     pub fn fits(self, name: &[u8]) -> bool {
         let starts = |start: &&str| {
             name.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))

@@ -34,7 +34,7 @@ word! {
 #[command(name = "files", capability = FilesystemInspection, risk = safe, maturity = structured)]
 #[command(builtin, takes = nothing, gives = files, custom)]
 #[example("files docs --kind document --older 30d")]
-#[example("files --sort largest --limit 5")]
+#[example("the 5 biggest files", "files --sort largest --limit 5")]
 #[example("files src --ext rs --contains TODO --count")]
 #[refuses("files --type folder --larger 1M", "files --count --total", "files --older soon")]
 #[note(

@@ -28,6 +28,9 @@ pub const TRAITS: &[&str] = &[
     "bare_flags",
     "header",
     "irreversible",
+    "shallow",
+    "keeps_sources",
+    "packs",
 ];
 
 /// Switches of a field. Each is a variant of the program's `Mark`.

@@ -1,145 +1,229 @@
-//! Why a request gets no plan, and what is offered instead.
+//! Why a request gets no plan: we do not do that, something is missing, or some words were not
+//! understood. And what is offered instead.
 
 use oterminus_macros::pattern;
 
-use super::candidate::Candidate;
-use super::reading::Reading;
+use super::clauses::{Clauses, Mood};
+use super::files::{self, Role};
+use super::guard::{self, Stop};
+use super::rank::Reading;
+use super::scan::{Doubt, Scan};
 use super::sentence::Sentence;
-use super::words::{Mask, positions, set_of};
-use crate::plan::{Decision, Decline, Origin, Proposal};
-use crate::registry::{Role, quote_line};
+use super::words::Words;
+use crate::meaning::{Answer, Entry, Files, Limit, Meaning, Moment, Order, Reach, Test};
+use crate::plan::{Decision, MAX_STEPS};
+use crate::registry::Pattern;
 
 /// An offer may leave this many words unexplained.
-const MAX_LEFTOVER: u32 = 4;
+const MAX_UNEXPLAINED: usize = 2;
+const MAX_WORDS_QUOTED: usize = 8;
 
-fn decline(decision: Decision, reason: impl Into<String>) -> Box<Decline> {
-    Decline::new(decision, Origin::Builtin, reason).into()
+pub struct Failure {
+    pub decision: Decision,
+    pub reason: String,
+    pub offers: Vec<Meaning>,
+    /// Only words that were not understood are worth putting to a model.
+    pub is_final: bool,
 }
 
-/// "Don't move it" asks for nothing.
-pub fn negated(sentence: &Sentence) -> Option<Box<Decline>> {
-    let patterns = pattern!(
-        "^ do_not|dont|never|no_need|please_not|rather_not|not_to|lets_not|let_is_not|\
-            let_us_not|better_not|avoid|refrain|hold_off|no_do_not, !^ i|we, !suppose|remember|\
-            know, !just|only|instead|simply|but show|list|asking|count|find|want|copy",
-        "^ do_not|dont|never|lets_not|should_not|must_not|shouldnt create|copy|move|rename|\
-            zip|unzip|extract|compress|delete|show|list|open|ping|run|change|touch|\
-            search, !^ i|we, !can_not|remember, !just|only|instead|simply|but show|list|asking|\
-            count|find|want|copy",
-        "^ do_not|dont want|need|wish, !just|only|instead|simply|but show|list|asking|\
-            count|find|want|copy"
-    );
-    let reason = "This says what not to do, so there is nothing to run.";
-    Reading::new(sentence, 0).says(patterns).then(|| decline(Decision::Unplanned, reason))
-}
-
-/// "Sort it out" sorts nothing.
-pub fn tidying(sentence: &Sentence) -> Option<Box<Decline>> {
-    Reading::new(sentence, 0)
-        .says(pattern!("sort|clean|tidy|figure|straighten it|this|that|them|things out|up $"))
-        .then(|| vague(sentence))
-}
-
-fn vague(sentence: &Sentence) -> Box<Decline> {
-    let mut decline = decline(
-        Decision::Ambiguous,
-        "This does not say what to change, or how. Name the files, or look first.",
-    );
-    decline.suggestions = first_looks(sentence);
-    decline
-}
-
-/// Whether it asks for a change and names nothing to change: "clean this folder".
-pub fn is_vague_change(sentence: &Sentence) -> bool {
-    let blank = Reading::new(sentence, 0);
-    let names_target = sentence.all() & !(sentence.known | sentence.corrected) != 0
-        || blank.all(pattern!("{existing}")).any(|found| found.text() != ".");
-    !names_target
-        && blank.says(pattern!(
-            "^ alter|delete|backup|archive|make_it|compress|move|rename|copy|change, !{kind}, !{path} .. to"
-        ))
-}
-
-/// `candidates` are in order, best first, and none is whole.
-pub fn explain(sentence: &Sentence, candidates: &[Candidate]) -> Box<Decline> {
-    let has = |words: Mask, meanings: &str| words & sentence.meaning(meanings) != 0;
-    let leftover = candidates
-        .first()
-        .map_or(sentence.all() & !(sentence.little | sentence.asking), |best| best.leftover);
-    if is_vague_change(sentence) {
-        return vague(sentence);
+impl Failure {
+    fn new(decision: Decision, reason: impl Into<String>) -> Self {
+        Self { decision, reason: reason.into(), offers: Vec::new(), is_final: true }
     }
-    if sentence.is(0, "undo") {
-        return decline(
-            Decision::Unplanned,
-            "`undo` alone takes back the last change that OTerminus made, and `undo list` shows them.",
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        let is_open = matches!(stop, Stop::Choice(_) | Stop::Limit(_) | Stop::Tie);
+        Self::new(if is_open { Decision::Ambiguous } else { Decision::Unplanned }, stop.to_string())
+    }
+}
+
+pub fn stopped(stop: Stop, readings: &[Reading]) -> Failure {
+    let rivals =
+        readings.iter().filter(|it| stop == Stop::Tie && it.is_whole() && it.cost == readings[0].cost);
+    Failure { offers: rivals.map(|it| it.meaning.clone()).collect(), ..stop.into() }
+}
+
+pub fn unable(why: impl ToString) -> Failure {
+    Failure::new(Decision::Unplanned, why.to_string())
+}
+
+pub fn too_many_steps() -> Failure {
+    unable(format!("A plan has at most {MAX_STEPS} steps. Ask for the rest afterwards."))
+}
+
+/// What we do not do, with the nearest thing that we do.
+fn beyond(scan: &Scan) -> Option<&'static str> {
+    let limits: [(&[Pattern], &str); 12] = [
+        (
+            pattern!(
+                "every|each day|night|hour|week|month|morning|evening",
+                "every {duration}",
+                "scheduling"
+            ),
+            "schedule anything. It can do a thing once, now",
+        ),
+        (
+            pattern!("for_good|permanently|securely|shred|irreversibly|unrecoverable"),
+            "delete for good in English. It can put files in the trash, and “empty the trash” then frees their space",
+        ),
+        (
+            pattern!("transferring"),
+            "send or fetch anything. It can pack files into an archive, and check that a site answers",
+        ),
+        (
+            pattern!("converting"),
+            "convert or edit media and documents. It can find, move, copy and pack them",
+        ),
+        (
+            pattern!("administering"),
+            "install software, or start or stop programs. It can show what is installed, and what is running",
+        ),
+        (
+            pattern!("write|create|generate|give me? {word}? script|program|function|test|unit_test, !named"),
+            "write programs. It can do the task itself: ask for that",
+        ),
+        (pattern!("editing"), "change what a file holds. It can show, search, sort and compare text"),
+        (
+            pattern!("versioning"),
+            "change a git repository. It can show its status, log, branches and changes",
+        ),
+        (
+            pattern!("change|set|give, owner|ownership, !permission|readable|writable|executable"),
+            "change a file's owner in English. It can set who may read, write or run it",
+        ),
+        (
+            pattern!(
+                "rename, files|all|every|each|them",
+                "rename {kind}, !{file}",
+                "name|filename, lowercase|uppercase"
+            ),
+            "rename many files at once. It can rename one, and move many",
+        ),
+        (
+            pattern!(
+                "duplicate|identical file|copies|ones",
+                "duplicate|identical {kind}",
+                "duplicates, !line, !{file}"
+            ),
+            "find duplicate files. It can compare two, and give their checksums",
+        ),
+        (
+            pattern!("^ opener? run|execute|launch {file}"),
+            "run scripts. It can show one, and make it executable",
+        ),
+    ];
+    limits.iter().find(|(patterns, _)| scan.peek(patterns).is_some()).map(|(_, limit)| *limit)
+}
+
+/// `readings` are in order, best first, and none is whole.
+pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> Failure {
+    let scan = Scan::new(sentence, clauses.remarks);
+    let best = readings.first();
+    let left = best
+        .map_or(scan.free() - sentence.little - clauses.idle - sentence.meaning("asking"), |best| {
+            best.unexplained
+        });
+    let tells_a_story = clauses.all.iter().all(|clause| matches!(clause.mood, Mood::Story | Mood::Fragment))
+        && clauses.all.iter().any(|it| it.mood == Mood::Story);
+    let changes = sentence.meaning("changing").touches(scan.free());
+    if tells_a_story && changes {
+        return Stop::NotAnOrder.into();
+    }
+    if scan.says(pattern!("^ opener? undo")) {
+        return unable(
+            "“undo that” takes back the last change that OTerminus made, and `undo list` shows them all.",
         );
     }
-    if has(leftover, "then") {
-        return decline(Decision::Unplanned, "This has two steps. Ask for one at a time.");
+    if let Some(limit) = beyond(&scan).filter(|_| left.any() || best.is_none_or(|best| best.writes)) {
+        return Failure {
+            offers: Vec::from_iter(files_in_question(&scan)),
+            ..unable(format!("OTerminus does not {limit}."))
+        };
     }
-    let mut decline = if has(leftover, "delete|kill") {
-        decline(
-            Decision::Unplanned,
-            "English never removes data or stops a program. Type the command if you mean it.",
-        )
-    } else if leftover != 0 {
-        // If some words are unknown, the rest may be left over only because of them.
-        let unknown =
-            set_of(positions(leftover & !sentence.known).filter(|at| sentence.place(*at).is_none()));
-        let words: Vec<String> = positions(if unknown == 0 { leftover } else { unknown })
-            .take(8)
-            .map(|at| format!("“{}”", sentence.tokens[at].text))
-            .collect();
-        decline(
-            Decision::Unplanned,
-            format!("Not understood here: {}. Reword the request, or type the command.", words.join(", ")),
-        )
-    } else if candidates.is_empty() {
-        decline(Decision::Unplanned, "This does not say what to do, or to which file.")
-    } else {
-        decline(Decision::Ambiguous, "This could mean more than one thing.")
-    };
-    decline.reasons.extend(candidates.first().and_then(|best| best.cause).map(String::from));
-    let is_near = |candidate: &&Candidate| {
-        let drops_limit = has(candidate.leftover, "not|without|then|delete|kill")
-            || (candidate.leftover & sentence.known).count_ones() > 1;
-        candidate.leftover.count_ones() <= MAX_LEFTOVER.min(candidate.weight)
-            && !(candidate.writes && drops_limit)
-    };
-    decline.suggestions = offers(sentence, candidates.iter().filter(is_near));
-    decline
-}
-
-/// The distinct plans among these.
-pub fn offers<'a>(sentence: &Sentence, candidates: impl Iterator<Item = &'a Candidate>) -> Vec<Proposal> {
-    let mut seen = Vec::new();
-    let mut is_new = |proposal: &Proposal| {
-        let stages = proposal.stages().map(|stage| stage.write());
-        let line: Vec<_> = stages
-            .map(|stage| (stage.form.title(), quote_line(&stage.words(sentence.site.platform))))
-            .collect();
-        !seen.contains(&line) && {
-            seen.push(line);
-            true
+    if scan.says(pattern!(
+        "^ opener? opener? alter",
+        "alter|sort it|this|that|them|things? out|up",
+        "delete|move vague entry|file"
+    )) && best.is_none_or(|best| best.doubt.is_none() || left.any())
+    {
+        return vague(&scan);
+    }
+    if let Some(stop) =
+        guard::dropped(sentence, clauses, left).filter(|stop| changes || matches!(stop, Stop::Condition(_)))
+    {
+        return Failure { offers: Vec::from_iter(files_in_question(&scan)), ..stop.into() };
+    }
+    match best.and_then(|best| Some((best, best.doubt.clone()?))).filter(|_| !left.any()) {
+        Some((best, Doubt::Guess(why))) => {
+            Failure { offers: vec![best.meaning.clone()], ..Failure::new(Decision::Ambiguous, why) }
         }
-    };
-    candidates
-        .filter_map(|candidate| candidate.propose(|words| sentence.words(words)).ok())
-        .filter(|it| is_new(it))
-        .take(5)
-        .collect()
+        Some((_, Doubt::Open(why))) => {
+            Failure::new(Decision::Ambiguous, format!("Something is missing. {why}"))
+        }
+        Some((_, Doubt::Unable(why))) => unable(why),
+        None if left.any() && !(left - sentence.meaning("vague")).any() => Failure {
+            offers: Vec::from_iter(files_in_question(&scan)),
+            ..Failure::new(
+                Decision::Ambiguous,
+                format!("“{}” could mean many things. Give a name, a size or an age.", sentence.text(left)),
+            )
+        },
+        None => not_understood(&scan, readings, left, changes),
+    }
 }
 
-/// Safe ways to see what is here.
-fn first_looks(sentence: &Sentence) -> Vec<Proposal> {
-    let looks: [&[Role]; 3] =
-        [&[Role::ListLong, Role::ListHidden], &[Role::ListLong, Role::ListBySize], &[Role::Measure]];
-    let candidates = looks.iter().filter_map(|roles| {
-        let mut reading = Reading::new(sentence, 0);
-        reading.stage(roles[0], "", 0)?;
-        roles[1..].iter().try_for_each(|role| reading.add(*role, "", 0))?;
-        Candidate::new(reading)
-    });
-    offers(sentence, candidates.collect::<Vec<_>>().iter())
+fn not_understood(scan: &Scan, readings: &[Reading], left: Words, changes: bool) -> Failure {
+    let sentence = scan.sentence;
+    // If some words are unknown, the rest may be left over only because of them.
+    let unknown = (left - sentence.known).filter(|at| sentence.place(at).is_none());
+    let words = if unknown.any() { unknown } else { left };
+    let quoted: Vec<_> =
+        words.iter().take(MAX_WORDS_QUOTED).map(|at| format!("“{}”", sentence.tokens[at].text)).collect();
+    let reason = match quoted.is_empty() {
+        true => "This does not say what to do, or to which file.".into(),
+        false if changes => format!(
+            "Not understood here: {}. Files can be picked by name, kind, size, age, mode and the text that they hold.",
+            quoted.join(", ")
+        ),
+        false => format!(
+            "Not understood here: {}. Try other words, or `examples` for what can be asked.",
+            quoted.join(", ")
+        ),
+    };
+    // A change is never offered with words left out. A look at its files is.
+    let is_near = |it: &&Reading| {
+        !it.writes
+            && it.unexplained.count() <= MAX_UNEXPLAINED.min((it.taken - sentence.little).count())
+            && !it.unexplained.touches(sentence.meaning("not|without|changing|beyond"))
+    };
+    let near = readings.iter().filter(is_near).map(|it| it.meaning.clone());
+    let offers = near.chain(files_in_question(scan).filter(|_| changes)).collect();
+    let drops_a_negation = changes && left.touches(sentence.meaning("not|without|keep"));
+    Failure { decision: Decision::Unplanned, reason, offers, is_final: drops_a_negation }
+}
+
+/// A list of the files that a request speaks of, as far as that was understood.
+fn files_in_question(scan: &Scan) -> Option<Meaning> {
+    let noun = files::read(&mut scan.clone(), Role::Question)?;
+    (noun.files.is_narrowed() && noun.number.is_some()).then_some(Meaning::Files(noun.files, Answer::Names))
+}
+
+/// "Tidy up this folder" gets the looks that people start with.
+fn vague(scan: &Scan) -> Failure {
+    const BIGGEST: u64 = 10;
+    const YEAR: u64 = 365 * super::slots::amounts::DAY;
+    let places = scan.peek(pattern!("{folder}")).map(|found| found.texts()).unwrap_or_default();
+    let here = Files { places, entry: Some(Entry::File), reach: Some(Reach::Deep), ..Files::default() };
+    let looks = [
+        Files { order: Some(Order::Largest), limit: Some(Limit::First(BIGGEST)), ..here.clone() },
+        Files { tests: vec![Test::Older(Moment::MinutesAgo(YEAR))], ..here.clone() },
+        Files { tests: vec![Test::Empty], entry: Some(Entry::Any), ..here },
+    ];
+    let reason = "This does not say what to change, or how. Look first at the biggest, the old or the empty files, then say “delete them” or “move them to …”.";
+    Failure {
+        offers: looks.into_iter().map(|files| Meaning::Files(files, Answer::Names)).collect(),
+        ..Failure::new(Decision::Ambiguous, reason)
+    }
 }

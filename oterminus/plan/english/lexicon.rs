@@ -15,6 +15,13 @@ pub fn meanings(word: &str) -> &'static [&'static str] {
     VOCABULARY.get(word).copied().unwrap_or_default()
 }
 
+/// Whether some form of a lower-case word has one of these meanings, which `|` separates.
+pub fn is(word: &str, wanted: &str) -> bool {
+    let has =
+        |form: &&str| wanted.split('|').any(|meaning| meaning == *form || meanings(form).contains(&meaning));
+    forms(word).iter().any(has)
+}
+
 /// The known words that this lower-case word is, or is an inflection of.
 pub fn forms(word: &str) -> Vec<&'static str> {
     let mut forms = Vec::from_iter(known(word));
@@ -23,10 +30,7 @@ pub fn forms(word: &str) -> Vec<&'static str> {
             continue;
         };
         // "notes" is not a form of "not".
-        forms.extend(
-            known(&[stem, base].concat())
-                .filter(|stem| !["not", "the", "for", "can", "and", "her", "his"].contains(stem)),
-        );
+        forms.extend(known(&[stem, base].concat()).filter(|stem| !is_uninflected(stem)));
         // "zipped", "running"
         if let [.., before, last] = stem.as_bytes()
             && before == last
@@ -37,6 +41,11 @@ pub fn forms(word: &str) -> Vec<&'static str> {
         }
     }
     forms
+}
+
+fn is_uninflected(word: &str) -> bool {
+    meanings(word).iter().any(|meaning| ["filler", "not"].contains(meaning))
+        || ["for", "and", "out", "new", "not"].contains(&word)
 }
 
 /// The forms of the known word one slip away. The likeliest slips are tried first, and a wrong

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::sentence::Sentence;
 use super::slots;
-use super::words::{Mask, Positions, span};
+use super::words::Words;
 use crate::registry::{Class, Field, Item, Part, Pattern};
 
 /// Bounds the backtracking, so that a request's time grows with its length and no faster.
@@ -15,20 +15,20 @@ pub struct Filled {
     pub field: Option<usize>,
     pub class: Option<Class>,
     pub text: String,
-    pub words: Mask,
+    pub words: Words,
 }
 
 #[derive(Clone, Default)]
 pub struct Match {
     /// All that it took, and the part of that which filled slots.
-    pub words: Mask,
-    pub slots: Mask,
+    pub words: Words,
+    pub slots: Words,
     pub values: Vec<Filled>,
 }
 
 impl Match {
-    pub fn texts(&self, class: Class) -> impl Iterator<Item = &str> {
-        self.values.iter().filter(move |value| value.class == Some(class)).map(|value| value.text.as_str())
+    pub fn texts(&self) -> Vec<String> {
+        self.values.iter().map(|value| value.text.clone()).collect()
     }
 
     pub fn text(&self) -> String {
@@ -47,9 +47,9 @@ pub struct Scope<'a> {
     pub sentence: &'a Sentence<'a>,
     /// What the pattern's slots refer to. The general grammar has none.
     pub fields: &'static [Field],
-    pub taken: Mask,
+    pub taken: Words,
     /// Remarks that are set aside, which even an absent part does not see.
-    pub aside: Mask,
+    pub aside: Words,
 }
 
 impl Scope<'_> {
@@ -66,8 +66,11 @@ impl Scope<'_> {
         let mut found = Vec::new();
         let mut keep = |candidate: &Match| {
             // A path's words are no part of a phrase: "My Documents" is not a file.
-            let paths =
-                if self.fields.is_empty() || absent.is_empty() { 0 } else { self.sentence.path_words() };
+            let paths = if self.fields.is_empty() || absent.is_empty() {
+                Words::NONE
+            } else {
+                self.sentence.path_words()
+            };
             let rest = Self { taken: candidate.slots | paths, ..self };
             if !absent.iter().any(|part| rest.walk(&[part], &mut |_| Break(()))) {
                 found.push(candidate.clone());
@@ -80,6 +83,18 @@ impl Scope<'_> {
 
     pub fn first(self, pattern: &Pattern) -> Option<Match> {
         self.matches(pattern, 1).pop()
+    }
+
+    /// The way in which a pattern of one part fits from this word on.
+    pub fn starting_at(self, pattern: &Pattern, at: usize) -> Option<Match> {
+        let mut found = None;
+        let visit = &mut |candidate: &Match| {
+            found = Some(candidate.clone());
+            Break(())
+        };
+        let rest = Rest { items: pattern.0.first()?.items, parts: &[] };
+        _ = Walk { scope: self, so_far: Match::default(), steps: 0, visit }.items(rest, at, false);
+        found
     }
 
     /// Whether the walk was stopped.
@@ -114,8 +129,8 @@ impl Walk<'_, '_> {
         if self.steps > STEPS_PER_WORD * self.scope.sentence.len().max(20) { Break(()) } else { Continue(()) }
     }
 
-    fn is_free(&self, words: Mask) -> bool {
-        words & (self.scope.taken | self.scope.aside | self.so_far.words) == 0
+    fn is_free(&self, words: Words) -> bool {
+        !words.touches(self.scope.taken | self.scope.aside | self.so_far.words)
     }
 
     /// Once a part has `begun`, fillers may come between its items.
@@ -126,12 +141,12 @@ impl Walk<'_, '_> {
         match item {
             Item::Gap => (at..=sentence.len()).try_for_each(|at| self.items(rest, at, false)),
             Item::Start if at == 0 => self.items(rest, at, true),
-            Item::End if span(at..sentence.len()) & !skippable == 0 => self.items(rest, at, begun),
+            Item::End if !(Words::span(at..sentence.len()) - skippable).any() => self.items(rest, at, begun),
             Item::Start | Item::End => Continue(()),
             Item::Words(_) | Item::Slot { .. } => {
                 for start in at..sentence.len() {
                     self.item(item, rest, start)?;
-                    if !begun || !skippable.has(start) {
+                    if !begun || !skippable.has(start) || self.scope.taken.has(start) {
                         break;
                     }
                 }
@@ -150,11 +165,11 @@ impl Walk<'_, '_> {
         match *item {
             Item::Words(choices) => {
                 let ends = choices.iter().filter_map(|choice| self.scope.sentence.end_of(choice, at));
-                let Some(end) = ends.filter(|end| span(at..*end) & closed == 0).max() else {
+                let Some(end) = ends.filter(|end| !Words::span(at..*end).touches(closed)).max() else {
                     return Continue(());
                 };
                 let before = self.so_far.words;
-                self.so_far.words |= span(at..end);
+                self.so_far.words |= Words::span(at..end);
                 let flow = self.items(rest, end, true);
                 self.so_far.words = before;
                 flow
@@ -175,10 +190,10 @@ impl Walk<'_, '_> {
     ) -> ControlFlow<()> {
         let sentence = self.scope.sentence;
         let declared = field.and_then(|field| self.scope.fields.get(field));
-        let lists = [Class::Existing, Class::File, Class::Folder, Class::Kind, Class::Glob];
+        let lists = [Class::Existing, Class::File, Class::Folder];
         let is_many = declared.map_or(class.is_some_and(|class| lists.contains(&class)), |field| field.many);
         for (texts, end) in slots::read(sentence, class, declared, at) {
-            let words = span(from..end);
+            let words = Words::span(from..end);
             if !self.is_free(words) {
                 continue;
             }
@@ -191,8 +206,8 @@ impl Walk<'_, '_> {
             }
             self.items(rest, end, true)?;
             self.so_far.values.truncate(length);
-            self.so_far.words &= !words;
-            self.so_far.slots &= !words;
+            self.so_far.words = self.so_far.words - words;
+            self.so_far.slots = self.so_far.slots - words;
         }
         Continue(())
     }

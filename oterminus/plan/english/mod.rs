@@ -1,37 +1,46 @@
 //! English, with no model.
 //!
-//! A request becomes a `Sentence`. The packs' phrases (`frames`) and the general grammar of files
-//! and of lines each give readings of it. The reading that accounts for every word, and explains
-//! the most of them, is the plan.
+//! 1. **Tag.** `sentence` gives each word its meanings, and `slots` finds paths, amounts and dates.
+//! 2. **Parse.** `steps` and `clauses` cut the request up. `phrases`, `files`, `lines` and `follow`
+//!    each give readings of a step, as a [`Meaning`].
+//! 3. **Rank.** `rank` orders them by the words that they pass over.
+//! 4. **Guard.** `guard` stops a change that the words do not plainly order.
+//! 5. **Lower.** The packs turn the meaning into commands. Nothing here knows a program's syntax.
 
-mod candidate;
+mod clauses;
 mod decline;
-mod frames;
-mod grammar;
-mod leftover;
+mod files;
+mod follow;
+mod guard;
 pub(super) mod lexicon;
+mod lines;
 mod matcher;
-mod mood;
-mod reading;
-mod remarks;
+mod phrases;
+mod rank;
+mod referents;
+mod scan;
 mod sentence;
 mod slots;
+mod steps;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod words;
 
-use std::cmp::Reverse;
 use std::ffi::OsString;
 
-use candidate::Candidate;
-use reading::Reading;
-use remarks::Remarks;
-use sentence::{MAX_WORDS, Sentence};
-use slots::{kinds, places};
-use words::Mask;
+use oterminus_macros::pattern;
 
-use super::{Decision, Decline, Origin, Plan, Question};
+use self::decline::Failure;
+use self::scan::Scan;
+use self::sentence::Sentence;
+use self::slots::places;
+use self::words::{MAX_WORDS, Words};
+use super::{Decision, Decline, Draft, Origin, Plan, Proposal};
 use crate::context::Context;
-use crate::registry::{Fault, Site, Use};
+use crate::meaning::{Meaning, Referents};
+use crate::packs;
+use crate::registry::Site;
 
 /// What one word says about whether a line is English.
 #[derive(PartialEq)]
@@ -47,96 +56,90 @@ pub fn wording(word: &str) -> Wording {
         return Wording::Other;
     }
     let word = word.trim_end_matches([',', '?', '!']).to_lowercase();
-    let is_little = word.len() > 1
-        && lexicon::meanings(&word).iter().any(|meaning| ["filler", "joint"].contains(meaning));
+    let is_little =
+        word.len() > 1 && lexicon::meanings(&word).iter().any(|it| ["filler", "joint", "wish"].contains(it));
     match () {
         _ if is_little => Wording::Little,
-        _ if !lexicon::forms(&word).is_empty() || kinds::patterns(&word, false).is_some() => Wording::Known,
+        _ if !lexicon::forms(&word).is_empty() || packs::sorts(&word, false).is_some() => Wording::Known,
         _ => Wording::Other,
     }
 }
 
 pub fn plan(request: &str, context: &Context) -> Plan {
-    let Some(mut sentence) = Sentence::new(request, &context.site) else {
+    let site = &context.site;
+    let tokens = tokens::split(request, |word| site.exists(word));
+    if tokens.len() > MAX_WORDS {
         let reason = format!("A request in English has at most {MAX_WORDS} words.");
         return Err(Decline::new(Decision::Unplanned, Origin::Builtin, reason).into());
-    };
-    if sentence.len() == 0 {
-        return Err(decline::explain(&sentence, &[]));
     }
-    if let Some(decline) = decline::negated(&sentence).or_else(|| decline::tidying(&sentence)) {
-        return Err(decline);
+    let steps = steps::read(&tokens, site, &context.conversation.recall(site))
+        .map_err(|failure| declined(failure, site))?;
+    let mut draft = Draft::default();
+    for step in steps {
+        draft.steps.extend(step.commands);
+        draft.reasoning.extend(step.reasoning);
+        draft.warnings.extend(step.warnings);
+        draft.referents = step.referents;
     }
-    // Each step is bolder than the last, and is taken only if no reading is whole yet.
-    let mut candidates = read(&sentence, 0);
-    if !candidates.iter().any(|it| it.is_whole() && !it.is_strained) {
-        sentence.start_guessing();
-        candidates.extend(read(&sentence, 0));
-    }
-    if !candidates.iter().any(Candidate::is_whole) {
-        let remarks = Remarks::new(&sentence);
-        candidates.splice(..0, remarks.asides.iter().flat_map(|aside| read(&sentence, *aside)));
-        candidates.iter_mut().for_each(|candidate| candidate.forgive(&remarks));
-    }
-    candidates.sort_by_key(|it| (it.leftover.count_ones() + u32::from(it.is_doubtful), Reverse(it.weight)));
-    choose(&sentence, candidates)
+    draft.propose()
 }
 
-fn read(sentence: &Sentence, aside: Mask) -> Vec<Candidate> {
-    let blank = Reading::new(sentence, aside);
-    let mut candidates: Vec<_> = frames::read(&blank).into_iter().filter_map(Candidate::new).collect();
-    // No later reading can better one that has a use for every word.
-    let is_open = |candidates: &[Candidate]| !candidates.iter().any(|it| it.is_whole() && it.uses_every_word);
-    if is_open(&candidates) {
-        candidates.extend(grammar::read(&blank).filter_map(Candidate::new));
-    }
-    if is_open(&candidates) {
-        candidates.extend(grammar::read_as_search(blank).and_then(Candidate::new));
-    }
-    candidates
-}
-
-fn choose(sentence: &Sentence, mut candidates: Vec<Candidate>) -> Plan {
-    let Some(best) = candidates.first().filter(|best| best.is_whole()) else {
-        return Err(decline::explain(sentence, &candidates));
-    };
-    match best.propose(|words| sentence.words(words)) {
-        Ok(proposal) => Ok(proposal),
-        Err(Fault::Invalid(reason)) => Err(Decline::new(Decision::Rejected, Origin::Builtin, reason).into()),
-        Err(Fault::Missing(form, field)) => {
-            let question = Question { stages: best.stages.clone(), field };
-            let mut decline = Decline::new(
-                Decision::Ambiguous,
-                Origin::Builtin,
-                format!("Something is missing. {}", question.prompt()),
-            );
-            if form.fields[field].path_use() == Some(Use::UnpackInto) {
-                candidates[0].stages[0].push(field, ".");
-                decline.suggestions = decline::offers(sentence, candidates.iter().take(1));
-            }
-            decline.question = Some(question);
-            Err(decline.into())
+fn declined(Failure { decision, reason, offers, is_final }: Failure, site: &Site) -> Box<Decline> {
+    let mut offered: Vec<&Meaning> = Vec::new();
+    let distinct = offers.iter().filter(|meaning| {
+        !offered.contains(meaning) && {
+            offered.push(meaning);
+            true
         }
+    });
+    let offer = |meaning: &Meaning| -> Option<Proposal> {
+        let (steps, referents) =
+            (packs::lower(meaning, site).ok()?, referents::after(meaning, &Referents::default(), site));
+        Draft { steps, referents, ..Draft::default() }.propose().ok()
+    };
+    Decline {
+        suggestions: distinct.filter_map(offer).collect(),
+        is_final,
+        ..Decline::new(decision, Origin::Builtin, reason)
     }
+    .into()
+}
+
+/// "Undo that", "oops, take it back".
+pub fn asks_to_undo(request: &str, site: &Site) -> bool {
+    let (tokens, referents) = (tokens::split(request, |_| false), Referents::default());
+    if !tokens.iter().any(|token| ["undo", "revert", "back", "reverse"].contains(&token.lower.as_str()))
+        || tokens.len() > MAX_WORDS
+    {
+        return false;
+    }
+    let sentence = Sentence::new(&tokens, site, &referents);
+    let mut scan = Scan::new(&sentence, Words::NONE);
+    let undoes = scan.flag(pattern!(
+        "undo|revert last? change|one|step|thing|what_you_did|what_you_just_did?",
+        "take|put it|that|them|those back",
+        "reverse that"
+    ));
+    undoes && !(scan.free() - sentence.fillers - sentence.meaning("opener|no|oops|wait")).any()
+}
+
+/// Whether a request has a word that points at an earlier answer.
+pub fn points_back(request: &str) -> bool {
+    tokens::split(request, |_| false)
+        .iter()
+        .any(|token| ["them", "those", "these", "ones", "same"].contains(&token.lower.as_str()))
 }
 
 /// The value that an answer gives: for a path, "the docs folder" is `docs`.
 pub fn answer(text: &str, is_path: bool, site: &Site) -> OsString {
-    let Some(sentence) = Sentence::new(text, site) else { return text.into() };
+    let (tokens, referents) = (tokens::split(text, |word| site.exists(word)), Referents::default());
+    let sentence = Sentence::new(&tokens[..tokens.len().min(MAX_WORDS)], site, &referents);
     let start = (0..sentence.len()).find(|at| !sentence.is_little(*at) || sentence.place(*at).is_some());
-    let place =
-        start.and_then(|at| sentence.place(at)).filter(|place| is_path && place.end == sentence.len());
-    match (place, &sentence.tokens[..]) {
+    let place = start.and_then(|at| sentence.place(at)).filter(|place| is_path && place.end == tokens.len());
+    match (place, &tokens[..]) {
         (Some(place), _) => place.path.as_str().into(),
         (None, [only]) if only.quoted => only.text.as_str().into(),
         _ if is_path => places::with_home(text.trim(), &site.home).into(),
         _ => text.trim().into(),
     }
-}
-
-/// Whether the request asks for a change and names nothing to change.
-pub fn changes_something_unnamed(request: &str, decline: &Decline, context: &Context) -> bool {
-    decline.decision == Decision::Ambiguous
-        && (decline.question.is_some()
-            || Sentence::new(request, &context.site).is_some_and(|it| decline::is_vague_change(&it)))
 }

@@ -3,195 +3,133 @@
 use std::cell::OnceCell;
 
 use super::lexicon;
-use super::slots::kinds;
 use super::slots::places::Place;
-use super::tokens::{self, Token};
-use super::words::{Mask, Positions, positions, set_of, span};
+use super::tokens::Token;
+use super::words::Words;
+use crate::meaning::Referents;
+use crate::packs;
 use crate::registry::Site;
 
-pub const MAX_WORDS: usize = 120;
 const LONGEST_IDIOM: usize = 5;
 
-/// A word or meaning that some run of the request's words stands for.
-struct Sense {
-    name: &'static str,
-    at: usize,
-    end: usize,
-}
-
-/// How some names begin: a bit for each first two letters. It rules most choices out with no search.
-#[derive(Clone, Default)]
-struct Initials([u32; 32]);
-
-impl Initials {
-    /// A name of one letter counts as the start of a `run_of_words`.
-    fn place(name: &str) -> (usize, u32) {
-        let letter = |at: usize| name.as_bytes().get(at).unwrap_or(&b'_') % 32;
-        (letter(0).into(), 1 << letter(1))
-    }
-
-    fn add(&mut self, name: &str) {
-        let (row, bit) = Self::place(name);
-        self.0[row] |= bit;
-    }
-
-    fn admit(&self, choice: &str) -> bool {
-        let (row, bit) = Self::place(choice);
-        self.0[row] & bit != 0
-    }
-}
+/// A word or meaning that a run of the request's words stands for, and where the run ends.
+type Sense = (&'static str, usize);
 
 pub struct Sentence<'a> {
     pub site: &'a Site,
-    pub tokens: Vec<Token>,
-    /// Sorted by name.
-    senses: Vec<Sense>,
-    /// Of all the senses, and of those that start at each word.
-    initials: Initials,
-    initials_at: Vec<Initials>,
+    pub referents: &'a Referents,
+    pub tokens: &'a [Token],
+    /// Those that start at each word.
+    senses: Vec<Vec<Sense>>,
+    /// Each name with its words, in the order of `key`.
+    index: Vec<(&'static str, Words)>,
     /// Words that the vocabulary has as they were typed, and those that it has once corrected.
-    pub known: Mask,
-    pub corrected: Mask,
-    pub fillers: Mask,
+    pub known: Words,
+    pub corrected: Words,
+    pub fillers: Words,
     /// Fillers and prepositions.
-    pub little: Mask,
-    pub asking: Mask,
+    pub little: Words,
     /// Whether a name that is not on disk as typed may be completed, looked for below, or taken on trust.
     pub guesses: bool,
-    pub(super) figures: OnceCell<Mask>,
-    /// For each word, the path on disk that starts there, looked for when first wanted.
+    /// For each word, the path that starts there, looked for when first wanted.
     pub(super) places: Vec<OnceCell<Option<Place>>>,
+    /// The same, for the path that a pronoun stands for.
+    pub(super) antecedents: Vec<OnceCell<Option<Place>>>,
+}
+
+/// Lengths are compared faster than letters.
+fn key(name: &str) -> (usize, &str) {
+    (name.len(), name)
 }
 
 impl<'a> Sentence<'a> {
-    /// `None` if the request has too many words.
-    pub fn new(request: &str, site: &'a Site) -> Option<Self> {
-        let tokens = tokens::split(request, |word| site.exists(word));
-        if tokens.len() > MAX_WORDS {
-            return None;
-        }
-        let (mut senses, mut known, mut corrected) = (Vec::new(), 0, 0);
-        let mut add = |name: &'static str, at: usize, end: usize| {
-            senses.extend([name].iter().chain(lexicon::meanings(name)).map(|name| Sense { name, at, end }));
-        };
-        let mut all_forms = Vec::new();
+    pub fn new(tokens: &'a [Token], site: &'a Site, referents: &'a Referents) -> Self {
+        let (mut known, mut corrected) = (Words::NONE, Words::NONE);
+        let mut forms = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
-            let mut forms = if token.quoted { Vec::new() } else { lexicon::forms(&token.lower) };
-            if !forms.is_empty() {
-                known |= 1 << at;
-            } else if could_be_a_typo(&tokens, at) && !site.exists(&token.text) {
-                forms = lexicon::corrected(&token.lower);
-                corrected |= Mask::from(!forms.is_empty()) << at;
+            let mut own = if token.quoted { Vec::new() } else { lexicon::forms(&token.lower) };
+            if !own.is_empty() {
+                known |= Words::one(at);
+            } else if could_be_a_typo(tokens, at) && !site.exists(&token.text) {
+                own = lexicon::corrected(&token.lower);
+                corrected |= Words::one(at).filter(|_| !own.is_empty());
             }
-            forms.iter().for_each(|form| add(form, at, at + 1));
-            if !token.quoted && !forms.contains(&token.lower.as_str()) {
-                all_forms.push([token.lower.as_str()].into_iter().chain(forms).collect());
-            } else {
-                all_forms.push(forms);
+            forms.push(own);
+        }
+        let (mut senses, mut index) = (Vec::new(), Vec::new());
+        for at in 0..tokens.len() {
+            let idioms = idioms(tokens, &forms, at);
+            known |= idioms.iter().map(|(_, end)| Words::span(at..*end)).collect();
+            let mut own = Vec::new();
+            for (word, end) in forms[at].iter().map(|form| (*form, at + 1)).chain(idioms) {
+                own.extend([word].iter().chain(lexicon::meanings(word)).map(|name| (*name, end)));
             }
+            index.extend(own.iter().map(|(name, end)| (*name, Words::span(at..*end))));
+            senses.push(own);
         }
-        // An idiom's first and last words may be inflected.
-        let mut idiom = String::new();
-        for (at, firsts) in all_forms.iter().enumerate() {
-            for first in firsts {
-                idiom.clear();
-                idiom.push_str(first);
-                for next in (at + 1..tokens.len()).take(LONGEST_IDIOM - 1) {
-                    if tokens[next].quoted || tokens[next - 1].pause {
-                        break;
-                    }
-                    idiom.push('_');
-                    let stem = idiom.len();
-                    for last in &all_forms[next] {
-                        idiom.push_str(last);
-                        if let Some(name) = lexicon::known(&idiom) {
-                            add(name, at, next + 1);
-                            known |= span(at..next + 1);
-                        }
-                        idiom.truncate(stem);
-                    }
-                    idiom.push_str(&tokens[next].lower);
-                }
-            }
-        }
-        senses.sort_unstable_by_key(|sense| (sense.name.len(), sense.name, sense.at, !sense.end));
-        senses.dedup_by_key(|sense| (sense.name, sense.at, sense.end));
-        let (mut initials, mut initials_at) = (Initials::default(), vec![Initials::default(); tokens.len()]);
-        for sense in &senses {
-            initials.add(sense.name);
-            initials_at[sense.at].add(sense.name);
-        }
-        let places = tokens.iter().map(|_| OnceCell::new()).collect();
-        let mut sentence = Self {
+        index.sort_unstable_by_key(|(name, _)| key(name));
+        let (places, none) = (vec![OnceCell::new(); tokens.len()], Words::NONE);
+        let (fillers, little, guesses, antecedents) = (none, none, false, places.clone());
+        let sentence = Self {
             site,
+            referents,
             tokens,
             senses,
-            initials,
-            initials_at,
+            index,
             known,
             corrected,
-            fillers: 0,
-            little: 0,
-            asking: 0,
-            guesses: false,
-            figures: OnceCell::new(),
+            fillers,
+            little,
+            guesses,
             places,
+            antecedents,
         };
-        sentence.fillers = sentence.meaning("filler");
-        sentence.little = sentence.fillers | sentence.meaning("joint");
-        let leading = sentence.meaning("leading");
-        let is_verb = |at: &usize| {
-            (sentence.clause(*at) & span(0..*at) & !sentence.fillers == 0 || sentence.follows(*at, "to|and"))
-                && !sentence.follows(*at, "the|my|all|any")
-        };
-        let verbs = set_of(positions(leading).filter(is_verb));
-        sentence.asking = sentence.meaning("asking") | verbs;
-        sentence.known &= !leading | verbs;
-        Some(sentence)
+        Self { fillers: sentence.meaning("filler"), little: sentence.meaning("filler|joint"), ..sentence }
     }
 
     pub fn start_guessing(&mut self) {
         self.guesses = true;
         self.places.fill(OnceCell::new());
+        self.antecedents.fill(OnceCell::new());
     }
 
     pub fn len(&self) -> usize {
         self.tokens.len()
     }
 
-    pub fn all(&self) -> Mask {
-        span(0..self.len())
+    pub fn all(&self) -> Words {
+        Words::span(0..self.len())
     }
 
-    fn senses(&self, name: &str) -> impl Iterator<Item = &Sense> {
-        let first = self.senses.partition_point(|sense| (sense.name.len(), sense.name) < (name.len(), name));
-        self.senses[first..].iter().take_while(move |sense| sense.name == name)
+    /// The word in lower case, unless it is quoted or there is none.
+    pub fn lower(&self, at: usize) -> &str {
+        self.tokens.get(at).filter(|token| !token.quoted).map_or("", |token| &token.lower)
+    }
+
+    fn runs(&self, name: &str) -> impl Iterator<Item = Words> {
+        let first = self.index.partition_point(|(own, _)| key(own) < key(name));
+        self.index[first..].iter().take_while(move |(own, _)| *own == name).map(|(_, words)| *words)
     }
 
     /// The words that have any of these meanings, which `|` separates.
-    pub fn meaning(&self, names: &str) -> Mask {
-        names
-            .split(['|'])
-            .flat_map(|name| self.senses(name))
-            .fold(0, |mask, sense| mask | span(sense.at..sense.end))
+    pub fn meaning(&self, names: &str) -> Words {
+        names.split('|').flat_map(|name| self.runs(name)).collect()
     }
 
-    /// Where a word, a meaning or a `run_of_words` that starts at `at` ends.
+    /// Where a word, a meaning or a `run_of_words` that starts at `at` ends, at the latest.
     pub fn end_of(&self, choice: &str, at: usize) -> Option<usize> {
-        if !self.initials_at.get(at)?.admit(choice) {
-            return None;
-        }
-        let whole = |name, at| self.senses(name).find(|sense| sense.at == at).map(|sense| sense.end);
-        whole(choice, at).or_else(|| {
-            let (first, rest) = choice.split_once('_')?;
-            let mut ends = self.senses(first).filter(|sense| sense.at == at);
-            ends.find_map(|sense| self.end_of(rest, sense.end))
-        })
+        let alike =
+            self.senses.get(at)?.iter().filter(|(name, _)| name.bytes().next() == choice.bytes().next());
+        let ends = alike.filter_map(|(name, end)| match choice.strip_prefix(name)? {
+            "" => Some(*end),
+            rest => self.end_of(rest.strip_prefix('_')?, *end),
+        });
+        ends.max()
     }
 
     /// Whether any of these choices, which `|` separates, starts at this word.
     pub fn is(&self, at: usize, choices: &str) -> bool {
-        choices.split(['|']).any(|choice| self.end_of(choice, at).is_some())
+        choices.split('|').any(|choice| self.end_of(choice, at).is_some())
     }
 
     /// Whether one starts at the word before it.
@@ -199,36 +137,60 @@ impl<'a> Sentence<'a> {
         at > 0 && self.is(at - 1, choices)
     }
 
+    /// Whether one starts at the last word before it that is no filler.
+    pub fn comes_after(&self, at: usize, choices: &str) -> bool {
+        (Words::span(0..at) - self.fillers).iter().next_back().is_some_and(|before| self.is(before, choices))
+    }
+
     /// A quick test that rules most phrases out.
     pub fn may_hold(&self, choice: &str) -> bool {
-        let has = |name| self.senses(name).next().is_some();
-        self.initials.admit(choice)
-            && (has(choice) || choice.split_once('_').is_some_and(|(first, _)| has(first)))
+        let has = |name| self.runs(name).next().is_some();
+        has(choice) || choice.split_once('_').is_some_and(|(first, _)| has(first))
     }
 
     /// Whether the word was typed as a filler or preposition, and not corrected into one.
     pub fn is_little(&self, at: usize) -> bool {
-        (self.little & !self.corrected).has(at)
-    }
-
-    /// The words between the pauses on either side of this one.
-    pub fn clause(&self, at: usize) -> Mask {
-        let start = (0..at.min(self.len()))
-            .rev()
-            .find(|before| self.tokens[*before].pause)
-            .map_or(0, |before| before + 1);
-        let end =
-            (at..self.len()).find(|after| self.tokens[*after].pause).map_or(self.len(), |after| after + 1);
-        span(start..end)
+        (self.little - self.corrected).has(at)
     }
 
     pub fn is_known(&self, at: usize) -> bool {
         self.known.has(at)
     }
 
-    pub fn words(&self, mask: Mask) -> String {
-        positions(mask).map(|at| self.tokens[at].text.as_str()).collect::<Vec<_>>().join(" ")
+    pub fn is_plural(&self, at: usize) -> bool {
+        let word = self.lower(at);
+        word.ends_with('s')
+            && !word.ends_with("ss")
+            && !packs::is_extension(word.trim_start_matches(['*', '.']))
     }
+
+    pub fn text(&self, words: Words) -> String {
+        words.iter().map(|at| self.tokens[at].text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The idioms that start at a word. Their first and last words may be inflected.
+fn idioms(tokens: &[Token], forms: &[Vec<&'static str>], at: usize) -> Vec<Sense> {
+    let spellings = |at: usize| {
+        let typed = Some(tokens[at].lower.as_str()).filter(|word| !forms[at].contains(word));
+        typed.into_iter().chain(forms[at].iter().copied()).filter(move |_| !tokens[at].quoted)
+    };
+    let mut found = Vec::new();
+    for first in spellings(at) {
+        let mut idiom = String::from(first);
+        for next in (at + 1..tokens.len()).take(LONGEST_IDIOM - 1).take_while(|next| !tokens[next - 1].pause)
+        {
+            idiom.push('_');
+            let stem = idiom.len();
+            for last in spellings(next) {
+                idiom.push_str(last);
+                found.extend(lexicon::known(&idiom).map(|name| (name, next + 1)));
+                idiom.truncate(stem);
+            }
+            idiom.push_str(&tokens[next].lower);
+        }
+    }
+    found
 }
 
 /// A name or a kind of file is never corrected.
@@ -236,5 +198,5 @@ fn could_be_a_typo(tokens: &[Token], at: usize) -> bool {
     let token = &tokens[at];
     let is_name =
         at > 0 && (token.text != token.lower || ["called", "named"].contains(&&*tokens[at - 1].lower));
-    !token.quoted && !is_name && !kinds::is_ending(token.lower.trim_end_matches('s'))
+    !token.quoted && !is_name && packs::sorts(&token.lower, true).is_none()
 }

@@ -1,9 +1,10 @@
 //! A request, cut into words and quoted runs.
 
 use super::lexicon;
-use super::slots::kinds;
+use super::words::MAX_WORDS;
+use crate::packs;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Token {
     /// As it was typed, without quotes or the sentence's punctuation.
     pub text: String,
@@ -35,7 +36,7 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let request = request.trim();
     let mut rest = request;
-    while !rest.is_empty() && tokens.len() <= super::sentence::MAX_WORDS {
+    while !rest.is_empty() && tokens.len() <= MAX_WORDS {
         if let Some(after) = rest.strip_prefix('(').filter(|_| !exists(first_word(rest))) {
             pause(&mut tokens);
             rest = after;
@@ -77,9 +78,8 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> Vec<Token> {
 
 /// "notes dot txt"
 fn join_dictated(tokens: &mut Vec<Token>) {
-    let is_ending = |word: &str| kinds::is_ending(word) || ["com", "org", "net"].contains(&word);
-    let is_stem =
-        |word: &str| !lexicon::meanings(word).iter().any(|meaning| ["filler", "joint"].contains(meaning));
+    let is_ending = |word: &str| packs::is_extension(word) || ["com", "org", "net"].contains(&word);
+    let is_stem = |word: &str| !lexicon::is(word, "filler|joint");
     while let Some(at) = tokens
         .windows(3)
         .position(|words| is_stem(&words[0].lower) && words[1].lower == "dot" && is_ending(&words[2].lower))
@@ -143,12 +143,22 @@ fn without_punctuation(word: &str) -> &str {
 
 /// Takes apart a contraction, a comparison such as `>10MB`, or a compound such as `non-empty`.
 fn pieces<'a>(word: &'a str, previous: Option<&Token>, exists: impl Fn(&str) -> bool) -> Vec<&'a str> {
-    if !word.contains(['\'', '’', '-', '<', '>']) || exists(word) {
+    if !word.contains(['\'', '’', '-', '<', '>', '/']) || exists(word) {
         return vec![word];
+    }
+    // "jpg/png", "files/folders"
+    let is_noun =
+        |word: &str| packs::is_extension(word.trim_matches(['.', 's'])) || lexicon::is(word, "file|folder");
+    if let Some((one, other)) = word.split_once('/').filter(|(one, other)| is_noun(one) && is_noun(other)) {
+        return vec![one, "and", other];
     }
     for (ending, meaning) in CONTRACTIONS {
         let spellings = [ending.to_string(), ending.replace('\'', "’")];
         if let Some(stem) = spellings.iter().find_map(|ending| word.strip_suffix(ending.as_str())) {
+            // "today's files"
+            if meaning == "is" && ["today", "yesterday", "week", "month", "year"].contains(&stem) {
+                return vec![stem];
+            }
             let stem = if meaning == "not" && ["ca", "wo"].contains(&stem) { "can" } else { stem };
             return [stem, meaning].into_iter().filter(|piece| !piece.is_empty()).collect();
         }
@@ -166,6 +176,6 @@ fn pieces<'a>(word: &'a str, previous: Option<&Token>, exists: impl Fn(&str) -> 
     let is_compound = parts.iter().all(is_word) && !names_next
         || lexicon::known(&word.to_lowercase().replace('-', "_")).is_some()
         || matches!(parts[..], [number, unit] if number.parse::<u32>().is_ok() && is_word(&unit))
-        || ["non", "sha"].contains(&parts[0].to_lowercase().as_str());
+        || ["non", "sha", "world", "group"].contains(&parts[0].to_lowercase().as_str());
     if is_compound && !parts.contains(&"") { parts } else { vec![word] }
 }

@@ -6,7 +6,6 @@ use super::amounts;
 use super::places::looks_like_a_path;
 use crate::packs;
 use crate::plan::english::sentence::Sentence;
-use crate::plan::english::words::Positions;
 use crate::registry::{Host, HttpUrl, Identifier, Mode, Value};
 
 const USUAL_VARIABLES: [&str; 10] =
@@ -89,10 +88,10 @@ pub fn host(sentence: &Sentence, at: usize) -> Option<String> {
 pub fn mode(text: &str) -> Option<String> {
     let letters = text.strip_prefix('-').filter(|rest| rest.len() == 9).unwrap_or(text).as_bytes();
     if letters.len() == 9 && letters.iter().zip(b"rwxrwxrwx").all(|(own, set)| own == set || *own == b'-') {
-        return Some(format!(
-            "{:03o}",
-            letters.iter().fold(0, |bits, own| bits << 1 | u32::from(*own != b'-'))
-        ));
+        let digit = |class: &[u8]| {
+            class.iter().zip([4, 2, 1]).filter(|(own, _)| **own != b'-').map(|(_, it)| it).sum::<u8>()
+        };
+        return Some(letters.chunks(3).map(|class| digit(class).to_string()).collect());
     }
     Mode::parse(text.as_ref()).map(|mode| mode.0)
 }
@@ -101,14 +100,14 @@ pub fn variable(sentence: &Sentence, at: usize) -> Option<String> {
     let text = sentence.tokens[at].text.as_str();
     let name = text.trim_start_matches('$').trim_matches(['{', '}']);
     let upper = name.to_uppercase();
-    let is_spoken_of = sentence.meaning("variable|env|environment") != 0;
+    let is_spoken_of = sentence.meaning("variable|env|environment").any();
     let is_usual = USUAL_VARIABLES.contains(&upper.as_str());
     let is_shouted = name == upper
         && (is_usual
             || is_spoken_of
             || sentence.is(at + 1, "set")
-            || name.contains('_') && sentence.meaning("my") != 0
-            || sentence.meaning("value") != 0);
+            || name.contains('_') && sentence.meaning("my").any()
+            || sentence.meaning("value").any());
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     match is_name {

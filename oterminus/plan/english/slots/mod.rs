@@ -1,17 +1,19 @@
 //! What fits a slot of each class.
 
 pub mod amounts;
-mod files;
-mod identifiers;
-pub mod kinds;
+pub mod dates;
+pub mod files;
+pub mod identifiers;
 pub mod places;
+mod pronouns;
+mod targets;
 mod text;
 
 use identifiers::{host, is_foreign, is_installed, mode, program, revisions, url, variable};
 use places::{looks_like_a_path, with_home};
 
 use super::sentence::Sentence;
-use crate::registry::{Class, Field, Kind};
+use crate::registry::{Class, Field, Kind, Use};
 
 /// A slot's values, and where their words end. Only a kind of file gives several.
 pub type Filling = (Vec<String>, usize);
@@ -30,6 +32,7 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
             |choice: &&&str| **choice == text || choice.len() > 1 && choice.eq_ignore_ascii_case(text);
         return match field.and_then(Field::kind) {
             Some(Kind::Url) => word(url(text).or_else(|| Some(format!("https://{}", host(sentence, at)?)))),
+            Some(Kind::Path(Use::Target)) => targets::folder(sentence, at),
             Some(Kind::Path(_)) => {
                 [Class::Existing, Class::New].map(|it| read(sentence, Some(it), field, at)).concat()
             }
@@ -38,8 +41,10 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
     };
     let place = |wanted: Option<bool>| {
         let place = sentence.place(at).filter(|place| wanted.is_none_or(|folder| folder == place.is_folder));
+        // A set of files is spelled out only for what reads them. A change takes a selection.
+        let reads_many = |field: &&Field| field.many && field.path_use() == Some(Use::Read);
         let several =
-            field.filter(|field| field.many && wanted != Some(true) && sentence.place(at).is_none());
+            field.filter(reads_many).filter(|_| wanted != Some(true) && sentence.place(at).is_none());
         let matches = several.and_then(|_| files::matching_files(sentence, at));
         Vec::from_iter(place.map(|place| (vec![place.path.clone()], place.end)).or(matches))
     };
@@ -76,7 +81,7 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         Class::Mode
             if text.len() == 4
                 && text.starts_with(['1', '2'])
-                && sentence.meaning("mode|permission|chmod") == 0 =>
+                && !sentence.meaning("mode|permission|chmod").any() =>
         {
             Vec::new()
         }
@@ -88,7 +93,7 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         Class::Program => word(program(sentence, at)),
         Class::Installed => word(program(sentence, at).filter(|name| is_installed(name))),
         Class::Revision => one(revisions(sentence, at)),
-        Class::Kind => Vec::from_iter(files::kind(sentence, at)),
+        Class::Kind => Vec::from_iter(files::patterns(sentence, at)),
         Class::Glob => as_typed(text.contains(['*', '?']) && !text.contains("://")),
     }
 }

@@ -1,10 +1,10 @@
 //! The files and folders that a request names. The file system is asked about each candidate, since
 //! listing a big folder is slow.
 
-use super::kinds;
+use crate::packs;
 use crate::plan::english::lexicon;
 use crate::plan::english::sentence::Sentence;
-use crate::plan::english::words::{Mask, Positions, span};
+use crate::plan::english::words::Words;
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,7 +33,7 @@ const MAX_FOLDER_BYTES: u64 = 32 << 10;
 /// Whether a word is written as only a file's name or a path would be.
 pub fn looks_like_a_path(word: &str) -> bool {
     let has_ending =
-        word.rsplit_once('.').is_some_and(|(stem, ending)| !stem.is_empty() && kinds::is_ending(ending));
+        word.rsplit_once('.').is_some_and(|(stem, ending)| !stem.is_empty() && packs::is_extension(ending));
     (has_ending || word.contains('/') && lexicon::known(word).is_none())
         && !word.contains("://")
         && !word.contains(['*', '?'])
@@ -54,22 +54,25 @@ pub fn join(folder: &str, name: &str) -> String {
 impl Sentence<'_> {
     /// The place whose words start here, with its noun and its folder: "the file a.txt in docs".
     pub fn place(&self, at: usize) -> Option<&Place> {
+        self.named_place(at)
+            .or_else(|| self.antecedents.get(at)?.get_or_init(|| self.referred_to(at)).as_ref())
+    }
+
+    /// This looks only forwards and a pronoun only backwards, so that neither waits on itself.
+    fn named_place(&self, at: usize) -> Option<&Place> {
         let find = || self.described(at).or_else(|| self.after_noun(at)).or_else(|| self.spoken_of(at));
         self.places.get(at)?.get_or_init(find).as_ref()
     }
 
     /// The words of every place that is named, and not just spoken of.
-    pub fn path_words(&self) -> Mask {
-        let places = (0..self.len())
-            .filter_map(|at| Some(span(at..self.place(at).filter(|place| place.path != ".")?.end)));
-        places.fold(0, |all, words| all | words) & !self.little
+    pub fn path_words(&self) -> Words {
+        let places = (0..self.len()).filter_map(|at| {
+            Some(Words::span(at..self.named_place(at).filter(|place| place.path != ".")?.end))
+        });
+        places.collect::<Words>() - self.little
     }
 
-    fn lower(&self, at: usize) -> &str {
-        self.tokens.get(at).filter(|token| !token.quoted).map_or("", |token| &token.lower)
-    }
-
-    fn is_noun(&self, at: usize, for_folder: bool) -> bool {
+    pub fn is_noun(&self, at: usize, for_folder: bool) -> bool {
         let nouns: &[&str] = if for_folder { &FOLDER_NOUNS } else { &FILE_NOUNS };
         nouns.contains(&self.lower(at))
             || self.corrected.has(at) && self.is(at, if for_folder { "folder" } else { "file" })
@@ -100,6 +103,9 @@ impl Sentence<'_> {
         if self.is_little(at) && !["my", "out"].contains(&self.lower(at)) && !self.is(at + 1, "folder") {
             return None;
         }
+        if self.is_kind_noun(at) {
+            return None;
+        }
         let mut names = vec![(with_home(&first.text, &self.site.home), at + 1)];
         for next in (at + 1..self.len()).take(LONGEST_NAME - 1) {
             let token = &self.tokens[next];
@@ -111,6 +117,19 @@ impl Sentence<'_> {
         names.iter().rev().find_map(|(name, end)| self.resolve(name, at, *end))
     }
 
+    /// "Move the screenshots" is about files of that kind, even beside a folder of that name.
+    fn is_kind_noun(&self, at: usize) -> bool {
+        let token = &self.tokens[at];
+        let is_counted =
+            self.follows(at, "the|my|all|any|every|many|those|these|which|what") || self.is(at + 1, "in");
+        token.text == token.lower
+            && !token.quoted
+            && packs::sorts(&token.lower, false).is_some()
+            && is_counted
+            && !self.is_noun(at + 1, true)
+            && !self.comes_after(at, "in|to|into|from|on|under|folder")
+    }
+
     fn resolve(&self, name: &str, at: usize, end: usize) -> Option<Place> {
         let follows = !self.tokens[end - 1].pause;
         let noun = [true, false].into_iter().find(|for_folder| follows && self.is_noun(end, *for_folder));
@@ -120,7 +139,7 @@ impl Sentence<'_> {
         let is_plain_word = end == at + 1 && self.is_known(at);
         let mut spellings = vec![name.to_string()];
         if is_definite
-            || ["in", "to", "into", "of", "under", "from", "inside", "is"].contains(&before)
+            || ["in", "to", "into", "of", "on", "under", "from", "inside", "is"].contains(&before)
             || end > at + 1
         {
             spellings.push(name.split(' ').map(capitalized).collect::<Vec<_>>().join(" "));
@@ -137,7 +156,12 @@ impl Sentence<'_> {
         spellings.dedup();
         let found = |path: String, end: usize| {
             let full = self.site.cwd.join(&path);
-            full.symlink_metadata().is_ok().then(|| Place { is_folder: full.is_dir(), path, end })
+            let foreseen = || self.referents.paths.iter().find(|(own, _)| Path::new(own) == Path::new(&path));
+            let is_folder = match full.symlink_metadata() {
+                Ok(_) => full.is_dir(),
+                Err(_) => foreseen()?.1,
+            };
+            Some(Place { path, is_folder, end })
         };
         let after = end + usize::from(noun.is_some());
         let is_listed = self.is(after, "and")
@@ -154,8 +178,10 @@ impl Sentence<'_> {
             return inside;
         }
         let in_home = || {
-            let is_meant =
-                is_called_folder || ["my", "to", "in", "on"].contains(&before) || name != name.to_lowercase();
+            let is_meant = is_called_folder
+                || self.comes_after(at, "on|to")
+                || ["my", "to", "into", "in", "on", "from", "under"].contains(&before)
+                || name != name.to_lowercase();
             let name = HOME_FOLDERS.iter().find(|folder| is_meant && folder.eq_ignore_ascii_case(name))?;
             found(self.site.home.join(name).to_string_lossy().into(), end)
         };
@@ -196,7 +222,8 @@ impl Sentence<'_> {
         let stems = [name.to_string(), name.to_uppercase()];
         let mut names: Vec<_> =
             endings.iter().flat_map(|end| stems.iter().map(move |it| format!("{it}.{end}"))).collect();
-        if let Some((stem, ending)) = name.rsplit_once(' ').filter(|(_, ending)| kinds::is_ending(ending)) {
+        if let Some((stem, ending)) = name.rsplit_once(' ').filter(|(_, ending)| packs::is_extension(ending))
+        {
             names.push(format!("{stem}.{}", ending.to_lowercase()));
         }
         names
@@ -209,7 +236,7 @@ impl Sentence<'_> {
         let start = (preposition + 1..self.len()).find(|at| !self.fillers.has(*at))?;
         let starts = [start - 1, start].into_iter().filter(|start| *start > preposition);
         let folders =
-            starts.filter(|_| self.is(preposition, "in|from|of")).filter_map(|start| self.place(start));
+            starts.filter(|_| self.is(preposition, "in|from|of")).filter_map(|start| self.named_place(start));
         folders.into_iter().find(|place| place.is_folder)
     }
 

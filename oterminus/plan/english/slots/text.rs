@@ -3,18 +3,20 @@
 
 use super::places::{looks_like_a_path, with_home};
 use super::{Filling, amounts};
+use crate::packs;
 use crate::plan::english::sentence::Sentence;
-use crate::plan::english::words::{Positions, span};
+use crate::plan::english::words::Words;
 
 /// Words that shape a request, and so are a name or a search term only when it says so.
 const STRUCTURAL: &str = "file|folder|line|entry|word|count|not|without|then|only|or|anycase|appear|recursive|\
-    everywhere|here|named|contain|first|last|each|but";
+    everywhere|here|named|contain|first|last|each|but|if|unless";
 const NEVER_A_TERM: &str = "vague|setting|what|where|which|how|who|anything|something|everything";
-const AFTER_A_TERM: &str = "asking|sort|including|comment|statement|message|time|case|character|sign|symbol";
+const AFTER_A_TERM: &str = "asking|sort|including|comment|statement|message|time|case|character|sign|symbol|\
+    bigger|smaller|older|newer|modified|should|extension|executable|readonly";
 /// The fillers that may come between "called" and the name. Any other starts the name.
 const BEFORE_A_NAME: &str = "it|them|this|that|the|a|an|is|be|just|simply|exactly";
 const NEVER_A_NAME: &str = "create|empty|hidden|link|copy|backup_of|parent|delete|move|rename|vague|asking|\
-        name|something|another";
+        name|something|another|somewhere|alter";
 
 /// Quoted text, or each run of words from here that could be text.
 pub fn runs(sentence: &Sentence, at: usize) -> Vec<Filling> {
@@ -24,7 +26,8 @@ pub fn runs(sentence: &Sentence, at: usize) -> Vec<Filling> {
     let is_shouted = token.text.len() > 1 && token.text == token.text.to_uppercase();
     let shapes =
         |at: usize| !sentence.corrected.has(at) && (sentence.is_little(at) || sentence.is(at, STRUCTURAL));
-    if token.quoted || shapes(at) && (is_shouted || is_announced && !sentence.is_little(at)) {
+    let is_joint = (sentence.little - sentence.corrected).has(at);
+    if token.quoted || shapes(at) && (is_shouted || is_announced && !is_joint) {
         return vec![(vec![token.text.clone()], at + 1)];
     }
     if shapes(at) || sentence.is(at, NEVER_A_TERM) && sentence.is_known(at) && !is_announced && !is_shouted {
@@ -38,7 +41,7 @@ pub fn runs(sentence: &Sentence, at: usize) -> Vec<Filling> {
         is_apart || resumes || is_path || is_number && sentence.is_known(next) || sentence.is(next, "setting")
     };
     let end = (at + 1..sentence.len()).take(5).take_while(|next| !stops(*next)).last().unwrap_or(at) + 1;
-    (at + 1..=end).rev().map(|end| (vec![sentence.words(span(at..end))], end)).collect()
+    (at + 1..=end).rev().map(|end| (vec![sentence.text(Words::span(at..end))], end)).collect()
 }
 
 /// Names for something that is not there yet. One may have spaces: "called Tax Returns".
@@ -52,7 +55,7 @@ pub fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
         && sentence.place(at + 1).is_some_and(|place| place.path.contains('.') && !place.is_folder)
         && !sentence.is(at, "file");
     if is_prefix {
-        return vec![(vec![sentence.words(span(at..at + 2))], at + 2)];
+        return vec![(vec![sentence.text(Words::span(at..at + 2))], at + 2)];
     }
     if !token.quoted && !could_be_new(sentence, at, is_announced) {
         return Vec::new();
@@ -78,7 +81,7 @@ pub fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
             break;
         }
         if is_announced || is_title || has_ending && !sentence.is_known(at) {
-            names.insert(0, (vec![sentence.words(span(at..next + 1))], next + 1));
+            names.insert(0, (vec![sentence.text(Words::span(at..next + 1))], next + 1));
         }
     }
     names
@@ -115,6 +118,7 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
         || is_a_thing
         || is_little
         || is_amount
-        || token.text.contains(['*', '?']))
+        || token.text.contains(['*', '?'])
+        || token.text.strip_prefix('.').is_some_and(|it| packs::is_extension(it) && it != "env"))
         && (is_announced || !describes && !sentence.site.exists(&token.text))
 }

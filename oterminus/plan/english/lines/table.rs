@@ -12,6 +12,8 @@ pub struct Table {
     pub is_binary: bool,
     /// The start of the file, in lower case.
     sample: String,
+    /// The same, as it is written.
+    written: String,
     /// Its first lines, in cells.
     rows: Vec<Vec<String>>,
 }
@@ -35,6 +37,7 @@ impl Table {
             separator,
             is_binary: sample.contains('\0'),
             sample: sample.to_lowercase(),
+            written: sample.to_string(),
             rows: sample.lines().take(SAMPLE_ROWS).map(cells).collect(),
         }
     }
@@ -51,6 +54,17 @@ impl Table {
 
     pub fn mentions(&self, text: &str) -> bool {
         self.sample.contains(text.to_lowercase().trim_end_matches('s'))
+    }
+
+    /// How a log writes what a word is about: "errors" are its `ERROR` lines, and in a web server's
+    /// log "404s" are the lines with that status.
+    pub fn term_for(&self, word: &str) -> Option<String> {
+        let is_status = word.len() == 3 && word.parse::<u16>().is_ok_and(|code| (100..600).contains(&code));
+        let status = (is_status && self.written.contains("HTTP/1.1\" ")).then(|| format!("\" {word} "));
+        let is_levelled =
+            ["INFO", "DEBUG", "ERROR", "WARN"].iter().filter(|level| self.written.contains(*level)).count()
+                > 1;
+        status.or((is_levelled && ["error", "warn"].contains(&word)).then(|| word.to_uppercase()))
     }
 
     pub fn width(&self) -> u64 {

@@ -1,0 +1,403 @@
+//! What a noun phrase is about: a kind of file, a path, or the files that were just spoken of.
+
+use std::path::Path;
+
+use oterminus_macros::pattern;
+
+use super::{Number, Parser, Polarity, Role, names};
+use crate::meaning::{Entry, Files, Reach, Sort, Test};
+use crate::plan::english::scan::Doubt;
+use crate::plan::english::slots::places::{looks_like_a_path, with_home};
+use crate::plan::english::slots::{amounts, files};
+use crate::plan::english::words::Words;
+
+/// So many names are read, to see whether a word is an extension or a part of a name.
+const NAMES_READ: usize = 4000;
+const SHORTEST_NAME: usize = 3;
+
+pub fn last_name(path: &str) -> String {
+    Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy().into())
+}
+
+impl Parser<'_, '_> {
+    /// "them", "those PDFs", "the big ones", "the copies".
+    pub(super) fn pronoun(&mut self, at: usize) -> Option<()> {
+        let (sentence, referents) = (self.scan.sentence, self.scan.sentence.referents);
+        let is_pronoun =
+            sentence.is(at, "them|those|these|they|ones|their|originals|copies|results|the_rest");
+        if !is_pronoun || sentence.follows(at, "if") {
+            return None;
+        }
+        if self.head.any() || self.polarity != Polarity::Plain || !self.bare.is_empty() {
+            self.scan.tolerated |= Words::one(at).filter(|at| sentence.is(at, "ones"));
+            return None;
+        }
+        let earlier = match sentence.lower(at) {
+            "copies" => referents.copies.clone()?,
+            _ => self
+                .in_a_remark(at)
+                .or_else(|| referents.files.clone())
+                .or_else(|| self.nothing_earlier(at))?,
+        };
+        if referents.copies.is_some() && !sentence.is(at, "copies|originals") && !sentence.is(at + 1, "from")
+        {
+            self.scan.ask("The originals, or the copies? Say which.");
+        }
+        // "Delete them from Downloads" only says again where they are.
+        let again = self
+            .scan
+            .at(at + 1, pattern!("from {folder}"))
+            .filter(|found| earlier.places.contains(&found.text()));
+        self.scan.claim(Words::one(at) | again.map_or(Words::NONE, |found| found.words), "which files");
+        self.scan.refers_back = true;
+        self.files.narrow(earlier);
+        self.number =
+            Some(if sentence.is(at, "ones") && !sentence.is_plural(at) { Number::One } else { Number::Many });
+        self.number = self.number.filter(|_| !sentence.follows(at, "of") || !sentence.is(0, "which|what"));
+        self.head = Words::one(at);
+        Some(())
+    }
+
+    fn nothing_earlier(&mut self, at: usize) -> Option<Files> {
+        let sentence = self.scan.sentence;
+        if sentence.is(at, "them|those|these|ones") {
+            self.scan.ask(format!(
+                "No files were shown or named just now, so “{}” could be any. Say which.",
+                sentence.lower(at)
+            ));
+        }
+        None
+    }
+
+    /// "The screenshots are junk, delete them". Only a plain statement about them will do.
+    fn in_a_remark(&mut self, at: usize) -> Option<Files> {
+        let sentence = self.scan.sentence;
+        let remark = self.scan.aside & Words::span(0..at);
+        if !remark.any() {
+            return None;
+        }
+        let mut scan = super::Scan::new(sentence, sentence.all() - remark);
+        let noun =
+            super::read(&mut scan, self.role).filter(|noun| noun.number.is_some() && !scan.refers_back)?;
+        let left = remark - scan.taken - scan.tolerated - sentence.little;
+        let (before, after) =
+            (left & Words::span(0..scan.taken.start()), left - Words::span(0..scan.taken.start()));
+        let is_predicate = (scan.taken.end()..=after.start().min(at)).any(|it| sentence.is(it, "finite"))
+            && !sentence.is(scan.taken.end(), "that|which|i|we");
+        let is_whole = (!after.any() || after.start() >= scan.taken.end() && is_predicate)
+            && (!before.any()
+                || sentence.follows(scan.taken.start(), "the|all|my")
+                    && !before.touches(sentence.meaning("vague")));
+        if !is_whole || scan.doubt.is_some() {
+            self.scan.ask("Which files? Name them in the same sentence as what is to be done.");
+        }
+        self.scan.taken |= scan.taken;
+        Some(noun.files)
+    }
+
+    pub(super) fn path(&mut self, at: usize) -> Option<()> {
+        let sentence = self.scan.sentence;
+        let token = &sentence.tokens[at];
+        if let Some((folder, pattern)) =
+            token.text.rsplit_once('/').filter(|(folder, last)| last.contains('*') && !folder.contains('*'))
+        {
+            self.files
+                .places
+                .push(with_home(if folder.is_empty() { "/" } else { folder }, &sentence.site.home));
+            self.files.reach.get_or_insert(Reach::OWN);
+            return self.head_noun(vec![Sort::Name(pattern.into())], Words::one(at));
+        }
+        // "Where is notes.txt" and "every .DS_Store" are about a name, wherever it is.
+        let is_name = (looks_like_a_path(&token.text) || token.text.starts_with('.') && token.text.len() > 2)
+            && !token.text.contains('/');
+        let is_sought = self.role == Role::Question
+            && self
+                .scan
+                .says(pattern!("find|exist|is_there|are_there|everywhere|do_i_have|which_folder|lost"));
+        let is_every = sentence.follows(at, "every|each|all|any")
+            || sentence.is_plural(at + 1) && sentence.is(at + 1, "file|folder");
+        if is_name
+            && (is_sought || is_every)
+            && self.polarity == Polarity::Plain
+            && files::sorts(sentence, at).is_none()
+        {
+            return self
+                .noun(at)
+                .or_else(|| self.head_noun(vec![Sort::Name(token.text.clone())], Words::one(at)));
+        }
+        let place =
+            sentence.place(at).filter(|place| !(Words::span(at..place.end) - self.scan.free()).any())?;
+        let words = Words::span(at..place.end);
+        if is_every && !place.path.contains('/') && self.sorts(at).is_some()
+            || sentence.is_little(at) && (self.head.any() || !self.bare.is_empty())
+        {
+            return None;
+        }
+        if self.polarity == Polarity::Plain {
+            self.bare.push((at, place.clone()));
+            self.scan.claim(words, "which path");
+            // A folder goes with all that it holds, which a request may say again.
+            let whole = pattern!("and|with|including everything|all|content|whatever in|inside? it|there?");
+            if let Some(found) = self
+                .scan
+                .at(place.end, whole)
+                .filter(|found| place.is_folder && !sentence.is(found.words.end(), "file|folder"))
+            {
+                self.files.reach = Some(Reach::Deep);
+                self.scan.taken |= found.words;
+            }
+            return Some(());
+        }
+        // "Empty it but leave the folder" names the place once more.
+        if self.bare.iter().any(|(_, own)| own.path == place.path) || self.files.places.contains(&place.path)
+        {
+            self.scan.taken |= words;
+            self.spend_negation();
+            return Some(());
+        }
+        let name = last_name(&place.path);
+        let test = if place.is_folder {
+            Test::Inside(name)
+        } else {
+            Test::Is(vec![Sort::Name(glob::Pattern::escape(&name))])
+        };
+        self.add((vec![test], words, "what to leave out"))
+    }
+
+    /// One kind of file, and where its words end. An extension need not be a usual one, if a file has it.
+    pub(super) fn sorts(&self, at: usize) -> Option<(Vec<Sort>, usize)> {
+        let sentence = self.scan.sentence;
+        let token = sentence.tokens.get(at).filter(|_| self.scan.free().has(at))?;
+        files::sorts(sentence, at).or_else(|| {
+            let noun = (at + 1..sentence.len()).take(5).find(|next| sentence.is(*next, "file|folders"));
+            let is_listed = noun.is_some() && (token.pause || sentence.is(at + 1, "and|or"));
+            let end =
+                if noun == Some(at + 1) && !token.pause { at + 2 } else { is_listed.then_some(at + 1)? };
+            let is_verb = sentence.is(at, "asking|find|changing")
+                && !sentence.follows(at, "the|all|any|every|my|and|or");
+            if is_verb
+                || sentence.is_little(at) && sentence.lower(at) != "out"
+                || sentence.is(at, "vague|limiting|file|folder|question|count")
+            {
+                return None;
+            }
+            let ending = format!(".{}", token.lower.trim_start_matches('.'));
+            let sort = if self.nearby().iter().any(|name| name.ends_with(&ending) && *name != ending) {
+                Sort::Extension(ending[1..].into())
+            } else {
+                let is_called_so = token.text.starts_with('.')
+                    || sentence.is(at + 1, "folders")
+                        && !token.text.contains('/')
+                        && self.nearby().contains(&token.lower);
+                is_called_so.then(|| Sort::Name(token.text.clone()))?
+            };
+            Some((vec![sort], end))
+        })
+    }
+
+    pub(super) fn noun(&mut self, at: usize) -> Option<()> {
+        let sentence = self.scan.sentence;
+        let Some((mut sorts, mut end)) =
+            self.sorts(at).filter(|(_, end)| !(Words::span(at..*end) - self.scan.free()).any())
+        else {
+            return self.entry(at);
+        };
+        // "The PDFs and the JPGs" is one list. "The old PDFs and the JPGs" may be two.
+        loop {
+            let joint =
+                ["and", "or", "nor", "plus", "as_well_as"].iter().find_map(|word| sentence.end_of(word, end));
+            let Some(start) = joint.or(sentence.tokens[end - 1].pause.then_some(end)) else { break };
+            let next =
+                (start..sentence.len()).find(|it| !sentence.is(*it, "the|all|any|my|every")).unwrap_or(start);
+            let is_apart = next > start && self.polarity == Polarity::Plain && self.files.is_narrowed();
+            let Some((more, further)) = self.sorts(next).filter(|_| !is_apart) else { break };
+            sorts.extend(more);
+            end = further;
+        }
+        self.head_noun(sorts, Words::span(at..end))
+    }
+
+    fn head_noun(&mut self, sorts: Vec<Sort>, words: Words) -> Option<()> {
+        let sentence = self.scan.sentence;
+        if self.polarity == Polarity::Plain {
+            let is_another = sentence.comes_after(words.start(), "joint|or|plus|contain")
+                && !sentence.comes_after(words.start(), "of");
+            if self.head.any() && is_another && self.head.end() != words.start() {
+                return None;
+            }
+            let is_pattern = sorts.iter().any(|sort| matches!(sort, Sort::Name(name) if name.contains('*')))
+                || sentence.lower(words.start()).starts_with(['*', '.']) && words.count() == 1;
+            let nouns = [("folder", Entry::Folder), ("file", Entry::File)]
+                .map(|(noun, it)| words.touches(sentence.meaning(noun)).then_some(it));
+            let is_any_name =
+                sorts.iter().all(|sort| matches!(sort, Sort::Name(name) if !name.contains('.')));
+            self.files.entry = match nouns {
+                [Some(_), Some(_)] => Some(Entry::Any),
+                [folder, file] => folder
+                    .or(file)
+                    .or(self.files.entry.filter(|it| *it != Entry::Any))
+                    .or(Some(if is_any_name { Entry::Any } else { Entry::File })),
+            };
+            self.set_head(words, is_pattern);
+        }
+        self.add((vec![Test::Is(sorts)], words, "which kind of file"))
+    }
+
+    fn set_head(&mut self, words: Words, is_many: bool) {
+        let sentence = self.scan.sentence;
+        let quantifiers =
+            sentence.meaning("all|every|each|any|everything|anything|whatever") - self.scan.aside;
+        let is_many = is_many
+            || words.iter().any(|at| sentence.is_plural(at))
+            || sentence.is(words.start(), "mass")
+            || self.number == Some(Number::Many);
+        self.number = Some(match () {
+            _ if quantifiers.start() < words.end() => Number::All,
+            _ if is_many => Number::Many,
+            _ => Number::One,
+        });
+        self.head |= words;
+    }
+
+    /// "files", "folders", "everything".
+    fn entry(&mut self, at: usize) -> Option<()> {
+        let sentence = self.scan.sentence;
+        let nouns: [(&[_], Entry); 5] = [
+            (pattern!("file and|or folder", "folder and|or file"), Entry::Any),
+            (pattern!("link file?"), Entry::Link),
+            (pattern!("folder"), Entry::Folder),
+            (pattern!("file"), Entry::File),
+            (pattern!("entry"), Entry::Any),
+        ];
+        let (found, entry) =
+            nouns.iter().find_map(|(noun, entry)| Some((self.scan.at(at, noun)?, *entry)))?;
+        let is_joined = sentence.comes_after(at, "and|or|plus");
+        match (self.polarity, entry) {
+            (Polarity::Not(_) | Polarity::Except(_, None), Entry::Folder) => {
+                self.files.entry = Some(Entry::File);
+                self.files.reach.get_or_insert(Reach::OWN);
+                self.spend_negation();
+            }
+            (Polarity::Not(_) | Polarity::Except(_, None), Entry::File)
+                if self.files.entry == Some(Entry::Folder) =>
+            {
+                self.spend_negation()
+            }
+            (Polarity::Not(_) | Polarity::Except(..), Entry::File | Entry::Any) if self.head.any() => {}
+            _ if !self.head.any() || self.files.entry.is_none_or(|own| own == Entry::Any) && !is_joined => {
+                self.files.entry = Some(entry);
+                self.set_head(found.words, false);
+            }
+            (_, Entry::Any) if found.words.count() > 1 => self.files.entry = Some(entry),
+            _ if !is_joined
+                && [Some(entry), Some(Entry::File)].contains(&self.files.entry)
+                && entry != Entry::Folder => {}
+            _ => return None,
+        }
+        if sentence.follows(at, "only|just|regular|plain") || sentence.is(found.words.end(), "only") {
+            self.files.reach = self.files.reach.or((self.role == Role::Question
+                && !self.scan.says(pattern!("find|under|count")))
+            .then_some(Reach::OWN)
+            .filter(|_| {
+                sentence.len() == found.words.end()
+                    || !self.files.is_narrowed()
+                        && self.scan.peek(pattern!("{size}", "{duration}", "that|which|with")).is_none()
+            }));
+        }
+        self.scan.claim(found.words, "what to take");
+        Some(())
+    }
+
+    /// A number of files, or a word that only the names on disk can explain.
+    pub(super) fn other_word(&mut self, at: usize) -> Option<()> {
+        let sentence = self.scan.sentence;
+        let token = &sentence.tokens[at];
+        let is_before_noun =
+            !token.pause && (sentence.is(at + 1, "file|folder") || self.sorts(at + 1).is_some());
+        if let Some((count, end)) = amounts::number(sentence, at).filter(|(count, _)| *count < 1000) {
+            let words = Words::span(at - usize::from(sentence.follows(at, "top"))..end);
+            self.count =
+                self.count.or((!self.head.any() && !sentence.is(at, "ones")).then_some((count, words)));
+            return None;
+        }
+        let stem = token.lower.strip_suffix('s').unwrap_or(&token.lower);
+        let is_noun = sentence
+            .follows(at, "the|my|all|any|every|many|which|find|oldest|newest|biggest|smallest")
+            || is_before_noun;
+        if sentence.is_known(at) && !sentence.is_plural(at)
+            || sentence.is_little(at)
+            || !is_noun
+            || stem.len() < SHORTEST_NAME
+            || self.role == Role::Text
+            || self.head.any() && self.polarity == Polarity::Plain
+        {
+            return None;
+        }
+        // "The receipts in Receipts" are its files.
+        let is_home = |folder: &String| {
+            last_name(
+                &sentence
+                    .site
+                    .cwd
+                    .join(folder)
+                    .components()
+                    .collect::<std::path::PathBuf>()
+                    .to_string_lossy(),
+            )
+            .to_lowercase()
+            .trim_end_matches('s')
+                == stem
+        };
+        if self.folders().iter().any(is_home) && self.polarity == Polarity::Plain {
+            self.files.entry.get_or_insert(Entry::File);
+            self.set_head(Words::one(at), false);
+            self.scan.claim(Words::one(at), "what to take");
+            return Some(());
+        }
+        if sentence.is(at, "vague|line|changing") || !self.nearby().iter().any(|name| name.contains(stem)) {
+            return None;
+        }
+        let guess = format!("“{}” was taken for a part of their names.", token.text);
+        match self.role == Role::Change && !token.quoted && stem.chars().all(char::is_alphanumeric) {
+            true => self.scan.doubt(Doubt::Guess(format!(
+                "Does “{}” mean that their names hold it? If so, say “with {stem} in the name”.",
+                token.text
+            ))),
+            false => self.scan.warnings.push(guess),
+        }
+        if self.polarity == Polarity::Plain && !is_before_noun {
+            self.files.entry.get_or_insert(Entry::File);
+            self.set_head(Words::one(at), false);
+        }
+        self.add((vec![Test::Is(names::within(stem))], Words::one(at), "how they are named"))
+    }
+
+    /// The folders that the free words name, or else the current one.
+    fn folders(&self) -> Vec<String> {
+        let sentence = self.scan.sentence;
+        let places =
+            self.scan.free().iter().filter_map(|at| sentence.place(at)).filter(|place| place.is_folder);
+        let folders: Vec<String> =
+            places.map(|place| place.path.clone()).chain(self.files.places.clone()).collect();
+        if folders.is_empty() { vec![".".into()] } else { folders }
+    }
+
+    /// In lower case.
+    fn nearby(&self) -> &[String] {
+        self.nearby.get_or_init(|| {
+            let mut folders: std::collections::VecDeque<_> =
+                self.folders().iter().map(|it| self.scan.sentence.site.cwd.join(it)).collect();
+            let mut names = Vec::new();
+            while let Some(folder) = folders.pop_front().filter(|_| names.len() < NAMES_READ) {
+                for entry in std::fs::read_dir(folder).into_iter().flatten().flatten().take(NAMES_READ) {
+                    let name = entry.file_name().to_string_lossy().to_lowercase();
+                    if !name.starts_with('.') && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                        folders.push_back(entry.path());
+                    }
+                    names.push(name);
+                }
+            }
+            names
+        })
+    }
+}

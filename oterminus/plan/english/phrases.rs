@@ -1,0 +1,250 @@
+//! Readings from the phrases and cues that the packs declare. The phrase of a built-in that takes
+//! files has no slot for them: they are whatever noun phrase the other words make.
+
+use std::path::Path;
+
+use oterminus_macros::pattern;
+
+use super::files::{self, Number, Role, rights};
+use super::matcher::{Filled, Match, Scope};
+use super::scan::Scan;
+use super::slots::places::join;
+use super::words::Words;
+use crate::meaning::{Call, Files, Meaning, Op, Reach, Sort, Test, Unit};
+use crate::packs;
+use crate::registry::{Class, Form, Kind, Medium, Phrase, Place, Risk, Trait, Use, quote};
+
+/// Enough for a phrase to find the way that fits best.
+const MATCHES_PER_PHRASE: usize = 12;
+
+/// A meaning, the words that give it, and those of them that are the phrase's own.
+pub type Framed<'a> = (Meaning, Scan<'a>, Words);
+
+pub fn read<'a>(blank: &Scan<'a>) -> Vec<Framed<'a>> {
+    let mut readings = Vec::new();
+    let platform = blank.sentence.site.platform;
+    let specs = packs::COMMANDS.iter().filter(|spec| spec.is_executable() && spec.runs_on(platform));
+    for form in specs.flat_map(|spec| spec.forms).filter(|form| form.risk < Risk::Dangerous) {
+        let scope = Scope { fields: form.fields, ..blank.scope() };
+        for phrase in form.phrases {
+            let frames = scope.matches(&phrase.pattern, MATCHES_PER_PHRASE).into_iter();
+            readings.extend(frames.filter_map(|found| Frame::read(blank.clone(), form, phrase, found)));
+        }
+    }
+    readings
+}
+
+struct Frame<'a> {
+    scan: Scan<'a>,
+    form: &'static Form,
+    values: Vec<Filled>,
+}
+
+impl<'a> Frame<'a> {
+    fn read(mut scan: Scan<'a>, form: &'static Form, phrase: &Phrase, found: Match) -> Option<Framed<'a>> {
+        let verb = found.words - found.slots;
+        scan.taken = found.words;
+        scan.notes.push((verb, format!("gave `{}`", form.title())));
+        let mut frame = Self { scan, form, values: found.values };
+        frame.has_sound_paths().then_some(())?;
+        let claimed = frame.read_cues(found.slots);
+        frame.add_presets(phrase, Words::NONE);
+        frame.read_mode()?;
+        let takes_files = form.ports.is_some_and(|ports| ports.takes == Medium::Files);
+        let files = if takes_files { Some(frame.read_files(verb)?) } else { None };
+        frame.place_outputs();
+        let rows = frame.read_rows(claimed);
+        let Self { mut scan, values, .. } = frame;
+        let mut call = Call {
+            command: form.spec.name.into(),
+            operation: form.id.into(),
+            files,
+            rows,
+            values: Vec::new(),
+        };
+        for value in values {
+            let Some(field) = value.field.map(|at| &form.fields[at]) else { continue };
+            if field.value.is_some_and(|kind| !(kind.accepts)(value.text.as_ref())) && field.kind()?.writes()
+            {
+                return None;
+            }
+            let flag =
+                field.spellings.first().filter(|_| field.place == Place::Flag).map(|flag| flag.to_string());
+            let argument: Vec<_> = flag.into_iter().chain(field.value.map(|_| quote(&value.text))).collect();
+            scan.notes.push((value.words, format!("gave `{}`", argument.join(" "))));
+            call.values.push((field.name.into(), value.text));
+        }
+        scan.tolerated |=
+            form.words.iter().chain([&form.spec.name]).map(|word| scan.sentence.meaning(word)).collect();
+        Some((Meaning::Call(call), scan, verb))
+    }
+
+    fn with_use(&self, wanted: impl Fn(Use) -> bool) -> impl Iterator<Item = &Filled> {
+        self.values.iter().filter(move |value| {
+            value.field.and_then(|at| self.form.fields[at].path_use()).is_some_and(&wanted)
+        })
+    }
+
+    /// What comes after "to" is never what is moved. Nor does "move a.pdf to Papers" rename it.
+    fn has_sound_paths(&self) -> bool {
+        let sentence = self.scan.sentence;
+        let sources: Vec<_> = self.with_use(|usage| matches!(usage, Use::Copy | Use::Move)).collect();
+        let follows_to = |value: &&Filled| {
+            sentence.comes_after(value.words.start(), "into|to")
+                && !sentence.comes_after(value.words.start() - 1, "how|wish|please")
+        };
+        let is_folder_like = |value: &Filled| {
+            let (name, words) = (Path::new(&value.text), value.words);
+            let drops_extension = name.extension().is_none()
+                && !value.text.contains("/.")
+                && !value.text.starts_with('.')
+                && sources.iter().any(|source| Path::new(&source.text).extension().is_some());
+            let is_called_folder = sentence.is_noun(words.end(), true)
+                || sentence.comes_after(words.start(), "folder")
+                || sentence.follows(words.start(), "named") && sentence.follows(words.start() - 1, "folder");
+            let is_new = value.class != Some(Class::Sibling) && !sentence.site.exists(name);
+            is_new
+                && (drops_extension
+                    || is_called_folder
+                    || sources.len() > 1
+                    || value.text.ends_with('/')
+                    || sentence.follows(words.start(), "into"))
+        };
+        sources.is_empty()
+            || !sources.iter().any(follows_to)
+                && !self.with_use(|usage| usage == Use::Destination).any(is_folder_like)
+    }
+
+    fn is_set(&self, field: usize) -> bool {
+        self.values.iter().any(|value| value.field == Some(field))
+    }
+
+    /// A cue may share the phrase's words, but not its values or another cue's words.
+    fn read_cues(&mut self, mut claimed: Words) -> Words {
+        let platform = self.scan.sentence.site.platform;
+        for (at, field) in self.form.fields.iter().enumerate().filter(|(_, field)| field.runs_on(platform)) {
+            let scope = Scope { fields: self.form.fields, taken: claimed, ..self.scan.scope() };
+            let mut cues = field.cues.iter().filter(|_| !self.is_set(at));
+            if let Some((cue, found)) = cues.find_map(|cue| Some((cue, scope.first(&cue.pattern)?))) {
+                claimed |= found.words;
+                self.values.extend(found.values);
+                self.add_presets(cue, found.words);
+            }
+        }
+        self.scan.taken |= claimed;
+        claimed
+    }
+
+    /// In a preset, each `{field}` is the name that the request gave it.
+    fn add_presets(&mut self, phrase: &Phrase, words: Words) {
+        for (at, preset) in phrase.presets {
+            let text = self.values.iter().fold(preset.to_string(), |text, value| {
+                match (value.field, self.scan.sentence.site.cwd.join(&value.text).file_name()) {
+                    (Some(at), Some(name)) => {
+                        text.replace(&format!("{{{}}}", self.form.fields[at].name), &name.to_string_lossy())
+                    }
+                    _ => text,
+                }
+            });
+            if !self.is_set(*at) {
+                self.values.push(Filled { field: Some(*at), class: None, text, words });
+            }
+        }
+    }
+
+    /// A mode that a form asks for, and that no slot gave, may be put in words.
+    fn read_mode(&mut self) -> Option<()> {
+        let mut fields = self.form.fields.iter().enumerate();
+        let Some((at, _)) = fields
+            .find(|(at, field)| field.kind() == Some(Kind::Mode) && field.ask.is_some() && !self.is_set(*at))
+        else {
+            return Some(());
+        };
+        match rights::change(&mut self.scan) {
+            Some((text, words)) => self.values.push(Filled { field: Some(at), class: None, text, words }),
+            None => self.scan.says(pattern!("chmod", "change|set permission|mode")).then_some(())?,
+        }
+        Some(())
+    }
+
+    fn read_files(&mut self, verb: Words) -> Option<Files> {
+        let sentence = self.scan.sentence;
+        let before = self.scan.taken;
+        let match_case = files::reach::case_matters(&mut self.scan) == Some(true);
+        let noun = files::read(&mut self.scan, Role::Change);
+        let (mut files, number) = noun.map_or((Files::default(), None), |noun| (noun.files, noun.number));
+        let target =
+            self.with_use(|usage| usage == Use::Target).next().map(|value| (value.words, value.text.clone()));
+        // "Move the videos in Downloads" says where they are, and not where they go.
+        if let Some((words, path)) = target.as_ref().filter(|(words, _)| {
+            sentence.comes_after(words.start(), "in") && !sentence.comes_after(words.start(), "into")
+        }) {
+            let places_after = (self.scan.taken - before - Words::span(0..words.end())).iter().any(|at| {
+                sentence.place(at).is_some_and(|it| files.places.contains(&it.path))
+                    && sentence.comes_after(at, "in")
+            });
+            let is_plain = verb.touches(sentence.meaning("put|copy_of|copies"))
+                || !files.places.is_empty()
+                || !files.named.is_empty()
+                || !sentence.site.exists(path);
+            (is_plain && !places_after).then_some(())?;
+        }
+        let is_given = !files.named.is_empty() || files.source.is_some();
+        let is_said = files.is_narrowed()
+            || !files.places.is_empty()
+            || number == Some(Number::All) && (target.is_some() || !self.form.has(Trait::Shallow));
+        if !is_given && (!is_said || number.is_none()) {
+            self.scan
+                .ask("Which files? Name them, or say what they are like and where: “the PDFs in Downloads”.");
+        }
+        // A folder has one entry of a name, so "every .DS_Store" means those below it too.
+        let is_one_name = |test: &Test| matches!(test, Test::Is(sorts) if sorts.iter().all(|sort| matches!(sort, Sort::Name(name) if !name.contains('*'))));
+        let goes_down = number != Some(Number::One) && files.tests.iter().any(is_one_name)
+            || !self.form.has(Trait::Shallow)
+            || self.scan.says(pattern!("find and"));
+        if !is_given {
+            files.reach.get_or_insert(if goes_down { Reach::Deep } else { Reach::OWN });
+        }
+        self.scan.tolerate(pattern!("find and"));
+        Some(Files { match_case, ..files })
+    }
+
+    /// Decides which folder a bare new name is in: the one that the request mentions apart from it, or
+    /// for a second name of something, that thing's own.
+    fn place_outputs(&mut self) {
+        let (site, form) = (self.scan.sentence.site, self.form);
+        let source = self.with_use(Use::is_input).next().map(|value| value.text.clone());
+        let usage = |value: &Filled| form.fields[value.field?].path_use();
+        let is_new = |value: &Filled| {
+            let is_there = value.class != Some(Class::Sibling) && site.is_folder(&value.text);
+            usage(value).is_some_and(|usage| !usage.is_input()) && !value.text.contains('/') && !is_there
+        };
+        if !self.values.iter().any(is_new) {
+            return;
+        }
+        let folder =
+            self.scan.take(pattern!("in|into|to|on {folder}")).filter(|found| found.values.len() == 1);
+        let beside = source.as_ref().and_then(|source| Path::new(source).parent()?.to_str());
+        for value in self.values.iter_mut().filter(|value| is_new(value)) {
+            let is_second_name = value.class == Some(Class::Sibling)
+                || !value.words.any() && usage(value) == Some(Use::Destination);
+            if let Some(folder) =
+                folder.as_ref().map(Match::text).or(beside.filter(|_| is_second_name).map(String::from))
+            {
+                value.text = join(&folder, &value.text);
+            }
+        }
+    }
+
+    /// A list can be counted or cut short, whatever command prints it.
+    fn read_rows(&mut self, claimed: Words) -> Option<Op> {
+        self.form.rows?;
+        if let Some(count) = (Scope { taken: claimed, ..self.scan.scope() }).first(&pattern!("count")[0]) {
+            self.scan.claim(count.words, "to count");
+            self.scan.tolerate(pattern!("total"));
+            return Some(Op::Total(vec![Unit::Lines]));
+        }
+        let found = self.scan.take(pattern!("first {number}", "{number}, most|more|biggest|hungry"))?;
+        Some(Op::First(found.number(0)? + u64::from(self.form.has(Trait::Header))))
+    }
+}

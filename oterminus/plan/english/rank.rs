@@ -1,0 +1,220 @@
+//! Gathers the readings of one step, and puts them in order by what each leaves out.
+
+use super::clauses::{Clauses, Mood, is_entity};
+use super::scan::{Doubt, Scan};
+use super::sentence::Sentence;
+use super::words::Words;
+use super::{files, follow, lines, phrases};
+use crate::meaning::{Meaning, Op};
+use crate::packs;
+use crate::registry::Risk;
+
+/// What it costs a reading to pass over a word. The cheapest reading is the best.
+#[derive(Clone, Copy, PartialEq)]
+enum Skip {
+    /// An article, a pronoun, a courtesy.
+    Idle = 0,
+    /// "Show" or "tell me" in a question, or a preposition in a change.
+    Slight = 1,
+    /// It fits the plan and changes nothing, or it is a word of a remark.
+    Fitting = 2,
+    /// A path or an amount in a remark.
+    Notable = 10,
+    /// The plan might be another if this word were understood.
+    Unexplained = 100,
+}
+
+/// A story's words are seldom meant for the plan, so to take one costs more than to leave it.
+const TAKEN_FROM_A_STORY: u32 = Skip::Fitting as u32 + 1;
+
+pub struct Reading {
+    pub meaning: Meaning,
+    pub writes: bool,
+    pub cost: u32,
+    pub taken: Words,
+    /// The words of a pack's phrase, without its values.
+    pub verb: Words,
+    pub unexplained: Words,
+    /// The remarks that it passed over.
+    pub remarks: Words,
+    pub notes: Vec<(Words, String)>,
+    pub warnings: Vec<String>,
+    pub doubt: Option<Doubt>,
+    pub refers_back: bool,
+}
+
+/// The best first.
+pub fn readings(sentence: &Sentence, clauses: &Clauses) -> Vec<Reading> {
+    let mut asides = vec![clauses.remarks, clauses.stories, Words::NONE];
+    asides.dedup();
+    let mut readings: Vec<Reading> = Vec::new();
+    for aside in asides {
+        let blank = Scan::new(sentence, aside);
+        let weigh = |(meaning, scan, verb)| Reading::new(meaning, scan, verb, clauses);
+        // A change takes nothing from a story.
+        let is_fair = |reading: &Reading| {
+            !reading.writes
+                || aside.any()
+                || !clauses.stories.any()
+                || !reading.taken.touches(clauses.stories)
+        };
+        readings.extend(phrases::read(&blank).into_iter().map(weigh).filter(is_fair));
+        let general: [fn(&mut Scan) -> Option<Meaning>; 4] = [
+            follow::read,
+            files::question::read,
+            |scan| lines::read(scan, false),
+            |scan| lines::read(scan, true),
+        ];
+        for read in general {
+            if readings.iter().any(|reading| reading.cost == 0 && reading.doubt.is_none()) {
+                break;
+            }
+            let mut scan = blank.clone();
+            readings.extend(read(&mut scan).map(|meaning| weigh((meaning, scan, Words::NONE))));
+        }
+    }
+    readings.sort_by_key(|reading| {
+        (reading.unexplained.count(), reading.doubt.is_some(), reading.could_be_a_program(), reading.cost)
+    });
+    readings
+}
+
+impl Reading {
+    fn new(meaning: Meaning, scan: Scan, verb: Words, clauses: &Clauses) -> Self {
+        let sentence = scan.sentence;
+        let writes = matches!(&meaning, Meaning::Call(call) if packs::form_of(call).is_some_and(|form| form.risk > Risk::Safe));
+        let left = sentence.all() - scan.taken;
+        let skips: Vec<_> = left.iter().map(|at| (at, skip(&scan, clauses, &meaning, writes, at))).collect();
+        let of = |kinds: &[Skip]| {
+            skips
+                .iter()
+                .filter(|(_, skip)| kinds.contains(skip))
+                .map(|(at, _)| Words::one(*at))
+                .collect::<Words>()
+        };
+        let borrowed =
+            (scan.taken & clauses.stories).filter(|at| !sentence.little.has(at) && !is_entity(sentence, at));
+        let borrowed = if clauses.stories == sentence.all() { 0 } else { borrowed.count() as u32 };
+        let cost = skips.iter().map(|(_, skip)| *skip as u32).sum::<u32>() + TAKEN_FROM_A_STORY * borrowed;
+        let Scan { taken, notes, warnings, doubt, refers_back, .. } = scan;
+        let remarks = if of(&[Skip::Fitting, Skip::Notable]).touches(clauses.remarks) {
+            clauses.remarks - taken
+        } else {
+            Words::NONE
+        };
+        let unexplained = of(&[Skip::Unexplained]);
+        Self { meaning, writes, cost, taken, verb, unexplained, remarks, notes, warnings, doubt, refers_back }
+    }
+
+    /// A program does what is asked of named paths as well as a built-in, and is better known.
+    fn could_be_a_program(&self) -> bool {
+        matches!(&self.meaning, Meaning::Call(call) if call.files.as_ref().is_some_and(|it| !it.named.is_empty()) && !self.refers_back)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        !self.unexplained.any() && self.doubt.is_none()
+    }
+}
+
+fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usize) -> Skip {
+    let sentence = scan.sentence;
+    let clause = clauses.of(at);
+    // A remark that a change takes words from is a part of the request, and so are its other words.
+    let is_remark = clauses.remarks.has(at)
+        && (scan.aside.has(at) || !writes || clause.is_some_and(|it| !it.words.touches(scan.taken)));
+    let is_story = clause.is_some_and(|it| it.mood == Mood::Story);
+    // A long word that is one slip from an idle one may well be another word.
+    let is_unsure = writes && sentence.corrected.has(at) && sentence.lower(at).len() > "please".len();
+    let picks_files =
+        matches!(meaning, Meaning::Call(call) if call.files.as_ref().is_some_and(|it| it.named.is_empty()));
+    let searches =
+        matches!(meaning, Meaning::Lines(lines) if lines.ops.iter().any(|op| matches!(op, Op::Search(_))));
+    match () {
+        _ if clauses.idle.has(at) => Skip::Idle,
+        _ if is_remark && is_entity(sentence, at) => Skip::Notable,
+        _ if is_remark => {
+            if sentence.little.has(at) {
+                Skip::Idle
+            } else {
+                Skip::Fitting
+            }
+        }
+        _ if is_unsure || is_lost_place(scan, at) => Skip::Unexplained,
+        _ if sentence.fillers.has(at) => Skip::Idle,
+        _ if sentence.little.has(at) => {
+            if writes {
+                Skip::Slight
+            } else {
+                Skip::Idle
+            }
+        }
+        _ if !writes && (sentence.is(at, "asking") || sentence.meaning("asking").has(at)) => Skip::Slight,
+        _ if scan.tolerated.has(at) && !(sentence.is(at, "delete") && !writes) => Skip::Fitting,
+        _ if sentence
+            .meaning(if writes { "ordering|here|setting" } else { "light|here|setting" })
+            .has(at) =>
+        {
+            Skip::Fitting
+        }
+        _ if sentence.meaning("wish").has(at) && (at < scan.taken.start() || is_story && !writes) => {
+            Skip::Idle
+        }
+        _ if is_echo(sentence, scan.taken, at) => Skip::Fitting,
+        _ if clauses.purpose.has(at)
+            && !clauses.purpose.touches(scan.taken)
+            && !picks_files
+            && (!searches || sentence.follows(clauses.purpose.start() + 2, "the|my|our|a"))
+            && is_closed(meaning) =>
+        {
+            Skip::Fitting
+        }
+        _ => Skip::Unexplained,
+    }
+}
+
+/// "In it" and "there" say where, so a plan that does not know where is not the one.
+fn is_lost_place(scan: &Scan, at: usize) -> bool {
+    let sentence = scan.sentence;
+    let is_elsewhere = |at| {
+        sentence.place(at).is_some_and(|place| {
+            !sentence.tokens[..at]
+                .iter()
+                .any(|token| token.text.trim_end_matches('/') == place.path.trim_end_matches('/'))
+        })
+    };
+    sentence.lower(at) == "it" && sentence.follows(at, "into|to")
+        || sentence.is(at, "it|there")
+            && sentence.follows(at, "in")
+            && !scan.tolerated.has(at)
+            && is_elsewhere(at)
+            && !scan.taken.iter().any(|it| sentence.place(it).is_some())
+}
+
+/// Whether it has no room for a name or a text that the words after "for" might be.
+fn is_closed(meaning: &Meaning) -> bool {
+    let Meaning::Call(call) = meaning else { return true };
+    packs::form_of(call).is_some_and(|form| {
+        let is_given = |name: &str| call.values.iter().any(|(own, _)| own == name);
+        form.risk > Risk::Safe
+            || form
+                .fields
+                .iter()
+                .all(|field| field.cues.is_empty() || field.value.is_none() || is_given(field.name))
+    })
+}
+
+/// Whether a word only repeats one that is taken, or says what a named file is: "the CSV file a.csv".
+fn is_echo(sentence: &Sentence, taken: Words, at: usize) -> bool {
+    let word = sentence.lower(at);
+    let sorts = packs::sorts(word.trim_start_matches('.'), true)
+        .filter(|_| !sentence.is_plural(at))
+        .unwrap_or_default();
+    taken.iter().any(|other| {
+        let text = &sentence.tokens[other].lower;
+        let is_described =
+            text.contains('.') && (word == "file" || sorts.iter().any(|sort| packs::is_of_sort(text, sort)));
+        let is_limit =
+            sentence.is(at, "not|or|changing") || word.contains(|c: char| c == '.' || c.is_ascii_digit());
+        is_described || text == word && other.abs_diff(at) > 2 && !is_limit
+    })
+}

@@ -1,0 +1,47 @@
+//! The path that "it", "there" or "the folder" stands for.
+
+use super::files::sorts;
+use super::places::Place;
+use crate::packs;
+use crate::plan::english::sentence::Sentence;
+
+impl Sentence<'_> {
+    /// A path that this request named earlier comes before one of the step or the request before.
+    pub(super) fn referred_to(&self, at: usize) -> Option<Place> {
+        let place = |(path, is_folder): (String, bool)| Place { path, is_folder, end: at + 1 };
+        let latest = |fits: &dyn Fn(&(String, bool)) -> bool| {
+            let own = (0..at)
+                .rev()
+                .filter(|before| !self.is_little(*before))
+                .filter_map(|before| self.place(before));
+            let own = own.filter(|place| place.end <= at).map(|place| (place.path.clone(), place.is_folder));
+            own.chain(self.referents.paths.iter().rev().cloned()).find(|path| fits(path)).map(place)
+        };
+        let is_existential =
+            self.follows(at, "is|are|was|were|be") || self.is(at + 1, "is|are|was|were|exist");
+        let is_definite =
+            self.follows(at, "the|that") || self.follows(at, "new") && self.follows(at - 1, "the|that");
+        let has_name = self.is(at + 1, "named|itself")
+            || at + 1 < self.len() && !self.is_known(at + 1) && !self.tokens[at].pause;
+        match self.lower(at) {
+            "there" if is_existential => None,
+            "there" => latest(&|(_, is_folder)| *is_folder),
+            "it" if self.follows(at, "in|into|to|from") => latest(&|(_, is_folder)| *is_folder),
+            "it" | "its" => {
+                let is_named_here =
+                    (0..at).any(|before| !self.is_little(before) && self.place(before).is_some());
+                latest(&|(path, _)| is_named_here || Some(path) == self.referents.thing.as_ref())
+            }
+            _ if !is_definite || has_name || self.is_plural(at) => None,
+            _ if self.is_noun(at, true) => latest(&|(_, is_folder)| *is_folder),
+            "file" | "result" => latest(&|(_, is_folder)| !is_folder),
+            _ => {
+                let (sorts, end) = sorts(self, at).filter(|(_, end)| !self.is_plural(end - 1))?;
+                Some(Place {
+                    end,
+                    ..latest(&|(path, _)| sorts.iter().any(|sort| packs::is_of_sort(path, sort)))?
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Cuts a request into steps, and finds the reading of each.
+
+use std::ops::Range;
+
+use super::clauses::{Clause, Clauses, Mood};
+use super::decline::{self, Failure};
+use super::rank::{self, Reading};
+use super::sentence::Sentence;
+use super::tokens::Token;
+use super::words::Words;
+use super::{guard, referents};
+use crate::meaning::{Call, Meaning, Referents};
+use crate::packs;
+use crate::plan::MAX_STEPS;
+use crate::registry::{Args, Fault, Site};
+
+/// So many places where a step may end are tried.
+const MAX_JOINTS: usize = 6;
+
+pub struct Step {
+    pub meaning: Meaning,
+    /// The stages of each pipeline that it takes.
+    pub commands: Vec<Vec<Args>>,
+    pub reasoning: Vec<String>,
+    pub warnings: Vec<String>,
+    /// What it leaves for "it" and "those".
+    pub referents: Referents,
+    writes: bool,
+    refers_back: bool,
+}
+
+/// Where one step ends and the next starts.
+#[derive(Clone)]
+struct Joint {
+    at: usize,
+    /// "Move the MP3s to Music and the MP4s to Videos" says its verb once.
+    shared_verb: Option<Range<usize>>,
+}
+
+pub fn read(tokens: &[Token], site: &Site, referents: &Referents) -> Result<Vec<Step>, Failure> {
+    let sentence = Sentence::new(tokens, site, referents);
+    let joints = joints(&sentence);
+    if joints.is_empty() {
+        return Ok(vec![one(sentence)?]);
+    }
+    // A verb is shared only if nothing else will do: "the PDFs and the JPGs" is one list.
+    let plain: Vec<Joint> = joints.iter().filter(|joint| joint.shared_verb.is_none()).cloned().collect();
+    let with = |joints: &[Joint]| from(&Joint { at: 0, shared_verb: None }, joints, tokens, site, referents);
+    let steps = with(&plain).or_else(|failure| {
+        if plain.len() < joints.len() { with(&joints).or(Err(failure)) } else { Err(failure) }
+    })?;
+    if steps.len() > MAX_STEPS { Err(decline::too_many_steps()) } else { Ok(steps) }
+}
+
+/// The shortest step from here that leaves a rest that can be read too.
+fn from(
+    start: &Joint,
+    later: &[Joint],
+    tokens: &[Token],
+    site: &Site,
+    referents: &Referents,
+) -> Result<Vec<Step>, Failure> {
+    let step_until = |end: usize| {
+        let verb = start.shared_verb.clone().unwrap_or_default();
+        let own = [&tokens[verb], &tokens[start.at..end]].concat();
+        one(Sentence::new(&own, site, referents))
+    };
+    // The failure of a later step says more than that of the same words taken as one.
+    let mut failure = None;
+    for (index, joint) in later.iter().enumerate() {
+        let Some(step) = step_until(joint.at)
+            .ok()
+            .filter(|step| step.is_complete() && (joint.shared_verb.is_none() || step.stands_alone(tokens)))
+        else {
+            continue;
+        };
+        match from(joint, &later[index + 1..], tokens, site, &step.referents) {
+            Ok(rest) if joint.shared_verb.is_some() && !rest[0].stands_alone(tokens) => {}
+            // "Find the logs and delete them" is one selection, which the change goes on with.
+            Ok(rest) if !step.writes && rest[0].refers_back && !matches!(step.meaning, Meaning::Call(_)) => {
+                return Ok(rest);
+            }
+            Ok(rest) => return Ok([step].into_iter().chain(rest).collect()),
+            Err(later) if joint.shared_verb.is_none() => failure = failure.or(Some(later)),
+            Err(_) => {}
+        }
+    }
+    step_until(tokens.len()).map(|step| vec![step]).map_err(|whole| failure.unwrap_or(whole))
+}
+
+fn joints(sentence: &Sentence) -> Vec<Joint> {
+    let (mut joints, mut verb) = (Vec::new(), None);
+    for at in 0..sentence.len() {
+        let is_joined = sentence.is(at, "and|then|afterwards|after_that") && !sentence.follows(at, "and");
+        if at > 0 && !is_joined && !sentence.tokens[at - 1].pause
+            || joints
+                .last()
+                .is_some_and(|last: &Joint| Clause::new(sentence, last.at, sentence.len()).head >= at)
+        {
+            continue;
+        }
+        let end = (at..sentence.len())
+            .find(|end| sentence.tokens[*end].pause)
+            .map_or(sentence.len(), |end| end + 1);
+        let Clause { mood, head, .. } = Clause::new(sentence, at, end);
+        // These verbs say more about the step before: "and call it x.zip", "but keep the originals".
+        let is_step = matches!(mood, Mood::Order | Mood::Wish | Mood::Question)
+            && !sentence.is(head, "named|keep|leave|without|including|use")
+            && (mood == Mood::Order || verb.is_none());
+        match verb.clone() {
+            Some(_) if is_step => joints.push(Joint { at, shared_verb: None }),
+            Some(verb)
+                if mood == Mood::Fragment
+                    && head < end
+                    && sentence.is(Range::<usize>::clone(&verb).start, "changing")
+                    && (sentence.is(head, "the|all|every|files|folder|directories")
+                        || super::clauses::is_entity(sentence, head)) =>
+            {
+                joints.push(Joint { at: head, shared_verb: Some(verb) })
+            }
+            _ => {}
+        }
+        if is_step && head < end {
+            verb = Some(head..head + 1);
+        }
+    }
+    joints.truncate(MAX_JOINTS);
+    joints
+}
+
+/// A bolder look at the disk is taken only if no reading is whole without it.
+fn one(mut sentence: Sentence) -> Result<Step, Failure> {
+    let clauses = Clauses::new(&sentence);
+    if let Some(stop) = guard::request(&sentence, &clauses) {
+        return Err(stop.into());
+    }
+    let mut readings = rank::readings(&sentence, &clauses);
+    if !readings.first().is_some_and(Reading::is_whole) {
+        sentence.start_guessing();
+        let bolder = rank::readings(&sentence, &clauses);
+        let left = |readings: &[Reading]| {
+            readings
+                .first()
+                .map_or((usize::MAX, true), |best| (best.unexplained.count(), best.doubt.is_some()))
+        };
+        if left(&bolder) < left(&readings) {
+            readings = bolder;
+        }
+    }
+    let Some((best, others)) = readings.split_first().filter(|(best, _)| best.is_whole()) else {
+        return Err(decline::explain(&sentence, &clauses, &readings));
+    };
+    if let Some(stop) = guard::change(&sentence, &clauses, best, others).filter(|_| best.writes) {
+        return Err(decline::stopped(stop, &readings));
+    }
+    let commands = packs::lower(&best.meaning, sentence.site).map_err(decline::unable)?;
+    let said = |words: Words| sentence.text(words);
+    let notes = best.notes.iter().filter(|(words, _)| words.any());
+    let remark = best
+        .remarks
+        .any()
+        .then(|| format!("“{}” was taken for a remark, and changed nothing.", said(best.remarks)));
+    Ok(Step {
+        meaning: best.meaning.clone(),
+        commands,
+        reasoning: notes.map(|(words, says)| format!("“{}” {says}.", said(*words))).collect(),
+        warnings: best.warnings.iter().cloned().chain(remark).collect(),
+        referents: referents::after(&best.meaning, sentence.referents, sentence.site),
+        writes: best.writes,
+        refers_back: best.refers_back,
+    })
+}
+
+impl Step {
+    fn is_complete(&self) -> bool {
+        !self.commands.iter().flatten().any(|stage| matches!(stage.clone().build(), Err(Fault::Missing(..))))
+    }
+
+    /// Whether it owes nothing to the words of a step that shares its verb. In "delete the logs and
+    /// the empty files in src", `src` may be where both are.
+    fn stands_alone(&self, tokens: &[Token]) -> bool {
+        let Meaning::Call(Call { values, files, .. }) = &self.meaning else { return false };
+        let is_placed =
+            files.as_ref().is_some_and(|files| !files.places.is_empty() || !files.named.is_empty());
+        self.is_complete()
+            && (is_placed
+                || values.iter().any(|(_, value)| {
+                    tokens.iter().any(|token| {
+                        value.to_lowercase().ends_with(token.lower.trim_start_matches('~'))
+                            && !token.text.starts_with('.')
+                    })
+                }))
+    }
+}
