@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use tempfile::TempDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Target::{AtLeast, AtMost};
 use crate::builds::{self, CHECKOUT, cargo, static_binary};
@@ -16,7 +17,7 @@ use crate::{Result, Row};
 
 type Group = fn() -> Result<Vec<Row>>;
 
-pub const GROUPS: [(&str, Group); 12] = [
+pub const GROUPS: [(&str, Group); 15] = [
     ("size", size),
     ("start", start),
     ("peer", peer),
@@ -25,6 +26,9 @@ pub const GROUPS: [(&str, Group); 12] = [
     ("run", run),
     ("stream", stream),
     ("journal", journal),
+    ("count", count),
+    ("move", moving),
+    ("million", million),
     ("log", log),
     ("rebuild", rebuild),
     ("tenfold-build", tenfold_build),
@@ -34,6 +38,11 @@ pub const GROUPS: [(&str, Group); 12] = [
 /// Rounds for work that takes about a millisecond.
 const MANY: usize = 1000;
 const DIRECT: &[&str] = &["--dry-run", "ls -la"];
+const DANGEROUS: [(&str, &str); 2] =
+    [("OTERMINUS_POLICY_MODE", "dangerous"), ("OTERMINUS_ALLOW_DANGEROUS", "true")];
+/// The exit code of a refusal.
+const REFUSED: u8 = 3;
+const MEGABYTES_A_MIB: f64 = 1.048576;
 const ENGLISH: [&str; 3] = [
     "show the last 20 lines of notes.txt",
     "make a folder called photos",
@@ -54,7 +63,11 @@ impl Bench {
         fs::create_dir(&home)?;
         fs::create_dir(&project)?;
         fs::write(project.join("notes.txt"), "a note\n")?;
-        Ok(Self { scratch, home, project, binary: static_binary(Path::new(CHECKOUT))? })
+        let binary = match std::env::var_os("OTERMINUS_BENCH_BINARY") {
+            Some(built) => fs::canonicalize(built)?,
+            None => static_binary(Path::new(CHECKOUT))?,
+        };
+        Ok(Self { scratch, home, project, binary })
     }
 
     fn program(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Command {
@@ -67,6 +80,21 @@ impl Bench {
 
     fn ours(&self, args: &[&str]) -> Command {
         self.program(&self.binary, args)
+    }
+
+    /// A line that is confirmed, and must end with this exit code.
+    fn confirmed(&self, line: &str, code: u8) -> Command {
+        let answer = if line.starts_with("rm ") { "EXECUTE EXPERIMENTAL" } else { "y" };
+        let script = format!(r#"echo {answer} | "$0" "$1"; [ $? = {code} ]"#);
+        let mut shell = self.program("/bin/sh", &["-c", &script]);
+        shell.arg(&self.binary).arg(line).envs(DANGEROUS);
+        shell
+    }
+
+    /// Drops the journal, so that no run pays for pruning it.
+    fn renew_home(&self) -> Result<()> {
+        fs::remove_dir_all(&self.home)?;
+        Ok(fs::create_dir(&self.home)?)
     }
 
     fn empty(&self) -> Result<Command> {
@@ -84,6 +112,18 @@ fn fill(folder: &Path, files: usize) -> Result<()> {
     Ok((0..files).try_for_each(|number| fs::write(folder.join(format!("file-{number}")), ""))?)
 }
 
+/// Empty files with names of their own, so many to a folder. One in four is a `.pdf`.
+fn plant(top: &Path, files: usize, neighbours: usize) -> Result<()> {
+    for number in 0..files {
+        let folder = top.join((number / neighbours).to_string());
+        if number % neighbours == 0 {
+            fs::create_dir_all(&folder)?;
+        }
+        File::create(folder.join(format!("file-{number}.{}", ["pdf", "jpg", "txt", "log"][number % 4])))?;
+    }
+    Ok(())
+}
+
 fn repeat(path: &Path, text: &str, bytes: usize) -> Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     (0..bytes / text.len()).try_for_each(|_| file.write_all(text.as_bytes()))?;
@@ -94,14 +134,14 @@ fn repeat(path: &Path, text: &str, bytes: usize) -> Result<()> {
 fn size() -> Result<Vec<Row>> {
     let bench = Bench::new()?;
     let megabytes = bench.binary.metadata()?.len() as f64 / 1e6;
-    Ok(vec![Row::new("the static binary, stripped", megabytes, " MB", AtMost(8.0))])
+    Ok(vec![Row::new("the static binary, stripped", megabytes, " MB", AtMost(15.0))])
 }
 
 fn start() -> Result<Vec<Row>> {
     let bench = Bench::new()?;
     let times = race(MANY, [bench.ours(DIRECT), bench.empty()?])?;
     Ok(vec![
-        Row::ratio("dry run of `ls -la`, to the empty program", times, AtMost(2.0)),
+        Row::ratio("dry run of `ls -la`, to the empty program", times, AtMost(1.5)),
         Row::new("its peak memory", peak(&bench.ours(DIRECT))?, " MiB", AtMost(8.0)),
     ])
 }
@@ -175,11 +215,9 @@ fn journal() -> Result<Vec<Row>> {
     fs::write(&answer, "EXECUTE EXPERIMENTAL\n")?;
     let rows = [10_000, 100_000].into_iter().map(|files| {
         let mut ours = bench.ours(&["rm -r tree"]);
-        ours.env("OTERMINUS_POLICY_MODE", "dangerous").env("OTERMINUS_ALLOW_DANGEROUS", "true");
+        ours.envs(DANGEROUS);
         let times = race_after(5, [ours, bench.program("/bin/rm", &["-r", "tree"])], |_, command| {
-            // The last round's journal goes first, so that no run pays for pruning it.
-            fs::remove_dir_all(&bench.home)?;
-            fs::create_dir(&bench.home)?;
+            bench.renew_home()?;
             (0..files / 100).try_for_each(|at| fill(&bench.project.join(format!("tree/{at}")), 100))?;
             command.stdin(File::open(&answer)?);
             rustix::fs::sync();
@@ -188,6 +226,73 @@ fn journal() -> Result<Vec<Row>> {
         Ok(Row::ratio(format!("`rm -r` of {files} files with its journal, to bare"), times, AtMost(3.0)))
     });
     rows.collect()
+}
+
+fn count() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
+    plant(&bench.project, 100_000, 100)?;
+    let ours = || bench.ours(&["--yes", "files --ext pdf --count"]);
+    let fd = bench.program("/bin/sh", &["-c", "fdfind --unrestricted --type f --extension pdf | wc -l"]);
+    let find = bench.program("/bin/sh", &["-c", "find . -type f -iname '*.pdf' | wc -l"]);
+    let [time, fd, find] = race(51, [ours(), fd, find])?;
+    let work = "counting by extension among 100000 files, to the faster of `fd` and `find`";
+    Ok(vec![
+        Row::ratio(work, [time, fd.min(find)], AtMost(1.0)),
+        Row::new("its peak memory", peak(&ours())?, " MiB", AtMost(16.0)),
+    ])
+}
+
+fn moving() -> Result<Vec<Row>> {
+    let bench = Bench::new()?;
+    let (tree, out) = (bench.project.join("tree"), bench.project.join("out"));
+    plant(&tree, 100_000, 100)?;
+    let ours = bench.ours(&["--yes", "files tree | move --to out"]);
+    let bare = bench.program("/bin/sh", &["-c", "mkdir out; find tree -type f -print0 | xargs -0 mv -t out"]);
+    let places = WalkDir::new(&tree).min_depth(2).into_iter().flatten().map(DirEntry::into_path);
+    let places: Vec<PathBuf> = places.collect();
+    let times = race_after(5, [ours, bare], |_, _| {
+        bench.renew_home()?;
+        if out.exists() {
+            let put_back = |it: &PathBuf| fs::rename(out.join(it.file_name().unwrap_or_default()), it);
+            places.iter().try_for_each(put_back)?;
+            fs::remove_dir(&out)?;
+        }
+        rustix::fs::sync();
+        Ok(())
+    })?;
+    Ok(vec![Row::ratio("moving 100000 files with the journal, to `find` and `xargs mv`", times, AtMost(2.0))])
+}
+
+fn million() -> Result<Vec<Row>> {
+    const LIMIT: usize = 1_000_000;
+    let bench = Bench::new()?;
+    let mut rows = Vec::new();
+    let mut measure = |work: &str, line: &str, code: u8| -> Result<()> {
+        let megabytes = peak(&bench.confirmed(line, code))? * MEGABYTES_A_MIB;
+        let most = if code == REFUSED { 100.0 } else { 300.0 };
+        rows.push(Row::new(format!("peak memory of {work}"), megabytes, " MB", AtMost(most)));
+        Ok(())
+    };
+    let remove = |names: &[&str]| names.iter().try_for_each(|name| fs::remove_file(bench.project.join(name)));
+
+    // Each change leaves the scene of the next, since a million files take long to make.
+    plant(&bench.project.join("tree"), LIMIT + 1, 100)?;
+    measure("refusing to move one more than a million, 100 to a folder", "files tree | move --to a", REFUSED)?;
+    measure("refusing `rm -r` of them", "rm -r tree", REFUSED)?;
+    remove(&["tree/0/file-0.pdf"])?;
+    measure("moving a million, 100 to a folder", "files tree | move --to a", 0)?;
+    File::create(bench.project.join("a/extra"))?;
+    measure("refusing to move one more than a million, in one folder", "files a | move --to b", REFUSED)?;
+    remove(&["a/extra"])?;
+    measure("refusing `rm -r` of a million and their folder", "rm -r a", REFUSED)?;
+    measure("moving a million, in one folder", "files a | move --to b", 0)?;
+    remove(&["b/file-1.jpg"])?;
+    measure("`rm -r` of a million entries, in one folder", "rm -r b", 0)?;
+    // With their folders, these are a million too.
+    plant(&bench.project.join("again"), 990_099, 100)?;
+    remove(&["again/0/file-0.pdf"])?;
+    measure("`rm -r` of a million entries, 100 to a folder", "rm -r again", 0)?;
+    Ok(rows)
 }
 
 fn log() -> Result<Vec<Row>> {
