@@ -5,7 +5,7 @@ const group = (label: string, items: string[]) => ({ type: 'category' as const, 
 export default {
   manual: [
     group('Start', ['index', 'install', 'getting-started', 'what-you-can-ask', 'switching']),
-    group('Use', ['repl', 'shell-integration', 'safety', 'undo', 'settings', 'models', 'scripting']),
+    group('Use', ['many-files', 'repl', 'shell-integration', 'safety', 'undo', 'settings', 'models', 'scripting']),
     group('Reference', [
       'reference/commands',
       'reference/capability-map',
@@ -14,6 +14,6 @@ export default {
       'limits',
       'benchmarks',
     ]),
-    group('Develop', ['architecture', 'adding-a-command', 'declarations', 'evals', 'measuring-english', 'network-boundary']),
+    group('Develop', ['architecture', 'adding-a-command', 'built-ins', 'declarations', 'evals', 'measuring-english', 'network-boundary']),
   ],
 } satisfies SidebarsConfig;
