@@ -70,7 +70,7 @@ fn empty(edits: &mut Edits) -> Result<(), Obstacle> {
     if !site.disk.is_real() {
         return Err(Obstacle::Unforeseeable("the trash".into()));
     }
-    let entries: Vec<_> = Trash::all(site).iter().flat_map(Trash::ours).collect();
+    let entries: Vec<_> = Trash::all(site).iter().flat_map(|trash| trash.ours(site)).collect();
     if entries.is_empty() {
         return Err(Obstacle::own(TrashError::NothingOfOurs));
     }

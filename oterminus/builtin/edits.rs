@@ -175,6 +175,7 @@ impl<'a> Edits<'a> {
     /// Gives what was asked for, unless it cannot all be done.
     pub fn finish(mut self) -> Result<Finished, Obstacle> {
         self.targets.check()?;
+        self.check_sources_last()?;
         for (count, outcome) in [(self.targets.skipped, "Skipped"), (self.targets.numbered, "Numbered")] {
             if count > 0 {
                 self.note(format!("{outcome}, as the name is taken: {}.", text::count(count, "file")));
@@ -193,6 +194,15 @@ impl<'a> Edits<'a> {
         }
         self.finished.changes.push(change);
         Ok(())
+    }
+
+    /// No source may give way to another's result.
+    fn check_sources_last(&self) -> Result<(), Obstacle> {
+        let changes = &self.finished.changes;
+        let displaced: HashSet<&Spot> =
+            changes.iter().filter(|it| it.manner == Manner::Displace).map(|it| &it.spot).collect();
+        let lost = changes.iter().filter_map(|it| it.source.as_ref()).find(|it| displaced.contains(it));
+        lost.map_or(Ok(()), |spot| Err(Obstacle::SourceAndTarget(self.site.name(spot.path()))))
     }
 
     fn check_apart(&self, found: &Found, target: &Target) -> Result<(), Obstacle> {

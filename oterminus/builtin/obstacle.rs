@@ -29,6 +29,10 @@ pub enum Obstacle {
     IntoItself(String),
     #[error("More than one source would become {0}. Take them one at a time.")]
     SameTarget(String),
+    #[error("{0} is both a source and a name to overwrite. Take the sources one at a time.")]
+    SourceAndTarget(String),
+    #[error("{0} is where a file system is mounted. Name what is inside it.")]
+    MountPoint(String),
     #[error("{0}. Add `--if-taken skip`, `number` or `overwrite` to say what should happen.")]
     Taken(String),
     #[error("The name of {0} would be too long.")]

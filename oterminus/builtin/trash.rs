@@ -14,8 +14,8 @@ use crate::disk::{Disk, State};
 use crate::site::Site;
 
 const RECORD_ENDING: &str = "trashinfo";
-/// Marks what we trashed. Readers of a record ignore a key that they do not know.
-const OUR_MARK: &str = "X-Trashed-By=OTerminus";
+/// Marks what we trashed, and for which home. Readers of a record ignore a key that they do not know.
+const OUR_KEY: &str = "X-OTerminus-Home=";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 const STICKY: u32 = 0o1000;
 /// A name must leave room for a number, and for the ending of its record.
@@ -114,22 +114,25 @@ impl Trash {
 
     /// The text of that record. A volume's trash names a path from the volume's top, wherever that
     /// is mounted.
-    pub fn record(entry: &Path, original: &Path, now: &jiff::ZonedDateTime) -> String {
+    pub fn record(entry: &Path, original: &Path, home: &Path, now: &jiff::ZonedDateTime) -> String {
         let top =
             entry.ancestors().skip(2).take(2).find(|above| above.file_name().is_some_and(Self::is_named));
         let path =
             top.and_then(Path::parent).and_then(|top| original.strip_prefix(top).ok()).unwrap_or(original);
         let (path, date) = (percent_encode(path.as_os_str().as_bytes(), ESCAPED), now.strftime("%FT%T"));
-        format!("[Trash Info]\nPath={path}\nDeletionDate={date}\n{OUR_MARK}\n")
+        format!("[Trash Info]\nPath={path}\nDeletionDate={date}\n{}\n", mark(home))
     }
 
-    /// The entries that we put here, whether or not each is still there beside its record.
-    pub fn ours(&self) -> Vec<PathBuf> {
+    /// The entries that we put here, whether or not each is still there beside its record. Several
+    /// homes may share a volume's trash, and each one's journal counts on its own entries.
+    pub fn ours(&self, site: &Site) -> Vec<PathBuf> {
+        let mark = if *self == Self::home(site) { None } else { Some(mark(&site.home)) };
+        let is_mark = |line: &str| mark.as_ref().map_or(line.starts_with(OUR_KEY), |mark| line == mark);
         let records = fs::read_dir(self.0.join("info")).into_iter().flatten().flatten();
         let records = records.filter(|it| it.file_type().is_ok_and(|it| it.is_file())).map(|it| it.path());
         let is_ours = |record: &PathBuf| {
             record.extension().is_some_and(|ending| ending == RECORD_ENDING)
-                && fs::read_to_string(record).is_ok_and(|text| text.lines().any(|line| line == OUR_MARK))
+                && fs::read_to_string(record).is_ok_and(|text| text.lines().any(is_mark))
         };
         let names = records.filter(is_ours).filter_map(|record| record.file_stem().map(OsStr::to_owned));
         let mut entries: Vec<PathBuf> =
@@ -137,6 +140,10 @@ impl Trash {
         entries.sort();
         entries
     }
+}
+
+fn mark(home: &Path) -> String {
+    format!("{OUR_KEY}{}", percent_encode(home.as_os_str().as_bytes(), ESCAPED))
 }
 
 fn mount_points() -> Vec<PathBuf> {
@@ -169,7 +176,12 @@ mod tests {
     fn a_record_escapes_its_path_and_names_it_from_the_volume() {
         let now: jiff::ZonedDateTime = "2025-03-04T05:06:07+00:00[UTC]".parse().unwrap();
         let path = |entry: &str, original: &[u8]| {
-            let record = Trash::record(Path::new(entry), Path::new(OsStr::from_bytes(original)), &now);
+            let record = Trash::record(
+                Path::new(entry),
+                Path::new(OsStr::from_bytes(original)),
+                Path::new("/h"),
+                &now,
+            );
             assert!(record.contains("\nDeletionDate=2025-03-04T05:06:07\n"));
             record.lines().nth(1).unwrap().to_string()
         };

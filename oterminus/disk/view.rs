@@ -1,6 +1,6 @@
 //! The disk as it is, or as it will be once some changes are made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io;
 use std::ops::Bound;
@@ -28,6 +28,9 @@ struct Planned {
 /// `None` is an entry that has gone.
 type Overlay = BTreeMap<PathBuf, Option<Planned>>;
 
+/// Files with several names that a step alters, by identity, with their new mode if only that changes.
+type Twins = HashMap<(u64, u64), Option<u32>>;
+
 enum Lookup<'a> {
     Real(PathBuf),
     Planned(&'a Planned),
@@ -36,19 +39,22 @@ enum Lookup<'a> {
 
 /// The real disk, with the changes of a plan's earlier steps laid over it. It only reads.
 #[derive(Clone)]
-pub struct Disk(Option<Arc<Overlay>>);
+pub struct Disk {
+    overlay: Option<Arc<Overlay>>,
+    twins: Option<Arc<Twins>>,
+}
 
 impl Disk {
-    pub const REAL: Self = Self(None);
+    pub const REAL: Self = Self { overlay: None, twins: None };
 
     pub fn is_real(&self) -> bool {
-        self.0.is_none()
+        self.overlay.is_none()
     }
 
     /// `path` has no link on the way to it.
     fn lookup(&self, path: &Path) -> Lookup<'_> {
         let nearest = |overlay| path.ancestors().find_map(|above| Overlay::get_key_value(overlay, above));
-        match self.0.as_deref().and_then(nearest) {
+        match self.overlay.as_deref().and_then(nearest) {
             None => Lookup::Real(path.into()),
             Some((own, Some(planned))) if own == path => Lookup::Planned(planned),
             Some((above, Some(Planned { state, origin: Some(origin) }))) if state.is_folder() => {
@@ -59,23 +65,50 @@ impl Disk {
     }
 
     fn at(&self, resolved: &Path) -> io::Result<Option<State>> {
-        match self.lookup(resolved) {
-            Lookup::Real(path) => State::of(&path),
-            Lookup::Planned(planned) => Ok(Some(planned.state.clone())),
-            Lookup::Nothing => Ok(None),
+        let state = match self.lookup(resolved) {
+            Lookup::Real(path) => State::of(&path)?,
+            Lookup::Planned(planned) => Some(planned.state.clone()),
+            Lookup::Nothing => None,
+        };
+        Ok(state.map(|state| self.with_twins(state)))
+    }
+
+    /// Adds what a step does to a file through another of its names.
+    fn with_twins(&self, state: State) -> State {
+        match self.twins.as_ref().and_then(|twins| twins.get(&state.identity)) {
+            None => state,
+            Some(&Some(mode)) => State { mode, ..state },
+            Some(None) => State { certainty: Certainty::Guessed, ..state },
+        }
+    }
+
+    /// Fails if a step gives this resolved folder, or one above it, a mode that keeps us out.
+    fn check_open(&self, folder: &Path, access: Access) -> io::Result<()> {
+        let is_shut = |above: &Path| {
+            matches!(self.lookup(above), Lookup::Planned(it) if it.state.is_folder())
+                && !self.permits(above, if above == folder { access } else { Access::EXEC_OK })
+        };
+        match !self.is_real() && folder.ancestors().any(is_shut) {
+            true => Err(rustix::io::Errno::ACCESS.into()),
+            false => Ok(()),
         }
     }
 
     /// The entry itself, or `None` if nothing is there.
     pub fn state(&self, path: &Path) -> io::Result<Option<State>> {
-        if self.is_real() { State::of(path) } else { self.at(&self.resolve_entry(path)) }
+        if self.is_real() {
+            return State::of(path);
+        }
+        let resolved = self.resolve_entry(path);
+        self.check_open(resolved.parent().unwrap_or(&resolved), Access::EXEC_OK)?;
+        self.at(&resolved)
     }
 
     /// The type of what a path leads to.
     pub fn followed(&self, path: &Path) -> Option<Type> {
-        match self.0 {
+        match self.overlay {
             None => Some(path.metadata().ok()?.file_type().into()),
-            Some(_) => Some(self.at(&self.resolve(path)).ok()??.kind),
+            Some(_) => Some(self.state(&self.resolve(path)).ok()??.kind),
         }
     }
 
@@ -127,11 +160,19 @@ impl Disk {
         folder.ancestors().filter_map(|folder| self.origin(folder)).find_map(|real| mount_of(&real))
     }
 
+    /// Whether a file system is mounted on this resolved folder. A subvolume has a device of its own
+    /// and yet can be renamed, so only the mount's number counts.
+    pub fn is_mount_point(&self, folder: &Path) -> bool {
+        let number = |path: &Path| mount_of(path).map(|(_, number)| number);
+        self.origin(folder)
+            .is_some_and(|real| real.parent().is_some_and(|above| number(above) != number(&real)))
+    }
+
     /// An absolute path with every link and `..` resolved. What does not exist is kept as written.
     pub fn resolve(&self, path: &Path) -> PathBuf {
         let parts =
             |path: &Path| path.components().rev().map(|part| part.as_os_str().to_owned()).collect::<Vec<_>>();
-        let target = |link: &Path| match self.0 {
+        let target = |link: &Path| match self.overlay {
             None => fs::read_link(link).ok(),
             Some(_) => Some(self.at(link).ok()??.target?.0.into()),
         };
@@ -164,11 +205,12 @@ impl Disk {
 
     /// The entries of a resolved folder, in no order.
     pub fn children(&self, folder: &Path) -> io::Result<impl Iterator<Item = io::Result<(PathBuf, State)>>> {
+        self.check_open(folder, Access::READ_OK | Access::EXEC_OK)?;
         let entries = self.origin(folder).map(fs::read_dir).transpose()?.into_iter().flatten();
         let real = entries.filter_map(move |entry| {
             let child = |entry: fs::DirEntry| {
                 let path = folder.join(entry.file_name());
-                if self.0.as_ref().is_some_and(|overlay| overlay.contains_key(&path)) {
+                if self.overlay.as_ref().is_some_and(|overlay| overlay.contains_key(&path)) {
                     return Ok(None);
                 }
                 // Looked up from the open folder, which is much quicker than by its whole path.
@@ -176,9 +218,10 @@ impl Disk {
             };
             entry.and_then(child).transpose()
         });
-        let planned = self.0.iter().flat_map(move |overlay| below(overlay, folder));
+        let planned = self.overlay.iter().flat_map(move |overlay| below(overlay, folder));
         let planned = planned.filter(move |(path, _)| path.parent() == Some(folder));
-        Ok(real.chain(planned.filter_map(|(path, it)| Some(Ok((path.clone(), it.as_ref()?.state.clone()))))))
+        let planned = planned.filter_map(|(path, it)| Some(Ok((path.clone(), it.as_ref()?.state.clone()))));
+        Ok(real.chain(planned).map(|child| child.map(|(path, state)| (path, self.with_twins(state)))))
     }
 
     /// Makes this the disk that the changes leave.
@@ -186,7 +229,8 @@ impl Disk {
         for change in changes.iter().filter(|change| !change.crosses) {
             let path = change.spot.path();
             let planned = self.outcome(change, &path);
-            let overlay = Arc::make_mut(self.0.get_or_insert_default());
+            self.note_twins(change, &path);
+            let overlay = Arc::make_mut(self.overlay.get_or_insert_default());
             if change.loses() {
                 take_below(overlay, &path);
             }
@@ -197,6 +241,17 @@ impl Disk {
                 overlay.insert(from, None);
             }
             overlay.insert(path, planned);
+        }
+    }
+
+    fn note_twins(&mut self, change: &Change, path: &Path) {
+        let is_in_place = matches!(change.kind, ChangeKind::Mode | ChangeKind::Owner | ChangeKind::Touch)
+            || change.manner == Manner::InPlace;
+        // A copy that is yet to be made has its source's bytes, but not its names.
+        let seen = change.before.as_ref().filter(|it| it.certainty == Certainty::Seen);
+        if let Some(before) = seen.filter(|_| is_in_place && self.has_other_names(path)) {
+            let twins = Arc::make_mut(self.twins.get_or_insert_default());
+            twins.insert(before.identity, change.mode.map(u32::from));
         }
     }
 

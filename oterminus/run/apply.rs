@@ -16,7 +16,7 @@ use crate::registry::Site;
 use crate::watch::{Meter, PIECE};
 
 pub fn apply(changes: &[Change], site: &Site, meter: &Meter) -> Result<(), Obstacle> {
-    let mut applier = Applier { meter, now: None, folders: Default::default() };
+    let mut applier = Applier { meter, home: &site.home, now: None, folders: Default::default() };
     for change in changes {
         let done = meter.add(1).and_then(|()| applier.apply(change));
         done.map_err(|error| Obstacle::Io { name: site.name(change.subject().path()), error })?;
@@ -26,6 +26,7 @@ pub fn apply(changes: &[Change], site: &Site, meter: &Meter) -> Result<(), Obsta
 
 struct Applier<'a> {
     meter: &'a Meter,
+    home: &'a Path,
     now: Option<jiff::ZonedDateTime>,
     /// The folders of the last rename, open, so that the kernel need not walk each whole path.
     folders: [Option<(Spot, OwnedFd)>; 2],
@@ -54,6 +55,7 @@ impl Applier<'_> {
             let text = Trash::record(
                 &to.path(),
                 &from.path(),
+                self.home,
                 self.now.get_or_insert_with(jiff::ZonedDateTime::now),
             );
             fill(record, 0o600, |file| file.write_all(text.as_bytes()))?;
@@ -116,11 +118,14 @@ fn fill(path: &Path, mode: u32, write: impl FnOnce(&mut File) -> io::Result<()>)
     write(&mut file).or_else(|error| fs::remove_file(path).and(Err(error)))
 }
 
-/// Gives an entry its mode, and its source's times. The copy of a move gets the owner too, if it may.
+/// Gives an entry its mode, or its source's mode and times. The copy of a move gets the owner too, if it may.
 fn finish(path: &Path, change: &Change) -> io::Result<()> {
     let mut mode = change.mode.map(u32::from).filter(|_| change.entry != Type::Link);
     if let Some(source) = &change.source {
         let old = source.path().symlink_metadata()?;
+        // An earlier step may have given the source a mode that could not be foreseen.
+        let kept = if change.keeps_owner || old.is_dir() { 0o7777 } else { 0o777 };
+        mode = mode.map(|_| old.mode() & kept);
         if change.keeps_owner && lchown(path, Some(old.uid()), Some(old.gid())).is_err() {
             // Its set-ID bits must not come to stand for another user.
             mode = mode.map(|mode| mode & 0o1777);

@@ -6,6 +6,8 @@ mod front;
 mod outcome;
 mod pipeline;
 mod query;
+#[cfg(all(test, target_os = "linux"))]
+mod rogue;
 mod runner;
 mod screen;
 mod stream;

@@ -18,11 +18,12 @@ pub enum RunError {
     #[error(transparent)]
     Sandbox(#[from] SetupError),
     #[error(
-        "The undo journal in {folder} cannot be written, so nothing ran: {}. If it is full, \
+        "The undo journal in {folder} cannot be written, so {} ran: {}. If it is full, \
          `oterminus undo forget` frees its space.",
+        if *.has_begun { "nothing more" } else { "nothing" },
         text::cause(.error)
     )]
-    Journal { folder: String, error: io::Error },
+    Journal { folder: String, has_begun: bool, error: io::Error },
     #[error("The undo journal cannot be written, so the rest did not run.")]
     Unsealed,
     #[error("The output cannot be connected: {}.", text::cause(.0))]

@@ -114,10 +114,12 @@ impl Runner<'_> {
         if !self.is_sealed {
             return Err(RunError::Unsealed);
         }
-        let site = &self.context.site;
-        journal
-            .begin(changes)
-            .map_err(|error| RunError::Journal { folder: site.name(Store::new(&site.home).path()), error })
+        let (site, has_begun) = (&self.context.site, journal.has_begun());
+        journal.begin(changes).map_err(|error| RunError::Journal {
+            folder: site.name(Store::new(&site.home).path()),
+            has_begun,
+            error,
+        })
     }
 
     fn seal(&mut self) {

@@ -4,6 +4,7 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair, unescape};
 
 use super::{cli, directive, discover};
 use crate::context::Context;
+use crate::plan::THEN;
 use crate::registry::{Form, Spec, Trait, quote};
 use crate::text;
 
@@ -38,10 +39,13 @@ impl Completer for Completion {
         let line = &line[..end];
         let start = line.rfind([' ', '|']).map_or(0, |at| at + 1);
         let (earlier, stage) = line[..start].rsplit_once('|').unwrap_or(("", &line[..start]));
-        let words: Vec<&str> = stage.split_whitespace().collect();
+        let mut words: Vec<&str> = stage.split_whitespace().collect();
+        let then = words.iter().rposition(|word| *word == THEN);
+        words.drain(..then.map_or(0, |at| at + 1));
+        let is_first = earlier.is_empty() && then.is_none();
         let is_flag = line[start..].starts_with('-');
         let mut choices =
-            if earlier.is_empty() { self.in_line(&words, is_flag) } else { self.in_stage(&words, is_flag) };
+            if is_first { self.in_line(&words, is_flag) } else { self.in_stage(&words, is_flag) };
         let typed = &line[start..];
         choices.retain(|(word, _)| {
             word.starts_with(typed) || !is_flag && word.starts_with(&typed.to_lowercase())

@@ -42,6 +42,10 @@ impl<'a> Journal<'a> {
         Self { context, header, entry: None, parts: 0, open: None, has_changed: false }
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.parts > 0
+    }
+
     /// Starts a part. When this returns, all that an undo of it needs is on disk.
     pub fn begin(&mut self, changes: impl Iterator<Item: Borrow<Change>>) -> io::Result<()> {
         let nodes = node::nodes(changes)?;

@@ -26,6 +26,12 @@ pub fn effects(
     else {
         return Err(Reason::Empty);
     };
+    // The selection's own starts are checked too, but by then the whole system would have been walked.
+    for stage in &stages[..queries.len()] {
+        for (_, place) in Operands::new(&stage.typed, site).iter() {
+            targets::check_start(&site.disk.resolve(place), typed, site)?;
+        }
+    }
     let nothing = confinement.is_enforced().then(Grants::default);
     sandbox::confined(nothing.as_ref(), || {
         let mut call = Call { site, audience: Audience::Change, private: &private, notes: Vec::new() };

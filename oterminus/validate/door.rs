@@ -81,7 +81,7 @@ pub fn validate(proposal: Proposal, context: &Context) -> Result<Validated, Box<
                 false => own.extend(step.effects.obstacles.drain(..).take(NAMED).map(Reason::from)),
             }
             if number < count && !step.effects.changes.is_empty() {
-                context.to_mut().site.disk.lay(&step.effects.changes);
+                step.effects.lay_over(&mut context.to_mut().site.disk);
             }
         }
         let label = if count > 1 { format!("Step {number}: ") } else { String::new() };

@@ -1,7 +1,7 @@
 //! What a step will change.
 
 use crate::builtin::{Obstacle, Trash};
-use crate::disk::Change;
+use crate::disk::{Change, Disk, Manner, Spot, Type};
 
 /// Worked out from a program's path types, or given by a built-in.
 #[derive(Default)]
@@ -17,6 +17,15 @@ pub struct Effects {
 }
 
 impl Effects {
+    /// Makes this the disk that the step leaves, with the record of each entry that it trashes.
+    pub fn lay_over(&self, disk: &mut Disk) {
+        disk.lay(&self.changes);
+        for change in self.changes.iter().filter(|change| change.manner == Manner::Trash) {
+            let record = Spot::of(&Trash::record_of(&change.spot.path()));
+            disk.lay(&[Change::create(Manner::Exact, record, Type::File, 0)]);
+        }
+    }
+
     /// How much the undo journal would have to hold.
     pub fn bytes_to_keep(&self) -> u64 {
         let lost = self.changes.iter().filter(|change| change.loses());

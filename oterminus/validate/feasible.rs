@@ -1,4 +1,4 @@
-//! Refuses changes that our rights on the disk would not let us make.
+//! Refuses changes that the disk, or our rights on it, would not let us make.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -17,6 +17,11 @@ pub fn check(changes: &[Change], site: &Site) -> Result<(), Obstacle> {
         path => Err(obstacle(site.name(path))),
     };
     for change in changes {
+        let folder = change.before.as_ref().filter(|it| it.is_folder()).map(|_| change.subject().path());
+        let goes = change.loses() || change.kind == ChangeKind::Move;
+        if let Some(folder) = folder.filter(|folder| goes && site.disk.is_mount_point(folder)) {
+            return Err(Obstacle::MountPoint(site.name(folder)));
+        }
         match (change.kind, change.manner) {
             // The applier opens what a trashed folder holds.
             (_, Manner::Purge) | (ChangeKind::Owner | ChangeKind::Touch, _) => {}

@@ -37,8 +37,8 @@ pub enum Reason {
     SandboxRequired(#[from] Unconfined),
     #[error(transparent)]
     Sandbox(#[from] SetupError),
-    #[error("{0} changed after the preview, so nothing ran. Ask again.")]
-    Stale(String),
+    #[error("{path} changed after the preview, so {}.", if *.follows_a_step { "this step did not run" } else { "nothing ran. Ask again" })]
+    Stale { path: String, follows_a_step: bool },
 }
 
 impl From<TooMany> for Reason {

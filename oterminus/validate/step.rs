@@ -117,7 +117,7 @@ impl Step {
             }
         };
         if let Some(path) = stale {
-            return Err(Reason::Stale(site.name(path)));
+            return Err(Reason::Stale { path: site.name(path), follows_a_step });
         }
         bounds.check_changes(&changes)?;
         self.effects.changes = changes;

@@ -5,6 +5,8 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::Access;
+
 use super::archive;
 use super::operands::Operands;
 use crate::builtin::Obstacle;
@@ -21,6 +23,14 @@ enum Hazard {
     NotGzip(String),
     #[error("{0}: it is not a plain file. For a folder, make an archive.")]
     NotPlain(String),
+    #[error("{0} would have gone already, with an earlier operand. Name it once.")]
+    Gone(String),
+    #[error("{0} is compressed already.")]
+    Compressed(String),
+    #[error("{0} has a second name or a set-ID or sticky bit, so the program would leave it alone.")]
+    Spared(String),
+    #[error("{0} is on another file system, so only a symbolic link can lead to it.")]
+    FarLink(String),
     #[error("{0} is in the way. Move it first.")]
     InTheWay(String),
     #[error("A file would be written through {0}, a link that is copied too.")]
@@ -43,7 +53,7 @@ struct Survey<'a> {
     meter: Meter,
     folders: Folders,
     obstacles: Vec<Obstacle>,
-    /// Folders that this command makes or removes, by the time that it comes to an operand.
+    /// What this command makes, moves or removes, by the time that it comes to an operand.
     handled: HashSet<PathBuf>,
     /// Where its sources land, but for folders, which merge.
     landings: HashSet<PathBuf>,
@@ -81,7 +91,14 @@ impl Survey<'_> {
         if self.usage.is_input() && !may_dangle && !disk.has(path) {
             return if has(Mark::IgnoresMissing) { Ok(()) } else { self.meet(Obstacle::Missing, path) };
         }
+        if matches!(self.usage, Use::Move | Use::Remove) && !self.is_first_to_take(path) {
+            let gone = |name| Obstacle::own(Hazard::Gone(name));
+            return if has(Mark::IgnoresMissing) { Ok(()) } else { self.meet(gone, path) };
+        }
         match self.usage {
+            Use::Pack if !disk.permits(&disk.resolve_entry(path), Access::READ_OK) && !disk.is_link(path) => {
+                self.meet(Obstacle::Unreadable, path)
+            }
             Use::Read | Use::Enter | Use::Pack | Use::Choose | Use::Target => Ok(()),
             Use::Destination => {
                 // Several things, or a file and a final slash, need the destination itself to be a folder.
@@ -115,6 +132,7 @@ impl Survey<'_> {
                 self.check_folder(path.parent().unwrap_or(path))?;
                 self.write(&disk.resolve(path), Type::File, 0, None)
             }
+            Use::Mode if disk.is_link(&disk.resolve(path)) => self.meet(Obstacle::Missing, path),
             Use::Mode => self.each(ChangeKind::Mode, &disk.resolve(path)),
             Use::Owner if has(Mark::Recursive) => self.each(ChangeKind::Owner, &disk.resolve_entry(path)),
             Use::Owner => self.each(ChangeKind::Owner, &disk.resolve(path)),
@@ -125,11 +143,15 @@ impl Survey<'_> {
             Use::Link if may_dangle => self.write(&disk.resolve_entry(landing), Type::Link, 0, None),
             Use::Link => match self.state(&disk.resolve_entry(path))? {
                 state if state.is_folder() => self.meet(Obstacle::IsAFolder, path),
+                _ if self.crosses(&disk.resolve_entry(path), &disk.resolve_entry(landing)) => {
+                    Err(self.hazard(Hazard::FarLink, path))
+                }
                 state => self.write(&disk.resolve_entry(landing), state.kind, 0, None),
             },
             Use::Unpack(format) => {
                 self.unpack(path, format, &disk.resolve(operands.find(Use::UnpackInto).unwrap_or(path)))
             }
+            Use::Compress if is_compressed(path) => Err(self.hazard(Hazard::Compressed, path)),
             Use::Compress => self.replace(path, &path.with_added_extension("gz")),
             Use::Decompress => match path.extension().and_then(OsStr::to_str) {
                 Some("gz") => self.replace(path, &path.with_extension("")),
@@ -137,6 +159,12 @@ impl Survey<'_> {
                 _ => Err(self.hazard(Hazard::NotGzip, path)),
             },
         }
+    }
+
+    /// Whether no earlier operand has moved or removed this entry, or a folder above it.
+    fn is_first_to_take(&mut self, path: &Path) -> bool {
+        let real = self.disk.resolve_entry(path);
+        !real.ancestors().any(|it| self.handled.contains(it)) && self.handled.insert(real)
     }
 
     /// The program will meet the same problem and go on, so the survey does too.
@@ -358,6 +386,12 @@ impl Survey<'_> {
         self.push(change)
     }
 
+    /// Whether two resolved entries are on different mounts.
+    fn crosses(&self, one: &Path, other: &Path) -> bool {
+        let mount = |path: &Path| self.disk.mount(path.parent().unwrap_or(path));
+        mount(one) != mount(other)
+    }
+
     fn rename(&mut self, source: &Path, landing: &Path) -> Surveyed {
         let Some(state) = self.look(source)? else { return Ok(()) };
         if landing.starts_with(source) {
@@ -375,8 +409,7 @@ impl Survey<'_> {
                 return Ok(());
             }
         }
-        let mount = |path: &Path| self.disk.mount(path.parent().unwrap_or(path));
-        let crosses = mount(source) != mount(landing);
+        let crosses = self.crosses(source, landing);
         let change = self.change(ChangeKind::Move, landing, state);
         let from = Some(self.folders.spot(source));
         self.push(Change { source: from, crosses, ..change })?;
@@ -424,8 +457,18 @@ impl Survey<'_> {
 
     /// The file gives way to another, as in compression.
     fn replace(&mut self, source: &Path, new: &Path) -> Surveyed {
-        if self.state(source)?.kind != Type::File {
+        let (real, state) = (self.disk.resolve_entry(source), self.state(source)?);
+        if state.kind != Type::File {
             return Err(self.hazard(Hazard::NotPlain, source));
+        }
+        if state.mode & 0o7000 != 0 || self.disk.has_other_names(&real) {
+            return Err(self.hazard(Hazard::Spared, source));
+        }
+        if !self.disk.permits(&real, Access::READ_OK) {
+            return self.meet(Obstacle::Unreadable, source);
+        }
+        if self.is_contested(&self.disk.resolve_entry(new))? {
+            return Ok(());
         }
         if self.disk.has(new) {
             return Err(self.hazard(Hazard::InTheWay, new));
@@ -433,9 +476,15 @@ impl Survey<'_> {
         self.write(&self.disk.resolve_entry(new), Type::File, 0, None)?;
         match self.typed.has(Mark::KeepsSource) {
             true => Ok(()),
-            false => self.each(ChangeKind::Remove, &self.disk.resolve_entry(source)),
+            false => self.each(ChangeKind::Remove, &real),
         }
     }
+}
+
+/// Whether it has an ending that gzip takes for its own.
+fn is_compressed(path: &Path) -> bool {
+    let name = path.as_os_str().as_encoded_bytes().to_ascii_lowercase();
+    [".gz", ".tgz", ".taz", ".z", "-gz", "-z", "_z"].iter().any(|ending| name.ends_with(ending.as_bytes()))
 }
 
 /// Where an entry of the tree at `from` lies in its copy at `to`.

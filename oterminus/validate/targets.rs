@@ -65,17 +65,25 @@ pub fn check(typed: &Writer, site: &Site) -> Result<(), Reason> {
     Ok(())
 }
 
+/// A resolved folder that the selection for this change would be made in.
+pub fn check_start(start: &Path, typed: &Writer, site: &Site) -> Result<(), Reason> {
+    if is_system(start, site) && start != site.disk.resolve(&site.home) {
+        return Err(Reason::TooBroad { path: site.name(start), what: SYSTEM, title: typed.form.title() });
+    }
+    Ok(())
+}
+
 /// A selection is no way round a guard: each of its entries meets the rules of the field that
 /// could have named it, and it may not range over the system or take the whole home.
 pub fn check_selection(files: &Selection, typed: &Writer, site: &Site) -> Result<(), Reason> {
     let too_broad =
         |path: &Path, what| Reason::TooBroad { path: site.name(path), what, title: typed.form.title() };
     let home = site.disk.resolve(&site.home);
-    for start in files.scope.iter().flat_map(|scope| &scope.starts) {
-        if *start != home && is_system(start, site) {
-            return Err(too_broad(start, SYSTEM));
-        }
-    }
+    files
+        .scope
+        .iter()
+        .flat_map(|scope| &scope.starts)
+        .try_for_each(|start| check_start(start, typed, site))?;
     let field = typed.form.fields.iter().find(|field| field.path_use() == Some(Use::Choose));
     // A walk finds only what is below its start, so a plain file among that is no such target.
     let suspects =

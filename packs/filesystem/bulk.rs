@@ -157,7 +157,7 @@ impl Alteration for SetModes {
                 (change.apply(old, found.state.is_folder()), found.state.certainty != Certainty::Guessed);
             if !is_known && !matches!(change, ModeChange::Octal(_)) {
                 return Err(Obstacle::Unforeseeable(name()));
-            } else if found.state.kind == Type::File && new & SET_ID > old & SET_ID {
+            } else if found.state.kind == Type::File && new & !old & SET_ID != 0 {
                 return Err(Obstacle::own(GainsSetId(name())));
             } else if is_known && new == old {
                 unchanged += 1;

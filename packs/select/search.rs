@@ -42,6 +42,8 @@ struct Search {
     depths: RangeInclusive<usize>,
     takes_hidden: bool,
     private: Vec<PathBuf>,
+    /// These are tested by name, and so not again when the walk meets them.
+    named: HashSet<PathBuf>,
     /// How many entries it may look at.
     budget: Option<usize>,
     basket: Mutex<(Basket, Folders)>,
@@ -107,7 +109,10 @@ impl Visitor for Search {
             return false;
         }
         let is_hidden = is_dotted && !self.takes_hidden;
-        if self.sieve.seeks(entry.kind) && self.depths.contains(&entry.depth) {
+        if self.sieve.seeks(entry.kind)
+            && self.depths.contains(&entry.depth)
+            && !self.named.contains(entry.path)
+        {
             self.test(entry, is_hidden && !self.sieve.names_hidden(name));
         }
         !is_hidden && entry.depth < *self.depths.end()
@@ -162,8 +167,6 @@ impl<'a> Inquiry<'a> {
                 (if is_walked { &mut starts } else { &mut named }).push(path);
             }
         }
-        // What is named below a start will be met by the walk.
-        named.retain(|path| !starts.iter().any(|start| path.starts_with(start)) || files.depth.is_some());
         let named = Selection::named(named.into_iter(), site)?.entries;
         Ok(Self { files, call, sieve: Arc::new(Sieve::new(files, site)?), starts, named })
     }
@@ -180,6 +183,7 @@ impl<'a> Inquiry<'a> {
             depths,
             takes_hidden: self.files.hidden,
             private: self.call.private.into(),
+            named: self.named.iter().map(|found| found.spot.path()).collect(),
             budget,
             keeps: !matches!(basket, Basket::Nothing),
             basket: Mutex::new((basket, Folders::default())),
@@ -235,7 +239,6 @@ impl<'a> Inquiry<'a> {
             })?;
         }
         entries.sort_unstable_by(|one, other| order.compare(one, other));
-        entries.dedup_by(|one, other| one.spot == other.spot);
         entries.truncate(self.files.limit.as_ref().map_or(usize::MAX, |limit| limit.0 as usize));
         Ok((last.map_or_else(|| self.search(Basket::Nothing, self.depths(), None), Ok)?, entries))
     }
