@@ -7,6 +7,6 @@ fn mistakes_are_compile_errors() {
 }
 
 #[test]
-fn a_sound_declaration_compiles() {
-    trybuild::TestCases::new().pass("tests/ui/sound.rs");
+fn sound_declarations_compile() {
+    trybuild::TestCases::new().pass("tests/ui/sound*.rs");
 }

@@ -9,6 +9,7 @@ use std::fs;
 use tempfile::TempDir;
 
 use crate::assess::{Verdict, assess};
+use crate::builtin::Trash;
 use crate::context::Context;
 use crate::packs;
 use crate::plan::Request;
@@ -42,11 +43,19 @@ impl Scene {
         zip.start_file("a.txt", zip::write::SimpleFileOptions::default()).unwrap();
         zip.finish().unwrap();
 
+        let site = Site::new(cwd, home, platform);
+        let (trash, now) = (Trash::home(&site), jiff::ZonedDateTime::now());
+        let entry = trash.files().join("rubbish");
+        trash.prepare().unwrap();
+        fs::write(&entry, "text\n").unwrap();
+        let record = Trash::record(&entry, &site.cwd.join("rubbish"), &site.home, &now);
+        fs::write(Trash::record_of(&entry), record).unwrap();
+
         // The loosest policy, so that a refusal is the declaration's own.
         let mut settings = Settings::default();
         (settings.policy_mode, settings.allow_dangerous, settings.sandbox) =
             (Risk::Dangerous, true, Sandbox::Off);
-        Self { _folder: folder, context: Context { site: Site::new(cwd, home, platform), settings } }
+        Self { _folder: folder, context: Context { site, settings } }
     }
 
     /// The command that a request is accepted as, or why it is not.

@@ -10,7 +10,7 @@ use super::forms;
 use crate::registry::{self, Args, Command, Field, Form, Mark, Place, Platform};
 
 /// Values that are hard to tell from flags, operators or each other. A type takes those that fit it.
-const WORDS: [&str; 36] = [
+const WORDS: [&str; 39] = [
     "a",
     "two words",
     "-n",
@@ -47,6 +47,9 @@ const WORDS: [&str; 36] = [
     "example.com",
     "https://example.com/?a=b",
     "/111",
+    "30d",
+    "2024-03",
+    "--then",
 ];
 
 fn value(field: &Field, rng: &mut Rng) -> OsString {

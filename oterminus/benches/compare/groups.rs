@@ -277,7 +277,11 @@ fn million() -> Result<Vec<Row>> {
 
     // Each change leaves the scene of the next, since a million files take long to make.
     plant(&bench.project.join("tree"), LIMIT + 1, 100)?;
-    measure("refusing to move one more than a million, 100 to a folder", "files tree | move --to a", REFUSED)?;
+    measure(
+        "refusing to move one more than a million, 100 to a folder",
+        "files tree | move --to a",
+        REFUSED,
+    )?;
     measure("refusing `rm -r` of them", "rm -r tree", REFUSED)?;
     remove(&["tree/0/file-0.pdf"])?;
     measure("moving a million, 100 to a folder", "files tree | move --to a", 0)?;

@@ -1,9 +1,13 @@
 //! The command line, the REPL, the settings and the logs, through the real binary.
 
+#[allow(dead_code, reason = "the tests of models use the rest")]
+#[path = "../model/mock.rs"]
+mod mock;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;
 
+mod builtins;
 mod config;
 mod conversation;
 mod dotenv;

@@ -33,6 +33,10 @@ const PROJECT: &str = r#"
     echo changed >> todo.txt
 "#;
 
+const BUILTINS: [&str; 8] = ["files", "move", "copy", "modes", "compress", "decompress", "pack", "trash"];
+/// It needs something in the trash, and cannot be undone.
+const EMPTYING: &str = "trash --empty";
+
 /// The request for each example that contacts no other host.
 fn local_examples(scene: &Scene) -> Vec<String> {
     let registry: Vec<Value> =
@@ -43,7 +47,7 @@ fn local_examples(scene: &Scene) -> Vec<String> {
             && command["platforms"].as_str().is_some_and(|it| it == "all" || it.contains(here))
     });
     let examples = local.flat_map(|command| command["examples"].as_array().unwrap());
-    let can_be_typed = |line: &&str| scene.plan(line)["decision"] == "accepted";
+    let can_be_typed = |line: &&str| *line == EMPTYING || scene.plan(line)["decision"] == "accepted";
     let request = |example: &Value| {
         let line = example["command"].as_str();
         line.filter(|line| example["request"].is_null() || can_be_typed(line))
@@ -74,19 +78,29 @@ fn every_local_example_does_in_the_sandbox_what_its_program_does_bare() {
 }
 
 fn run(scene: &Scene, request: &str) {
+    if request == EMPTYING {
+        scene.sh("touch ~/rubbish");
+        scene.ok("trash ~/rubbish");
+        scene.ok(request);
+        return assert_eq!(scene.sh("ls ~/.local/share/Trash/files"), "");
+    }
     let plan = scene.plan(request);
     assert_eq!(plan["decision"], "accepted", "{request}: {plan}");
     let argv: Vec<String> = serde_json::from_value(plan["stages"][0].clone()).unwrap();
+    let is_builtin = BUILTINS.contains(&&*argv[0]);
     match plan["family"].as_str().unwrap() {
         // It starts no program.
         "cd" => return drop(scene.ok(request)),
-        _ if !scene
-            .command("sh")
-            .args(["-c", "command -v $0", &argv[0]])
-            .output()
-            .unwrap()
-            .status
-            .success() =>
+        // With no program to compare it with, it need only succeed.
+        _ if is_builtin && plan["risk"] == "safe" => return drop(scene.ok(request)),
+        _ if !is_builtin
+            && !scene
+                .command("sh")
+                .args(["-c", "command -v $0", &argv[0]])
+                .output()
+                .unwrap()
+                .status
+                .success() =>
         {
             return skip(&format!("{} is not installed", argv[0]));
         }

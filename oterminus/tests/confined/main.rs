@@ -1,18 +1,27 @@
-//! Real programs, run through the binary: the runner, the sandbox and undo.
+//! Real programs and built-ins, run through the binary: the runner, the sandbox and undo.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+mod dice;
+mod faults;
+mod promise;
 mod scene;
 mod tree;
 
+mod changes;
 mod effects;
 mod examples;
 mod git;
+mod guards;
+mod plans;
 mod random;
 mod recovery;
 mod runner;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod selection;
+mod steps;
 mod terminal;
+mod trash;
 mod undo;

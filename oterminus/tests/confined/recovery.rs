@@ -1,11 +1,13 @@
 //! Runs and undos that fail, are killed or meet a full disk.
 
+use std::ffi::OsString;
 use std::process::Stdio;
 
 use rustix::process::Signal;
 
+use crate::faults::{CALLS, Reach, can_kill, kill_at, undo_what_is_left};
 use crate::scene::{Scene, finish, read_until, says, signal, state, until, users};
-use crate::support::{installed, skip};
+use crate::support::skip;
 use crate::tree;
 use crate::undo::PROJECT;
 
@@ -55,44 +57,24 @@ fn work_after_a_killed_run_is_refused_or_set_aside() {
 }
 
 const REQUESTS: &[&str] = &["rm -r src one", "cp one two", "mv one two", "cp -a src out", "chmod -R 400 src"];
-/// Every call by which we change a file or a folder, and the two that bracket the program's run.
-const CALLS: &[&str] = &[
-    "write",
-    "copy_file_range",
-    "fsync",
-    "?mkdir",
-    "?rename",
-    "linkat",
-    "?unlink",
-    "unlinkat",
-    "?rmdir",
-    "?chmod",
-    "utimensat",
-    "?symlink",
-    "waitid",
-    "wait4",
-];
 
-/// Runs `check` after each way to meet `fault` at one of `CALLS` in the binary's main thread.
-fn at_every_step(fault: &str, prepare: impl Fn(&Scene, &str) -> Vec<String>, check: impl Fn(&Scene)) {
-    if !cfg!(target_os = "linux") || !installed("strace") {
+/// Kills the main thread at each of `CALLS` in turn, and undoes what is left.
+fn at_every_step(prepare: impl Fn(&Scene, &str) -> Vec<OsString>) {
+    if !can_kill() {
         return;
     }
     let mut faults = 0;
     for request in REQUESTS {
         let scene = Scene::of(users().pop().unwrap());
-        scene.sh(&format!("{PROJECT}; echo 'EXECUTE EXPERIMENTAL' > ../rm; echo EXECUTE > ../chmod; echo y | tee ../cp ../mv"));
-        let (first, answer) = (tree::read(&scene.cwd), scene.base.join(request.split(' ').next().unwrap()));
-        for (call, nth) in CALLS.iter().map(|call| (call, 1..)) {
-            for nth in nth {
-                let mut strace = scene.command("strace");
-                strace.args(["-o", "../trace", "-e", &format!("inject={call}:{fault}:when={nth}")]);
-                strace.arg(&scene.bin).args(prepare(&scene, request));
-                strace.stdin(std::fs::File::open(&answer).unwrap()).output().unwrap();
-                check(&scene);
-                tree::assert_is(&scene.cwd, &first, &format!("{request}: {fault} at {call} {nth}"));
-                let trace = scene.read("../trace");
-                if !trace.contains("(INJECTED)") && !trace.contains("killed by SIGKILL") {
+        scene.sh(PROJECT);
+        let first = tree::read(&scene.cwd);
+        for call in CALLS {
+            for nth in 1.. {
+                let was_killed = kill_at(&scene, &prepare(&scene, request), Reach::MainThread, call, nth);
+                let story = format!("{request}: killed at {call} {nth}");
+                undo_what_is_left(&scene, &story);
+                tree::assert_is(&scene.cwd, &first, &story);
+                if !was_killed {
                     break;
                 }
                 faults += 1;
@@ -102,32 +84,23 @@ fn at_every_step(fault: &str, prepare: impl Fn(&Scene, &str) -> Vec<String>, che
     assert!(faults > 50, "only {faults}");
 }
 
-fn undo_what_is_left(scene: &Scene) {
-    let ran = scene.undo(&[]);
-    assert!(
-        ran.code == 0 || ran.stderr.contains("nothing to undo"),
-        "{ran:?}\n{}",
-        scene.sh("tail -5 ../trace")
-    );
-}
-
-fn to_run(_: &Scene, request: &str) -> Vec<String> {
+fn to_run(_: &Scene, request: &str) -> Vec<OsString> {
     vec![request.into()]
 }
 
-fn to_undo(scene: &Scene, request: &str) -> Vec<String> {
+fn to_undo(scene: &Scene, request: &str) -> Vec<OsString> {
     scene.go(request);
     vec!["undo".into(), "--yes".into()]
 }
 
 #[test]
 fn a_run_killed_at_any_step_loses_nothing() {
-    at_every_step("signal=KILL", to_run, undo_what_is_left);
+    at_every_step(to_run);
 }
 
 #[test]
 fn an_undo_killed_at_any_step_can_be_finished() {
-    at_every_step("signal=KILL", to_undo, undo_what_is_left);
+    at_every_step(to_undo);
 }
 
 #[test]

@@ -13,13 +13,14 @@ use rustix::process::{Pid, Signal};
 use tempfile::TempDir;
 
 use crate::support::{BIN, DANGEROUS, Ran, World, skip};
+use crate::tree;
 
 const NOBODY: u32 = 65534;
 
 pub struct Scene {
     pub world: World,
     /// `None` is whoever runs the tests.
-    user: Option<u32>,
+    pub user: Option<u32>,
     pub bin: PathBuf,
 }
 
@@ -112,14 +113,8 @@ impl Scene {
     /// Starts a request, and confirms it at whichever level it asks.
     pub fn start<W: AsRef<OsStr>>(&self, words: &[W]) -> Child {
         let mut child = self.spawn(words);
-        let line = words.join_lossy();
-        let answer = match line.split(' ').collect::<Vec<_>>()[..] {
-            ["rm" | "chown", ..] => "EXECUTE EXPERIMENTAL",
-            ["chmod", "-R", ..] => "EXECUTE",
-            _ => "y",
-        };
         // It may have finished without asking.
-        let _ = writeln!(child.stdin.take().unwrap(), "{answer}");
+        let _ = writeln!(child.stdin.take().unwrap(), "{}", answer(&words.join_lossy()));
         child
     }
 
@@ -136,6 +131,19 @@ impl Scene {
         let ran = self.go(line);
         assert_eq!(ran.code, 0, "{line}, as {:?}: {ran:?}", self.user);
         ran
+    }
+
+    /// The line is refused for this reason, in a run.
+    #[track_caller]
+    pub fn refuses(&self, line: &str, reason: &str) {
+        let ran = self.go(line);
+        assert!(ran.code == 3 && ran.stderr.contains(reason), "{line}, as {:?}: {ran:?}", self.user);
+    }
+
+    /// Every name in the project, sorted, on one line.
+    pub fn names(&self) -> String {
+        let names = tree::read(&self.cwd).into_keys().skip(1);
+        names.map(|name| name.to_string_lossy()[2..].to_owned()).collect::<Vec<_>>().join(" ")
     }
 
     /// `words` are those after `undo`.
@@ -171,6 +179,16 @@ impl Drop for Scene {
             // A read-only folder would outlive the test.
             let _ = Command::new("chmod").arg("-R").arg("u+rwX").arg(&self.base).output();
         }
+    }
+}
+
+/// The confirmation that a line needs.
+pub fn answer(line: &str) -> &'static str {
+    let has = |start: &str| line.split(" --then ").any(|step| step.starts_with(start));
+    match () {
+        () if has("rm ") || has("chown ") => "EXECUTE EXPERIMENTAL",
+        () if has("chmod -R ") || has("trash --empty") => "EXECUTE",
+        () => "y",
     }
 }
 

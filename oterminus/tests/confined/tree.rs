@@ -27,7 +27,7 @@ pub fn read(top: &Path) -> Tree {
     tree
 }
 
-fn visit(path: &Path, name: &Path, tree: &mut Tree, inodes: &mut HashMap<u64, PathBuf>) {
+fn visit(path: &Path, name: &Path, tree: &mut Tree, inodes: &mut HashMap<(u64, u64), PathBuf>) {
     let it = path.symlink_metadata().unwrap();
     let is_shut = !is_root() && !it.is_symlink() && it.mode() & 0o500 != 0o500;
     if is_shut {
@@ -38,7 +38,7 @@ fn visit(path: &Path, name: &Path, tree: &mut Tree, inodes: &mut HashMap<u64, Pa
         kind if kind.is_symlink() => format!("{:?}", path.read_link().unwrap()),
         _ => String::new(),
     };
-    let inode = inodes.entry(it.ino()).or_insert(name.into()).clone();
+    let inode = inodes.entry((it.dev(), it.ino())).or_insert(name.into()).clone();
     let (owner, modified) = ((it.uid(), it.gid()), (it.mtime(), it.mtime_nsec()));
     tree.insert(name.into(), Entry { mode: it.mode(), owner, modified, contents, inode });
     if it.is_dir() {

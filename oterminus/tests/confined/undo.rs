@@ -148,7 +148,7 @@ fn the_journal_keeps_to_its_age() {
 fn an_entry_that_cannot_be_read_is_refused_and_can_be_forgotten() {
     let scene = project();
     scene.ok("rm one");
-    rewrite(&scene, 1, "version", 2);
+    rewrite(&scene, 1, "version", 3);
     says(&scene.undo(&[]).stderr, "from a later release");
     scene.ok("rm two");
     fs::write(scene.journal().join("2/after.jsonl"), "{").unwrap();

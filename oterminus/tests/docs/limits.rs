@@ -62,6 +62,13 @@ fn stages() {
 }
 
 #[test]
+fn steps() {
+    holds("steps in a plan", |world, steps| {
+        world.run(&["--dry-run", &format!("ls{}", " --then ls".repeat(steps - 1))])
+    });
+}
+
+#[test]
 fn matches_of_globs() {
     for line in ["ls *", "ls *[0-4] *[5-9]"] {
         holds("names that one command's globs match", |world, names| {

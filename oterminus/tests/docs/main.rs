@@ -47,6 +47,13 @@ fn the_guides_declaration_is_the_one_that_is_compiled() {
     pretty_assertions::assert_eq!(declaration(blocks(&guide, "rust")[0]), declaration(&compiled));
 }
 
+#[test]
+fn the_built_in_on_its_page_is_the_one_that_is_compiled() {
+    let page = read("website/docs/built-ins.md");
+    let compiled = read("oterminus-macros/tests/ui/sound_builtin.rs").replace("Tools", "FilesystemMutation");
+    pretty_assertions::assert_eq!(blocks(&page, "rust")[0], compiled.split_once("\n\n").unwrap().1);
+}
+
 /// The site's own links are checked when it is built.
 #[test]
 fn the_readmes_links_lead_to_files() {

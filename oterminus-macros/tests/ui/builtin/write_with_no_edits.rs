@@ -1,0 +1,8 @@
+include!("../../support/pack.rs");
+
+/// Count things.
+#[derive(Command)]
+#[command(name = "tally", capability = Tools, risk = write, maturity = structured)]
+#[command(builtin, takes = files, gives = text)]
+#[example("tally")]
+pub struct Tally;
