@@ -22,7 +22,7 @@ fn they_are_in_the_list_of_commands_and_have_help() {
 
 #[test]
 fn they_are_completed_after_a_pipe_and_in_a_later_step() {
-    let world = eight_files();
+    let world = eight_files().configured("{}");
     let mut terminal = Terminal::repl(&world);
     terminal
         .enter("dry-run mkdir d --then files --not-ex\tpdf | decomp\t--kee\t")
@@ -37,10 +37,10 @@ fn a_model_is_offered_them_and_may_pipe_one_into_another() {
     let stage = |name: &str, options| json!({"command": name, "options": options});
     let reply = json!({"run": stage("files", json!({"ext": ["txt"]})), "then": [stage("move", json!({"to": "out"}))]});
     let server = Mock::new([mock::says(reply)]);
-    let world = server.world().with(&[("OTERMINUS_PLANNER", "model")]);
+    let world = server.world().with(&[("OTERMINUS_PLANNER", "ollama")]);
     world.write("a.txt", "");
     let plan = world.plan("choose the text files and move them into a folder");
-    assert_eq!(plan["stages"], json!([["files", ".", "--ext", "txt"], ["move", "--to", "out"]]), "{plan}");
+    assert_eq!(plan["stages"], json!([["files", ".", "--type", "file", "--ext", "txt"], ["move", "--to", "out"]]), "{plan}");
     let schema = &server.chats()[0].body["format"]["properties"];
     holds(&schema["run"].to_string(), &[r#"["files"]"#, "not_ext"]);
     holds(&schema["then"].to_string(), &[r#"["move"]"#, "if_taken"]);
@@ -50,7 +50,7 @@ fn a_model_is_offered_them_and_may_pipe_one_into_another() {
 fn a_terminal_gets_sizes_and_dates() {
     let world = eight_files();
     world.shell("touch -d 2020-03-15T12:00 1.txt");
-    let mut terminal = Terminal::start(&world, &["--yes", "files ."]);
+    let mut terminal = Terminal::start(&world, &["--yes", "files --ext txt"]);
     assert_eq!(terminal.sees("5 B  2020-03-15 12:00  1.txt").sees("8 files, 40 B.").end(), 0);
 }
 

@@ -78,7 +78,7 @@ fn json_has_the_same_fields_for_every_decision() {
     let expected = json!({
         "decision": "accepted", "origin": "direct", "mode": "structured", "family": "mkdir", "risk": "write",
         "network": false, "stages": [["mkdir", "new"]], "warnings": [], "reasons": [], "suggestions": [],
-        "effects": [effect], "sandbox": false, "undoable": true,
+        "steps": [{"stages": [["mkdir", "new"]]}], "effects": [effect], "sandbox": false, "undoable": true,
     });
     assert_eq!(world.plan("mkdir new"), expected);
     assert_eq!(world.plan("ls")["undoable"], false);

@@ -93,7 +93,7 @@ fn hidden_entries_must_be_asked_for_and_git_is_never_entered() {
 fn what_is_not_found_or_not_readable_is_said_beside_the_answer() {
     let scene = Scene::of(is_root().then_some(65534));
     scene.sh("mkdir shut; touch shut/a; chmod 000 shut");
-    let ran = scene.ok("files .");
+    let ran = scene.ok("files --type file");
     assert_eq!(ran.stdout, "");
     says(&ran.stderr, "None found.");
     says(&ran.stderr, "1 place could not be read.");
