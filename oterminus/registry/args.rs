@@ -4,7 +4,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 
-use super::{Command, Form, Mark, Member, Place, Spec, Trait, flags, quote};
+use super::{Command, Form, Mark, Member, Place, quote};
 
 /// Why some words are not a command.
 #[derive(Debug)]
@@ -38,21 +38,6 @@ pub struct Args {
     pub(super) before_dashes: Option<usize>,
 }
 
-/// Reads the words after a command's name. Only what a person `typed` may pass options through.
-pub fn parse(spec: &'static Spec, words: &[OsString], typed: bool) -> Result<Box<dyn Command>, Fault> {
-    let mut words = words.to_vec();
-    if let (Some(first), Some(form)) = (words.first_mut(), spec.forms.first())
-        && form.has(Trait::BareFlags)
-        && first.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic)
-    {
-        *first = [OsStr::new("-"), first].into_iter().collect();
-    }
-    let form = flags::select(spec, &words)?;
-    let mut args = Args::new(form);
-    flags::read(&mut args, &words[form.subcommand.len()..], typed)?;
-    args.build()
-}
-
 impl Args {
     pub fn new(form: &'static Form) -> Self {
         Self { form, given: Vec::new(), operands: Vec::new(), before_dashes: None }
@@ -71,12 +56,6 @@ impl Args {
 
     pub fn push_operand(&mut self, word: impl Into<OsString>) {
         self.operands.push(word.into());
-    }
-
-    /// Reads declared words such as `-n {}`, with `value` in place of `{}`.
-    pub fn apply(&mut self, template: &[&str], value: &str) -> Result<(), Fault> {
-        let words: Vec<OsString> = template.iter().map(|word| word.replace("{}", value).into()).collect();
-        flags::read(self, &words, false)
     }
 
     pub fn given(&self) -> impl Iterator<Item = (usize, &OsStr)> {

@@ -5,10 +5,33 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::slice::Iter;
 
-use super::{Args, Fault, Form, Mark, Place, Spec, quote};
+use super::{Args, Command, Fault, Form, Mark, Place, Spec, Trait, quote};
+
+/// Reads the words after a command's name. Only what a person `typed` may pass options through.
+pub fn parse(spec: &'static Spec, words: &[OsString], typed: bool) -> Result<Box<dyn Command>, Fault> {
+    let mut words = words.to_vec();
+    if let (Some(first), Some(form)) = (words.first_mut(), spec.forms.first())
+        && form.has(Trait::BareFlags)
+        && first.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic)
+    {
+        *first = [OsStr::new("-"), first].into_iter().collect();
+    }
+    let form = select(spec, &words)?;
+    let mut args = Args::new(form);
+    read(&mut args, &words[form.subcommand.len()..], typed)?;
+    args.build()
+}
+
+impl Args {
+    /// Reads declared words such as `-n {}`, with `value` in place of `{}`.
+    pub fn apply(&mut self, template: &[&str], value: &str) -> Result<(), Fault> {
+        let words: Vec<OsString> = template.iter().map(|word| word.replace("{}", value).into()).collect();
+        read(self, &words, false)
+    }
+}
 
 /// Picks the form by its subcommand or its selecting switch.
-pub fn select(spec: &'static Spec, words: &[OsString]) -> Result<&'static Form, Fault> {
+fn select(spec: &'static Spec, words: &[OsString]) -> Result<&'static Form, Fault> {
     if let [only] = spec.forms
         && only.subcommand.is_empty()
     {
@@ -46,7 +69,7 @@ fn mentions(form: &Form, at: usize, words: &[OsString]) -> bool {
     })
 }
 
-pub fn read(args: &mut Args, words: &[OsString], typed: bool) -> Result<(), Fault> {
+fn read(args: &mut Args, words: &[OsString], typed: bool) -> Result<(), Fault> {
     let form = args.form;
     let mut words = words.iter();
     while let Some(word) = words.next() {

@@ -11,17 +11,18 @@ mod paths;
 mod render;
 mod spec;
 mod text;
+mod usage;
 mod value;
 
-pub use args::{Args, Fault, parse};
+pub use args::{Args, Fault};
 pub use command::*;
 pub use english::*;
-pub use flags::awaits_value;
+pub use flags::{awaits_value, parse};
 pub use mode::ModeChange;
-pub use paths::*;
 pub use render::Rendered;
 pub use spec::*;
 pub use text::*;
+pub use usage::{Format, Use};
 pub(crate) use value::choice;
 pub use value::*;
 

@@ -4,56 +4,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::{Kind, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    Tar,
-    Zip,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Use {
-    Read,
-    Enter,
-    Write,
-    MakeFolder,
-    Touch,
-    Mode,
-    Owner,
-    Remove,
-    RemoveEmpty,
-    Copy,
-    Move,
-    Link,
-    Destination,
-    Pack,
-    Unpack(Format),
-    UnpackInto,
-    Compress,
-    Decompress,
-    Choose,
-    Target,
-}
-
-impl Use {
-    pub const fn writes(self) -> bool {
-        !matches!(self, Self::Read | Self::Enter | Self::Copy | Self::Link | Self::Pack | Self::Unpack(_))
-    }
-
-    /// Whether the program expects the path to be there already.
-    pub fn is_input(self) -> bool {
-        !matches!(
-            self,
-            Self::Write
-                | Self::MakeFolder
-                | Self::Touch
-                | Self::Destination
-                | Self::UnpackInto
-                | Self::Target
-        )
-    }
-}
+use super::{Format, Kind, Use, Value};
 
 /// A path that no program can mistake for an option, an operator, standard input or a URL.
 fn plain(word: &OsStr, usage: Use) -> Option<PathBuf> {
