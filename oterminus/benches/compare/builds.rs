@@ -70,7 +70,8 @@ fn copy(names: &[&str], to: &Path) -> Result<()> {
     finish(Command::new("cp").current_dir(CHECKOUT).arg("-R").args(names).arg(to))
 }
 
-/// A copy of the source in which every command is declared `times` times.
+/// A copy of the source in which every program is declared `times` times. A built-in is not, since
+/// its code may span files, and its examples name other built-ins.
 pub fn source(scratch: &Path, times: usize) -> Result<PathBuf> {
     let folder = scratch.join(format!("registry-{times}"));
     copy(&[".cargo", "Cargo.toml", "Cargo.lock", "build.rs", "evals", "packs"], &folder)?;
@@ -78,7 +79,7 @@ pub fn source(scratch: &Path, times: usize) -> Result<PathBuf> {
     let files = WalkDir::new(Path::new(CHECKOUT).join("packs")).into_iter().flatten();
     for (at, file) in files.filter(|entry| entry.file_type().is_file()).enumerate() {
         let text = fs::read_to_string(file.path())?;
-        for number in (1..times).filter(|_| text.contains("derive(Command)")) {
+        for number in (1..times).filter(|_| text.contains("derive(Command)") && !text.contains("builtin,")) {
             fs::write(folder.join(format!("packs/twin_{number}_{at}.rs")), twin(&text, number))?;
         }
     }
