@@ -13,12 +13,6 @@ mod builtin;
 mod context;
 #[path = "../disk/mod.rs"]
 mod disk;
-#[path = "../sandbox/mod.rs"]
-mod sandbox;
-#[path = "../site.rs"]
-mod site;
-#[path = "../watch.rs"]
-mod watch;
 #[path = "../interrupt.rs"]
 mod interrupt;
 #[path = "../packs.rs"]
@@ -27,8 +21,12 @@ mod packs;
 mod plan;
 #[path = "../registry/mod.rs"]
 mod registry;
+#[path = "../sandbox/mod.rs"]
+mod sandbox;
 #[path = "../settings/mod.rs"]
 mod settings;
+#[path = "../site.rs"]
+mod site;
 #[path = "../plan/split.rs"]
 mod split;
 #[path = "../text.rs"]
@@ -37,6 +35,8 @@ mod text;
 mod undo;
 #[path = "../validate/mod.rs"]
 mod validate;
+#[path = "../watch.rs"]
+mod watch;
 
 mod scene;
 

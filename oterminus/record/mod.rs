@@ -51,6 +51,7 @@ crate::registry::choice! {
     /// How a run that was confirmed ended.
     #[derive(Serialize)]
     #[serde(rename_all = "snake_case")]
+    #[allow(clippy::enum_variant_names, reason = "each is named as the logs spell it")]
     pub enum Execution {
         Executed = "executed", TimedOut = "timed_out", Interrupted = "interrupted", ExecutionFailed = "execution_failed",
     }

@@ -40,7 +40,11 @@ fn a_model_is_offered_them_and_may_pipe_one_into_another() {
     let world = server.world().with(&[("OTERMINUS_PLANNER", "ollama")]);
     world.write("a.txt", "");
     let plan = world.plan("choose the text files and move them into a folder");
-    assert_eq!(plan["stages"], json!([["files", ".", "--type", "file", "--ext", "txt"], ["move", "--to", "out"]]), "{plan}");
+    assert_eq!(
+        plan["stages"],
+        json!([["files", ".", "--type", "file", "--ext", "txt"], ["move", "--to", "out"]]),
+        "{plan}"
+    );
     let schema = &server.chats()[0].body["format"]["properties"];
     holds(&schema["run"].to_string(), &[r#"["files"]"#, "not_ext"]);
     holds(&schema["then"].to_string(), &[r#"["move"]"#, "if_taken"]);

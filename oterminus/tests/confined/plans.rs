@@ -57,7 +57,7 @@ const PROGRAMS: &[&str] = &[
     "rm -r ANY",
     "rmdir FOLDER",
     "gzip FILE FILE",
-    "tar -czf NEW.tgz ANY",
+    "tar -czf packed.tgz ANY",
 ];
 /// How many steps are drawn, at most, to find those that are accepted.
 const DRAWS: usize = 25;

@@ -97,7 +97,7 @@ fn what_is_not_found_or_not_readable_is_said_beside_the_answer() {
     assert_eq!(ran.stdout, "");
     says(&ran.stderr, "None found.");
     says(&ran.stderr, "1 place could not be read.");
-    let missing = scene.go("files gone");
+    let missing = scene.go("files gone --count");
     assert_eq!(missing.code, 1);
     says(&missing.stderr, "gone does not exist.");
 }
