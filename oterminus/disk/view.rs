@@ -205,7 +205,9 @@ impl Disk {
 
     /// The entries of a resolved folder, in no order.
     pub fn children(&self, folder: &Path) -> io::Result<impl Iterator<Item = io::Result<(PathBuf, State)>>> {
-        self.check_open(folder, Access::READ_OK | Access::EXEC_OK)?;
+        self.check_open(folder, Access::READ_OK)?;
+        // Names can be listed without this right, but nothing can be learnt of them.
+        let is_searchable = self.check_open(folder, Access::EXEC_OK).is_ok();
         let entries = self.origin(folder).map(fs::read_dir).transpose()?.into_iter().flatten();
         let real = entries.filter_map(move |entry| {
             let child = |entry: fs::DirEntry| {
@@ -221,7 +223,10 @@ impl Disk {
         let planned = self.overlay.iter().flat_map(move |overlay| below(overlay, folder));
         let planned = planned.filter(move |(path, _)| path.parent() == Some(folder));
         let planned = planned.filter_map(|(path, it)| Some(Ok((path.clone(), it.as_ref()?.state.clone()))));
-        Ok(real.chain(planned).map(|child| child.map(|(path, state)| (path, self.with_twins(state)))))
+        Ok(real.chain(planned).map(move |child| match is_searchable {
+            true => child.map(|(path, state)| (path, self.with_twins(state))),
+            false => Err(rustix::io::Errno::ACCESS.into()),
+        }))
     }
 
     /// Makes this the disk that the changes leave.

@@ -16,6 +16,9 @@ pub fn check(changes: &[Change], site: &Site) -> Result<(), Obstacle> {
         path if site.disk.permits(&path, access) => Ok(()),
         path => Err(obstacle(site.name(path))),
     };
+    // These will be ours, whatever has their names now.
+    let is_made = |it: &&Change| it.kind == ChangeKind::Create && it.is_folder();
+    let made: HashSet<_> = changes.iter().filter(is_made).map(|it| it.spot.path()).collect();
     for change in changes {
         let folder = change.before.as_ref().filter(|it| it.is_folder()).map(|_| change.subject().path());
         let goes = change.loses() || change.kind == ChangeKind::Move;
@@ -38,6 +41,7 @@ pub fn check(changes: &[Change], site: &Site) -> Result<(), Obstacle> {
             _ => {
                 for folder in change.spots().map(Spot::folder) {
                     if open.insert(folder.as_os_str())
+                        && !made.contains(folder)
                         && !site.disk.permits(folder, Access::WRITE_OK | Access::EXEC_OK)
                     {
                         return Err(Obstacle::ReadOnly(site.name(folder)));

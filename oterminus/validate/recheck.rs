@@ -13,12 +13,19 @@ pub fn recheck_edits(
     site: &Site,
     follows_a_step: bool,
 ) -> Result<Option<PathBuf>, Obstacle> {
-    let mut plain = HashSet::new();
+    let (mut plain, mut made) = (HashSet::new(), HashSet::new());
     for change in changes.iter() {
         for folder in change.source.iter().chain([&change.spot]).map(Spot::folder) {
-            if plain.insert(folder.as_os_str()) && site.disk.resolve(folder) != folder {
+            if plain.insert(folder.as_os_str())
+                && !made.contains(folder)
+                && site.disk.resolve(folder) != folder
+            {
                 return Ok(Some(folder.into()));
             }
+        }
+        // A folder that is made may take the place of a link.
+        if change.is_folder() && matches!(change.kind, ChangeKind::Create | ChangeKind::Overwrite) {
+            made.insert(change.spot.path());
         }
     }
     // What is yet to be made needs no look: the applier touches nothing that is in its way.

@@ -25,6 +25,8 @@ enum Hazard {
     NotPlain(String),
     #[error("{0} would have gone already, with an earlier operand. Name it once.")]
     Gone(String),
+    #[error("{0} is a link that leads nowhere, and nothing is copied through one.")]
+    DeadLink(String),
     #[error("{0} is compressed already.")]
     Compressed(String),
     #[error("{0} has a second name or a set-ID or sticky bit, so the program would leave it alone.")]
@@ -125,6 +127,9 @@ impl Survey<'_> {
             }
             Use::MakeFolder => {
                 let above: Vec<&Path> = path.ancestors().take_while(|it| !disk.is_folder(it)).collect();
+                if let Some(link) = above.iter().find(|it| disk.is_link(it)) {
+                    self.meet(Obstacle::NotAFolder, link)?;
+                }
                 above.into_iter().rev().try_for_each(|it| self.make_folders(&disk.resolve(it)))
             }
             Use::Touch if disk.followed(path).is_some() => self.each(ChangeKind::Touch, &disk.resolve(path)),
@@ -377,6 +382,8 @@ impl Survey<'_> {
                 || [source, &real].into_iter().any(|it| disk.has_other_names(it)));
         if replaces {
             self.may_replace_link(&entry)?;
+        } else if real != entry && disk.followed(&entry).is_none() && !self.typed.has(Mark::NoClobber) {
+            self.meet(|name| Obstacle::own(Hazard::DeadLink(name)), &entry)?;
         }
         let Some(mut change) = self.arrival(&real, state.kind, state.size)? else { return Ok(()) };
         if !replaces && change.before.as_ref().is_some_and(|it| it.kind == Type::File) {

@@ -89,7 +89,7 @@ fn a_stage_takes_only_what_it_can_use() {
 #[test]
 fn a_change_that_cannot_succeed_is_refused() {
     let scene = Scene::of(users().pop().unwrap());
-    scene.sh("mkdir shut d; touch a b lists.zip shut/c secret old.tgz; ln b twin; chmod 555 shut; chmod 000 secret");
+    scene.sh("mkdir shut d; touch a b lists.zip shut/c secret old.tgz; ln b twin; ln -s nowhere dead; chmod 555 shut; chmod 000 secret");
     let first = tree::read(&scene.cwd);
     scene.refuses("mv a b lists.zip", "lists.zip is not a folder");
     scene.refuses("move a gone --to d", "gone does not exist");
@@ -102,6 +102,8 @@ fn a_change_that_cannot_succeed_is_refused() {
     scene.refuses("gzip old.tgz", "compressed already");
     scene.refuses("gzip twin", "has a second name");
     scene.refuses("rm -r d d", "would have gone already");
+    scene.refuses("cp a dead", "a link that leads nowhere");
+    scene.refuses("mkdir -p dead/x", "dead is not a folder");
     // A script may check a line away from its files.
     says(&scene.plan("mv gone d")["warnings"].to_string(), "gone does not exist");
     scene.refuses("mv gone d", "gone does not exist");

@@ -43,6 +43,8 @@ const SELECTIONS: &[&str] = &[
     "files . --not-empty --sort largest --limit 3",
 ];
 const NAMED: &[&str] = &["ANY", "FILE FILE", "ANY ANY", "FOLDER"];
+/// What a program would meet only as it goes down a tree, such as a folder that it has just shut, is
+/// not foreseen. So `chmod -R` shuts none here, and `tar` takes files.
 const PROGRAMS: &[&str] = &[
     "mkdir -p DEEP",
     "touch NEW",
@@ -57,7 +59,7 @@ const PROGRAMS: &[&str] = &[
     "rm -r ANY",
     "rmdir FOLDER",
     "gzip FILE FILE",
-    "tar -czf packed.tgz ANY",
+    "tar -czf NEW.tgz FILE FILE",
 ];
 /// How many steps are drawn, at most, to find those that are accepted.
 const DRAWS: usize = 25;
@@ -148,6 +150,10 @@ impl<'a> Trial<'a> {
         let (first, mut steps) = (dice.tree.clone(), Vec::new());
         for _ in 0..DRAWS {
             let words = draw(&mut dice, as_line);
+            // Nothing could be started in a project that is shut.
+            if words[0] == "modes" && words.contains(&".".into()) {
+                continue;
+            }
             let Some(request) = spell(&words, as_line) else { continue };
             let plan = dry_run(scene, &request);
             // A line whose inputs are all missing is accepted only as a dry run.
