@@ -1,4 +1,4 @@
-//! Refuses changes that our rights on the disk would not let us make.
+//! Refuses changes that the disk, or our rights on it, would not let us make.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -16,7 +16,15 @@ pub fn check(changes: &[Change], site: &Site) -> Result<(), Obstacle> {
         path if site.disk.permits(&path, access) => Ok(()),
         path => Err(obstacle(site.name(path))),
     };
+    // These will be ours, whatever has their names now.
+    let is_made = |it: &&Change| it.kind == ChangeKind::Create && it.is_folder();
+    let made: HashSet<_> = changes.iter().filter(is_made).map(|it| it.spot.path()).collect();
     for change in changes {
+        let folder = change.before.as_ref().filter(|it| it.is_folder()).map(|_| change.subject().path());
+        let goes = change.loses() || change.kind == ChangeKind::Move;
+        if let Some(folder) = folder.filter(|folder| goes && site.disk.is_mount_point(folder)) {
+            return Err(Obstacle::MountPoint(site.name(folder)));
+        }
         match (change.kind, change.manner) {
             // The applier opens what a trashed folder holds.
             (_, Manner::Purge) | (ChangeKind::Owner | ChangeKind::Touch, _) => {}
@@ -33,6 +41,7 @@ pub fn check(changes: &[Change], site: &Site) -> Result<(), Obstacle> {
             _ => {
                 for folder in change.spots().map(Spot::folder) {
                     if open.insert(folder.as_os_str())
+                        && !made.contains(folder)
                         && !site.disk.permits(folder, Access::WRITE_OK | Access::EXEC_OK)
                     {
                         return Err(Obstacle::ReadOnly(site.name(folder)));
