@@ -11,10 +11,14 @@
 mod builtin;
 #[path = "../context.rs"]
 mod context;
+#[path = "../conversation.rs"]
+mod conversation;
 #[path = "../disk/mod.rs"]
 mod disk;
 #[path = "../interrupt.rs"]
 mod interrupt;
+#[path = "../meaning.rs"]
+mod meaning;
 #[path = "../packs.rs"]
 mod packs;
 #[path = "../plan/mod.rs"]

@@ -88,10 +88,15 @@ fn report(sandbox: Sandbox) -> String {
     }
     let mut settings = Settings::default();
     settings.sandbox = sandbox;
-    let context = Context { site: Site::new(top.clone(), top.join("home"), Platform::HOST), settings };
+    let context = Context::new(Site::new(top.clone(), top.join("home"), Platform::HOST), settings);
     let (reasoning, warnings) = Default::default();
-    let proposal =
-        Proposal { origin: Origin::Direct, steps: vec![vec![Box::new(Rogue)]], reasoning, warnings };
+    let proposal = Proposal {
+        origin: Origin::Direct,
+        steps: vec![vec![Box::new(Rogue)]],
+        reasoning,
+        warnings,
+        referents: Default::default(),
+    };
     let plan = validate(proposal, &context).unwrap_or_else(|refusal| panic!("{:?}", refusal.reasons));
     let outcome = carry_out(plan, &context, &mut Agreeable(tempfile::tempfile().unwrap()));
     assert!(outcome.exit.is_success(), "{:?}", outcome.exit);

@@ -158,7 +158,7 @@ mod tests {
     fn the_default_timeout_spares_writes_and_what_is_meant_to_go_on() {
         let folder = tempfile::tempdir().unwrap();
         let (cwd, home) = (folder.path().to_owned(), folder.path().join("home"));
-        let context = Context { site: Site::new(cwd, home, Platform::HOST), settings: Settings::default() };
+        let context = Context::new(Site::new(cwd, home, Platform::HOST), Settings::default());
         let seconds = ["ls", "tail log", "mkdir new", "tail -f log", "tail -f log | grep x"].map(|line| {
             let Verdict::Accepted(plan) = assess(&Request::Line(line.into()), &context, None) else {
                 panic!("{line}")

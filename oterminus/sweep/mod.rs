@@ -55,7 +55,7 @@ impl Scene {
         let mut settings = Settings::default();
         (settings.policy_mode, settings.allow_dangerous, settings.sandbox) =
             (Risk::Dangerous, true, Sandbox::Off);
-        Self { _folder: folder, context: Context { site, settings } }
+        Self { _folder: folder, context: Context::new(site, settings) }
     }
 
     /// The command that a request is accepted as, or why it is not.
