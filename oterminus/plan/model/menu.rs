@@ -6,7 +6,7 @@ use std::ptr;
 use super::{prompt, relevance};
 use crate::context::Context;
 use crate::packs;
-use crate::registry::{Form, Mark, Maturity, Platform, Risk, Role};
+use crate::registry::{Form, Mark, Maturity, Medium, Platform, Risk, Role, Trait};
 
 /// What is always offered. Requests for these share few words with them ("any PDFs in here?"), and
 /// the last three rank, take from and count another command's rows.
@@ -29,9 +29,12 @@ pub struct Menu {
 impl Menu {
     pub fn new(request: &str, context: &Context) -> Self {
         let platform = context.site.platform;
-        let offered: Vec<_> = offered(context).collect();
+        let offered = offered(context);
         let among = |forms: &[&Form], form: &Form| forms.iter().any(|own| ptr::eq(*own, form));
-        let general = GENERAL.into_iter().filter_map(packs::role).map(|(form, _)| form);
+        let general = GENERAL.into_iter().filter_map(|role| match selector(&offered) {
+            Some(selector) if role == Role::Select => Some(selector),
+            _ => Some(packs::role(role)?.0),
+        });
         let mut forms: Vec<_> = general.filter(|form| among(&offered, form)).collect();
         let mut fitting: Vec<&Form> = Vec::new();
         for form in relevance::rank(request, &offered) {
@@ -67,11 +70,15 @@ pub struct Probe {
 /// One example each from a few capabilities: read-only, local, and true of any folder.
 pub fn probes(context: &Context) -> Vec<Probe> {
     let mut capabilities = BTreeSet::new();
-    let forms = offered(context).filter(|form| form.risk == Risk::Safe && !form.spec.is_network());
+    let forms =
+        offered(context).into_iter().filter(|form| form.risk == Risk::Safe && !form.spec.is_network());
     let probes = forms.filter_map(|form| {
         let request = form.examples.iter().find_map(|example| {
-            let typed = prompt::typed(form, example)?;
-            let names_a_path = typed.arguments.iter().any(|argument| argument.field.path_use().is_some());
+            let typed = prompt::typed(example)?;
+            let names_a_path = typed
+                .iter()
+                .flat_map(|stage| &stage.arguments)
+                .any(|argument| argument.field.path_use().is_some());
             example.request.filter(|_| !names_a_path)
         })?;
         capabilities.insert(form.spec.capability.id).then_some(Probe { request, family: form.spec.name })
@@ -79,8 +86,21 @@ pub fn probes(context: &Context) -> Vec<Probe> {
     probes.take(PROBES).collect()
 }
 
-fn offered(context: &Context) -> impl Iterator<Item = &'static Form> {
+fn offered(context: &Context) -> Vec<&'static Form> {
     let specs = packs::COMMANDS.iter().filter(|spec| spec.maturity == Maturity::Structured);
     let specs = specs.filter(|spec| context.settings.offers(spec, &context.site));
-    specs.flat_map(|spec| spec.forms).filter(|form| form.risk != Risk::Dangerous)
+    let is_mild = |form: &&Form| form.risk != Risk::Dangerous && !form.has(Trait::Irreversible);
+    let mut forms: Vec<_> = specs.flat_map(|spec| spec.forms).filter(is_mild).collect();
+    // Only a built-in's files can go on into a change, so it replaces the program that selects.
+    if let (Some(_), Some((program, _))) = (selector(&forms), packs::role(Role::Select)) {
+        forms.retain(|form| !ptr::eq(*form, program));
+    }
+    forms
+}
+
+/// The built-in that takes nothing and gives files.
+fn selector(forms: &[&'static Form]) -> Option<&'static Form> {
+    let selects =
+        |form: &&Form| form.ports.is_some_and(|it| (it.takes, it.gives) == (Medium::Nothing, Medium::Files));
+    forms.iter().copied().find(selects)
 }

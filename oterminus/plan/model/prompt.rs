@@ -7,13 +7,16 @@ use serde_json::{Map, Value as Json, json};
 use super::client::Message;
 use super::menu::Menu;
 use super::parameter::{EXPRESSION, Parameter};
-use crate::registry::{self, Example, Form, Kind, Mark, Place, Platform, Shorthand, Trait, Writer};
+use crate::packs;
+use crate::registry::{self, Example, Form, Kind, Mark, Medium, Place, Platform, Shorthand, Trait, Writer};
 use crate::text::excerpt;
 
-const RULES: &str = r#"You turn a request into one terminal command, chosen from the list below. Reply with JSON only.
+const RULES: &str = r#"You turn a request into terminal commands, chosen from the list below. Reply with JSON only.
 Give only the options that the request asks for. Copy names and paths from the request exactly; "." is the current folder.
 Only if one command cannot do it, pipe its output through commands marked [filter], without their files: add "then":[{"command":...,"options":{...}}] after "run".
-There is no shell. If no listed command does what is asked, or the request is to delete, install or edit something, reply {"run":null}."#;
+To change many files, run the command marked [selects] and put one marked [takes files], without its paths, in "then". To delete is to put in the trash.
+Only if the request asks for several things in turn, add the later ones as "thereafter":[{"run":...,"then":[...]}].
+There is no shell. If no listed command does what is asked, or the request is to install or edit something, reply {"run":null}."#;
 
 pub fn system(menu: &Menu) -> String {
     let system = format!("The system is {}. Options marked * are required.", menu.platform.as_str());
@@ -44,12 +47,20 @@ pub fn repair(reply: &str, fault: &str) -> [Message; 2] {
 pub fn entry(form: &'static Form, platform: Platform) -> String {
     let operation = if form.id.is_empty() { String::new() } else { format!(", operation {}", form.id) };
     let network = if form.has(Trait::Network) { " [network]" } else { "" };
-    let filter = if form.marked(Mark::Piped).is_some() { " [filter]" } else { "" };
+    let filter = match form.ports.map(|ports| (ports.takes, ports.gives)) {
+        Some((Medium::Nothing, Medium::Files)) => " [selects]",
+        Some((Medium::Files, _)) => " [takes files]",
+        _ if form.marked(Mark::Piped).is_some() => " [filter]",
+        _ => "",
+    };
     let mut lines =
         vec![format!("\n## {}{operation}{network}{filter}: {}", form.spec.name, form.description)];
     lines.extend(Parameter::offered(form, platform).into_iter().map(|it| option(it, form, platform)));
     lines.extend(form.examples.iter().filter_map(|example| {
-        let reply = json!({"run": stage(&typed(form, example)?, platform)?});
+        let stages: Option<Vec<_>> = typed(example)?.iter().map(|it| stage(it, platform)).collect();
+        let stages = stages?;
+        let (run, then) = stages.split_first()?;
+        let reply = if then.is_empty() { json!({"run": run}) } else { json!({"run": run, "then": then}) };
         Some(format!("Request: {}\nReply: {reply}", example.request?))
     }));
     lines.join("\n")
@@ -80,9 +91,14 @@ pub fn option(parameter: Parameter, form: &Form, platform: Platform) -> String {
     format!("{}{}: {shape}. {help}", parameter.name(), if parameter.is_required() { "*" } else { "" })
 }
 
-pub(super) fn typed(form: &'static Form, example: &Example) -> Option<Writer> {
-    let words: Vec<OsString> = shlex::split(example.line)?.into_iter().skip(1).map(Into::into).collect();
-    Some(registry::parse(form.spec, &words, false).ok()?.write())
+/// The stages of an example.
+pub(super) fn typed(example: &Example) -> Option<Vec<Writer>> {
+    let parse = |words: &[String]| {
+        let (name, rest) = words.split_first()?;
+        let rest: Vec<OsString> = rest.iter().map(Into::into).collect();
+        Some(registry::parse(packs::command(name)?, &rest, false).ok()?.write())
+    };
+    shlex::split(example.line)?.split(|word| word == "|").map(parse).collect()
 }
 
 /// A command as a model would give it, unless it has an argument that is not offered.

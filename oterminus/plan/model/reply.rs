@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 
 use super::parameter::Parameter;
 use super::unplanned;
-use crate::plan::{Decision, Decline, Origin, Plan, Proposal, Request, direct, glob};
+use crate::plan::{Decision, Decline, MAX_STEPS, Origin, Plan, Proposal, Request, direct, glob};
 use crate::registry::{Args, Command, Field, Form, Site, Spec, Use, quote};
 use crate::text::{self, excerpt};
 
@@ -20,6 +20,21 @@ type Options = Map<String, Json>;
 struct Reply {
     run: Option<Called>,
     then: Option<Vec<Called>>,
+    thereafter: Option<Vec<Step>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with `run`")]
+struct Step {
+    run: Called,
+    then: Option<Vec<Called>>,
+}
+
+/// A glob is expanded as the plan is read, so a later step's would miss what the earlier ones make.
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    First,
+    Later,
 }
 
 #[derive(Deserialize)]
@@ -87,22 +102,29 @@ impl From<ReplyError> for Box<Decline> {
 /// Takes any bytes.
 pub fn read(reply: &[u8], site: &Site) -> Result<Proposal, ReplyError> {
     let mut json = object(reply)?;
-    let stages = if json.contains_key("run") {
-        let Reply { run, then } = decode(json)?;
-        [run.ok_or(ReplyError::NoCommand)?].into_iter().chain(then.into_iter().flatten()).collect()
+    let steps: Vec<Step> = if json.contains_key("run") {
+        let Reply { run, then, thereafter } = decode(json)?;
+        let first = Step { run: run.ok_or(ReplyError::NoCommand)?, then };
+        [first].into_iter().chain(thereafter.into_iter().flatten()).collect()
     } else {
         json.retain(|key, _| !CLAIMS.contains(&key.as_str()));
         let PythonProposal { mode, command_family, arguments, command } = decode(json)?;
         match (mode.as_deref(), command_family, arguments, command) {
             (None | Some("structured"), Some(command), options @ Some(_), _) => {
-                vec![Called { command, operation: None, options }]
+                vec![Step { run: Called { command, operation: None, options }, then: None }]
             }
             (_, _, None, Some(line)) => return line_of(&line, site),
             _ => return Err(String::from("It has no `run`, and neither arguments nor command text.").into()),
         }
     };
-    let stages: Result<_, _> = stages.into_iter().map(|stage| command(stage, site)).collect();
-    Ok(Proposal::new(Origin::Model, stages?))
+    if steps.len() > MAX_STEPS {
+        return Err(direct::LineError::TooManySteps.to_string().into());
+    }
+    let steps = steps.into_iter().enumerate().map(|(at, Step { run, then })| {
+        let turn = if at == 0 { Turn::First } else { Turn::Later };
+        [run].into_iter().chain(then.into_iter().flatten()).map(|stage| command(stage, turn, site)).collect()
+    });
+    Ok(Proposal { steps: steps.collect::<Result<_, String>>()?, ..Proposal::new(Origin::Model, Vec::new()) })
 }
 
 /// Command text that a model wrote.
@@ -130,7 +152,7 @@ pub fn decode<T: DeserializeOwned>(json: Options) -> Result<T, String> {
     serde_path_to_error::deserialize(Json::Object(json)).map_err(|error| format!("At {error}."))
 }
 
-fn command(stage: Called, site: &Site) -> Result<Box<dyn Command>, String> {
+fn command(stage: Called, turn: Turn, site: &Site) -> Result<Box<dyn Command>, String> {
     let spec = direct::lookup(&stage.command).map_err(|error| error.to_string())?;
     let mut options = stage.options.unwrap_or_default();
     options.extend(stage.operation.map(|operation| ("operation".into(), operation.into())));
@@ -150,7 +172,7 @@ fn command(stage: Called, site: &Site) -> Result<Box<dyn Command>, String> {
                 words(parameter, value).map_err(|problem| format!("`{name}` of `{title}` {problem}."))?,
             );
         }
-        fill(&mut args, parameter, &given, site)?;
+        fill(&mut args, parameter, &given, turn, site)?;
     }
     args.build().map_err(|fault| fault.to_string())
 }
@@ -204,7 +226,13 @@ fn words(parameter: Parameter, value: &Json) -> Result<Vec<String>, &'static str
     items.iter().map(word).collect()
 }
 
-fn fill(args: &mut Args, parameter: Parameter, words: &[String], site: &Site) -> Result<(), String> {
+fn fill(
+    args: &mut Args,
+    parameter: Parameter,
+    words: &[String],
+    turn: Turn,
+    site: &Site,
+) -> Result<(), String> {
     let applied = match parameter {
         _ if words.is_empty() => Ok(()),
         Parameter::Shorthand(shorthand) => {
@@ -218,7 +246,7 @@ fn fill(args: &mut Args, parameter: Parameter, words: &[String], site: &Site) ->
             for word in words {
                 match field.path_use() {
                     Some(usage) => {
-                        let paths = paths(word, field, usage, site)?;
+                        let paths = paths(word, field, usage, turn, site)?;
                         matched += paths.len();
                         glob::check_total(matched).map_err(|error| error.to_string())?;
                         paths.into_iter().for_each(|path| args.push(at, path))
@@ -234,7 +262,7 @@ fn fill(args: &mut Args, parameter: Parameter, words: &[String], site: &Site) ->
 
 /// A path with `~` expanded. A model cannot quote, so a name with a wildcard is a glob unless
 /// something has that very name.
-fn paths(word: &str, field: &Field, usage: Use, site: &Site) -> Result<Vec<OsString>, String> {
+fn paths(word: &str, field: &Field, usage: Use, turn: Turn, site: &Site) -> Result<Vec<OsString>, String> {
     if word.starts_with('-') {
         return Err(format!("The path {} starts with `-`, as an option does.", quote(word)));
     }
@@ -249,6 +277,9 @@ fn paths(word: &str, field: &Field, usage: Use, site: &Site) -> Result<Vec<OsStr
     }
     if !field.many || !usage.is_input() || usage == Use::Pack {
         return Err(format!("`{}` takes named paths, not the glob {}.", field.name, quote(word)));
+    }
+    if turn == Turn::Later {
+        return Err(direct::LineError::LateGlob(word.into()).to_string());
     }
     Ok(glob::expand(rest, start, site)
         .map_err(|error| error.to_string())?

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use super::menu::Menu;
 use super::parameter::Parameter;
 use super::prompt;
-use crate::plan::MAX_STAGES;
+use crate::plan::{MAX_STAGES, MAX_STEPS};
 use crate::registry::{Form, Kind, Platform};
 
 /// Without a bound, a small model repeats an item until its tokens run out.
@@ -14,21 +14,24 @@ const MAX_ITEMS: usize = 16;
 
 pub fn plan(menu: &Menu) -> Json {
     let offered = |form| Parameter::offered(form, menu.platform);
-    let first = menu
-        .forms
-        .iter()
-        .map(|form| stage(form, offered(form), menu.platform))
-        .chain([json!({"type": "null"})]);
+    let mut first: Vec<Json> =
+        menu.forms.iter().map(|form| stage(form, offered(form), menu.platform)).collect();
     let filters = menu.filters().map(|form| {
         let parameters = offered(form).into_iter().filter(|parameter| !parameter.is_piped());
         stage(form, parameters.collect(), menu.platform)
     });
     let filters: Vec<Json> = filters.collect();
-    let mut properties = Map::from_iter([("run".into(), json!({"anyOf": first.collect::<Vec<_>>()}))]);
+    let mut properties = Map::from_iter([("run".into(), json!({"anyOf": first}))]);
     if !filters.is_empty() {
         let then = json!({"type": "array", "items": {"anyOf": filters}, "maxItems": MAX_STAGES - 1});
         properties.insert("then".into(), then);
     }
+    let step = object(properties.clone(), &["run"]);
+    // A server holds the model to the order of the keys, and this one sorts last.
+    properties
+        .insert("thereafter".into(), json!({"type": "array", "items": step, "maxItems": MAX_STEPS - 1}));
+    first.push(json!({"type": "null"}));
+    properties.insert("run".into(), json!({"anyOf": first}));
     object(properties, &["run"])
 }
 

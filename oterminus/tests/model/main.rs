@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod builtins;
 mod evals;
 mod explaining;
 mod failures;

@@ -10,7 +10,7 @@ fn text(line: &str) -> Answer {
 }
 
 /// The commands that a chat's schema lets a reply start with.
-fn offered(chat: &Call) -> Vec<String> {
+pub fn offered(chat: &Call) -> Vec<String> {
     let stages = chat.body["format"]["properties"]["run"]["anyOf"].as_array().unwrap();
     stages
         .iter()
@@ -18,7 +18,7 @@ fn offered(chat: &Call) -> Vec<String> {
         .collect()
 }
 
-fn chat_for(request: &str, variables: &[(&str, &str)]) -> Call {
+pub fn chat_for(request: &str, variables: &[(&str, &str)]) -> Call {
     let mock = Mock::new([says(json!({"run": null}))]);
     mock.world().with(&[("OTERMINUS_PLANNER", "ollama")]).with(variables).plan(request);
     mock.chats().pop().unwrap_or_else(|| panic!("the model was not asked: {request}"))
