@@ -1,218 +1,135 @@
-//! A person at a terminal.
+//! Follow-ups: what "those", "the same" and "that" mean, and who shares them.
 
-use serde_json::json;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use crate::support::{DANGEROUS, World};
+use crate::holds;
+use crate::support::World;
 use crate::terminal::Terminal;
-use crate::{holds, mode};
 
-const CTRL_C: &str = "\x03";
-const UP: &str = "\x1b[A";
+const SECRET: &str = "marmalade";
 
-fn world() -> World {
-    World::new().configured("{}")
+fn alone() -> World {
+    let world = World::new().configured("{}");
+    world.write("small.pdf", SECRET);
+    world.write("notes.txt", SECRET);
+    world.write("Documents/far.txt", SECRET);
+    std::fs::File::create(world.cwd.join("huge.pdf")).unwrap().set_len(200 << 20).unwrap();
+    world
+}
+
+fn in_a_session() -> World {
+    alone().with(&[("OTERMINUS_SESSION", "one")])
+}
+
+#[track_caller]
+fn ask(world: &World, request: &str) -> String {
+    let ran = world.run(&["--yes", request]);
+    assert_eq!(ran.code, 0, "{request}: {ran:?}");
+    ran.stdout
+}
+
+fn memories(world: &World) -> BTreeMap<PathBuf, String> {
+    let entries = world.own("conversations").read_dir().into_iter().flatten();
+    entries.map(|entry| entry.unwrap().path()).map(|path| (path.clone(), world.read(path))).collect()
 }
 
 #[test]
-fn the_wizard_saves_its_answers_and_they_hold_at_once() {
-    let world = World::new();
-    let mut terminal = Terminal::start(&world, &[]);
-    terminal.sees("Set it up now").enter("").sees("without asking").enter("perhaps");
-    terminal.sees("Answer y or n").enter("y").sees("history").enter("n");
-    terminal.sees("Which profile?").enter("Power").sees("local model").enter("n").prompt();
-    holds(&terminal.enter("pwd").prompt(), &[world.cwd.to_str().unwrap()]);
-    terminal.leave();
-    let saved = world.config();
-    let keys = ["auto_execute_safe", "history_enabled", "command_profile", "onboarding_completed"];
-    assert_eq!(json!(keys.map(|key| &saved[key])), json!([true, false, "power", true]));
-    assert_eq!((mode(world.own("")), mode(world.own("config.json"))), (0o700, 0o600));
+fn a_listing_is_narrowed_and_counted() {
+    let world = in_a_session();
+    ask(&world, "find the pdfs");
+    let big = ask(&world, "only the big ones");
+    assert!(big.contains("huge.pdf") && !big.contains("small.pdf"), "{big}");
+    assert_eq!(ask(&world, "count them").split_whitespace().next(), Some("1"));
 }
 
 #[test]
-fn a_declined_wizard_saves_the_defaults_and_an_interrupted_one_nothing() {
-    let world = World::new();
-    let mut terminal = Terminal::start(&world, &["config", "init"]);
-    assert_eq!(terminal.sees("without asking").enter("y").sees("history").keys(CTRL_C).end(), 130);
-    assert!(!world.own("config.json").exists());
-
-    let mut terminal = Terminal::start(&world, &[]);
-    terminal.sees("Set it up now").enter("n").prompt();
-    terminal.leave();
-    assert_eq!(world.config()["command_profile"], "safe");
-    Terminal::repl(&world).leave();
+fn those_are_zipped_and_that_is_undone() {
+    let world = in_a_session();
+    ask(&world, "find the txt files");
+    ask(&world, "zip those");
+    let path = world.cwd.join("archive.zip");
+    let archive = zip::ZipArchive::new(std::fs::File::open(&path).unwrap()).unwrap();
+    assert_eq!(archive.len(), 2);
+    assert!(["notes.txt", "Documents/far.txt"].iter().all(|name| archive.index_for_name(name).is_some()));
+    ask(&world, "undo that");
+    assert!(!path.exists());
+    holds(&world.run(&["--yes", "undo that"]).stderr, &["Nothing was changed"]);
 }
 
 #[test]
-fn tab_completes_built_ins_capabilities_commands_flags_and_paths() {
-    let world = world().with(&[("OTERMINUS_COMMAND_PROFILE", "safe")]);
-    world.write("my (old) notes*.txt", "found it\n");
-    world.write("myth\x1b[2J", "");
-    let mut terminal = Terminal::repl(&world);
-    holds(&terminal.enter("capab\t").prompt(), &["git_inspection"]);
-    holds(&terminal.enter("help text_i\t").prompt(), &["Text inspection"]);
-    holds(&terminal.enter("dry-r\tgit stat\t--sh\t").prompt(), &["$ git status --short"]);
-    holds(&terminal.enter("dry-run ls | sor\t--rev\t").prompt(), &["$ ls | sort -r"]);
-    holds(
-        &terminal.enter("dry-run show the last 2 lines of my\t").prompt(),
-        &["$ tail -n 2 'my (old) notes*.txt'"],
-    );
-    terminal.enter("cat my\t").sees("[y/N]").enter("y").sees("found it").prompt();
-    terminal.keys("mkdir -\t").sees("--parents").sees("parent").keys(CTRL_C).prompt();
-    let listed = terminal.keys("cu\t\x15p\t").until("pwd");
-    assert!(listed.contains("pgrep") && !listed.contains("curl") && !listed.contains("ping"), "{listed}");
+fn the_same_is_done_in_another_folder() {
+    let world = in_a_session();
+    world.write("Documents/far.pdf", "");
+    ask(&world, "find the pdfs");
+    let found = ask(&world, "do the same in Documents");
+    assert!(found.contains("far.pdf") && found.lines().count() == 1, "{found}");
 }
 
 #[test]
-fn an_edited_command_is_validated_afresh() {
-    let world = world();
-    let mut terminal = Terminal::repl(&world);
-    terminal.enter("mkdir one").sees("e to edit").enter("e").editing("edit> ");
-    terminal.enter("; id").sees("Refused").prompt();
-    terminal.enter("mkdir one").sees("e to edit").enter("e").editing("edit> ");
-    terminal.enter("\x17two").sees("$ mkdir two").sees("[y/N]").enter("y").prompt();
-    terminal.leave();
-    assert!(world.cwd.join("two").is_dir() && !world.cwd.join("one").exists());
-    let results = json!(["edited", "not_prompted_rejected", "edited", "confirmed"]);
-    assert_eq!(world.audited("confirmation_result"), results);
-}
-
-#[test]
-fn a_missing_slot_gets_one_question() {
-    let world = world();
-    world.shell("echo hello > a.txt; mkdir out");
-    let mut terminal = Terminal::repl(&world);
-    holds(&terminal.enter("copy a.txt").editing("clarify> "), &["Copy to where?"]);
-    terminal.enter("cancel").prompt();
-    terminal.enter("copy a.txt").editing("clarify> ");
-    terminal.enter("out").sees("$ cp a.txt out").sees("[y/N]").enter("y").prompt();
-    terminal.leave();
-    assert_eq!(world.read("out/a.txt"), "hello\n");
-    assert_eq!(
-        world.audited("confirmation_result"),
-        json!(["clarification_cancelled", "clarified", "confirmed"])
-    );
-}
-
-#[test]
-fn a_number_picks_the_suggestion_beside_a_question() {
-    let world = world();
-    world.shell("echo hello > a.txt; tar -cf a.tar a.txt");
-    let mut terminal = Terminal::repl(&world);
-    terminal.enter("extract a.tar").editing("clarify> ");
-    terminal.enter("1").sees("$ tar -xf a.tar -C .").sees("[y/N]").enter("n").prompt();
-    terminal.leave();
-}
-
-#[test]
-fn a_suggestion_is_picked_by_number_and_still_confirmed() {
-    let world = world().with(&[("OTERMINUS_AUTO_EXECUTE_SAFE", "true")]);
-    let mut terminal = Terminal::repl(&world);
-    terminal.enter("clean this folder").editing("clarify> ");
-    terminal.enter("9").sees("no suggestion 9").prompt();
-    terminal.enter("clean this folder").editing("clarify> ");
-    terminal.enter("2").sees("[y/N]").enter("y").prompt();
-    terminal.leave();
-    let records = world.audit();
-    assert_eq!(records[2]["rendered_command"], records[1]["ambiguity_safe_options"][1]);
-    assert_eq!(records[2]["execution_status"], "executed");
-}
-
-#[test]
-fn each_confirmation_takes_only_its_own_answer() {
-    let world = world().with(&DANGEROUS);
-    let file = world.write("folder/file", "");
-    let mut terminal = Terminal::repl(&world);
-    let mut answer = |request: &str, question: &str, answer: &str| {
-        terminal.enter(request).sees(question).enter(answer).prompt();
-    };
-    answer("mkdir new", "[y/N]", "");
-    assert!(!world.cwd.join("new").exists());
-    answer("mkdir new", "[y/N]", "YES");
-    assert!(world.cwd.join("new").exists());
-    for weak in ["y", "execute"] {
-        answer("chmod -R 700 folder", "Type EXECUTE to", weak);
-        assert_ne!(mode(&file), 0o700);
+fn those_are_exactly_what_was_shown() {
+    let world = in_a_session();
+    ask(&world, "find the pdfs");
+    world.write("late.pdf", "");
+    ask(&world, "move those to Documents");
+    for name in ["late.pdf", "Documents/small.pdf", "Documents/huge.pdf"] {
+        assert!(world.cwd.join(name).exists(), "{name}");
     }
-    answer("chmod -R 700 folder", "Type EXECUTE to", "EXECUTE");
-    assert_eq!(mode(&file), 0o700);
-    answer("rm folder/file", "Type EXECUTE EXPERIMENTAL to", "EXECUTE");
-    assert!(file.exists());
-    answer("rm folder/file", "Type EXECUTE EXPERIMENTAL to", "EXECUTE EXPERIMENTAL");
-    assert!(!file.exists());
-    answer("undo", "[y/N]", "y");
-    assert!(file.exists());
 }
 
 #[test]
-fn cd_moves_the_session_and_its_completion() {
-    let world = world();
-    world.write("inner/only-here.txt", "");
-    let mut terminal = Terminal::repl(&world);
-    terminal.enter("cd in\t").prompt();
-    terminal.enter("cp only\t copy").sees("[y/N]").enter("y").prompt();
-    holds(&terminal.enter("cd nowhere").prompt(), &["nowhere"]);
-    terminal.enter("cd -").prompt();
-    terminal.enter("touch back").sees("[y/N]").enter("y").prompt();
-    assert!(world.cwd.join("inner/copy").exists() && world.cwd.join("back").exists());
+fn a_dry_run_reads_the_memory_and_leaves_it() {
+    let world = in_a_session();
+    ask(&world, "find the pdfs");
+    let before = memories(&world);
+    holds(&world.plan("delete them")["effects"].to_string(), &["small.pdf", "huge.pdf"]);
+    for request in ["find the txt files", "frobnicate the wibble", "undo that"] {
+        world.run(&["--dry-run", request]);
+        assert_eq!(memories(&world), before, "{request}");
+    }
 }
 
 #[test]
-fn rerun_validates_and_asks_again() {
-    let world = world().with(&[("OTERMINUS_AUTO_EXECUTE_SAFE", "true")]);
+fn another_session_sees_nothing() {
+    let world = in_a_session();
+    ask(&world, "find the pdfs");
+    ask(&world, "move those to Documents");
+    let world = world.with(&[("OTERMINUS_SESSION", "two")]);
+    assert_eq!(world.plan("delete them")["decision"], "ambiguous");
+    holds(&world.run(&["--yes", "undo that"]).stderr, &["Nothing was changed"]);
+    assert!(world.cwd.join("Documents/small.pdf").exists());
+}
+
+#[test]
+fn a_script_has_no_memory() {
+    let world = alone();
+    ask(&world, "find the pdfs");
+    assert_eq!(world.plan("delete them")["decision"], "ambiguous");
+    assert!(memories(&world).is_empty());
+}
+
+#[test]
+fn the_memory_holds_names_and_no_contents() {
+    let world = in_a_session();
+    for request in ["show notes.txt", "find the txt files", "first line of notes.txt"] {
+        ask(&world, request);
+        let memory: String = memories(&world).into_values().collect();
+        assert!(memory.contains("notes.txt") && !memory.contains(SECRET), "{request}: {memory}");
+    }
+}
+
+#[test]
+fn the_repl_remembers_until_it_ends() {
+    let world = alone();
     let mut terminal = Terminal::repl(&world);
-    terminal.enter("ps").prompt();
-    terminal.enter("rerun 1").sees("[y/N]").enter("y").sees("PID").prompt();
-    terminal.enter("config set command_profile beginner").prompt();
-    holds(&terminal.enter("rerun 1").prompt(), &["Refused", "beginner"]);
+    let mut confirm = |request: &str| terminal.enter(request).sees("[y/N").enter("y").prompt();
+    holds(&confirm("find the pdfs"), &["small.pdf", "huge.pdf"]);
+    let big = confirm("only the big ones");
+    assert!(big.contains("huge.pdf") && !big.contains("small.pdf"), "{big}");
+    confirm("move those to Documents");
+    assert!(world.cwd.join("Documents/huge.pdf").exists() && world.cwd.join("small.pdf").exists());
+    confirm("undo that");
+    assert!(world.cwd.join("huge.pdf").exists());
     terminal.leave();
-    assert_eq!(world.audited("rerun_source_history_id"), json!([null, 1, 1]));
-}
-
-#[test]
-fn ctrl_c_cancels_a_line_a_question_or_a_command_and_never_the_repl() {
-    let world = world();
-    world.write("app.log", "first line\n");
-    let mut terminal = Terminal::repl(&world);
-    terminal.keys("mkdir never").sees("never").keys(CTRL_C).prompt();
-    terminal.enter("mkdir never").sees("[y/N]").keys(CTRL_C).sees("Nothing ran").prompt();
-    terminal.enter("tail -f app.log").sees("[y/N]").enter("y").sees("first line").keys(CTRL_C).prompt();
-    terminal.enter("touch after").sees("[y/N]").enter("y").prompt();
-    assert_eq!(terminal.keys("\x04").end(), 0);
-    assert_eq!(world.audited("confirmation_result"), json!(["interrupted", "confirmed", "confirmed"]));
-    assert_eq!(world.audited("execution_exit_code"), json!([null, 130, 0]));
-}
-
-#[test]
-fn ctrl_c_at_a_single_request_exits_130_with_a_record() {
-    let world = world();
-    assert_eq!(Terminal::start(&world, &["mkdir", "never"]).sees("[y/N]").keys(CTRL_C).end(), 130);
-    assert_eq!(world.audited("confirmation_result"), json!(["interrupted"]));
-}
-
-#[test]
-fn up_and_ctrl_r_reach_earlier_runs() {
-    let world = World::new().configured(r#"{"history_enabled": true}"#);
-    world.answer(&[], "dry-run uname -a\ndry-run whoami\ndry-run grep token=abc123 x\n");
-    let mut terminal = Terminal::repl(&world);
-    terminal.enter(UP).sees("$ whoami").sees("[y/N]").enter("n").prompt();
-    terminal.enter("\x12nam").sees("$ uname -a");
-}
-
-#[test]
-fn a_pasted_line_never_answers_a_confirmation() {
-    let world = world();
-    let mut terminal = Terminal::repl(&world);
-    terminal.enter("\x1b[200~mkdir one\ny\n\x1b[201~").sees("[y/N]").enter("n").sees("Nothing ran").prompt();
-    assert!(!world.cwd.join("one").exists());
-}
-
-#[test]
-fn a_narrow_terminal_wraps_the_preview_and_no_color_holds() {
-    let world = world().with(&[("OTERMINUS_COLOR", "always")]);
-    let mut terminal = Terminal::repl(&world);
-    terminal.resize(30);
-    let preview = terminal.enter("ls -la").sees("$ ls -la").until("Run it");
-    assert!(preview.lines().all(|line| line.trim_end().len() <= 30 && !line.contains('\x1b')), "{preview}");
-    holds(&preview, &["hidden", "safe"]);
-    holds(&world.run(&["--dry-run", "ls"]).stdout, &["\x1b["]);
+    assert!(memories(&world).is_empty());
 }

@@ -10,6 +10,7 @@ mod terminal;
 mod builtins;
 mod config;
 mod conversation;
+mod dialogue;
 mod dotenv;
 mod logs;
 mod repl;
