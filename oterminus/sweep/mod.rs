@@ -30,7 +30,7 @@ impl Scene {
         for folder in ["src", "docs", "out"] {
             fs::create_dir_all(cwd.join(folder)).unwrap();
         }
-        let files = "notes.txt todo.txt app.log run.sh src/main.rs old.log.gz Cargo.toml";
+        let files = "notes.txt todo.txt app.log run.sh src/main.rs src/help.txt old.log.gz Cargo.toml";
         files.split(' ').for_each(|file| fs::write(cwd.join(file), "text\n").unwrap());
         fs::write(cwd.join("data.csv"), "name,size\nb,20\n").unwrap();
         std::os::unix::fs::symlink("notes.txt", cwd.join("latest")).unwrap();

@@ -60,16 +60,16 @@ fn names_are_found_as_people_say_them() {
 fn files_are_chosen_ranked_and_counted() {
     check(
         r"
-        files in lib over 2 MB => find lib -type f -size +2097152c
-        files in lib older than a day => find lib -type f -mtime +0
-        files in lib that were not changed in the last 3 hours => find lib -type f -mmin +180
-        find css files in lib => find lib -iname *.css
-        search for pngs in shots => find shots -iname *.png
-        files with notes in the name => find . -type f -iname *notes*
-        find .rs files, skipping the spare folder => find . -type f -name *.rs ! -path */spare/*
+        files in lib over 2 MB => files lib --type file --larger 2M
+        files in lib older than a day => files lib --type file --older 1d
+        files in lib that were not changed in the last 3 hours => files lib --type file --older 3h
+        find css files in lib => files lib --type file --ext css
+        search for pngs in shots => files shots --type file --ext png
+        files with notes in the name => files . --type file --name *notes*
+        find .rs files, skipping the spare folder => files . --type file --not-in spare --ext rs
         list shots by size in descending order => ls -lhS shots
-        the two newest files in lib => find lib -type f -printf %T+\t%p\n | sort -r | head -n 2
-        how many folders are under lib => find lib -mindepth 1 -type d | wc -l
+        the two newest files in lib => files lib --type file --sort newest --limit 2
+        how many folders are under lib => files lib --type folder --count
         ",
     );
 }
@@ -103,11 +103,11 @@ fn changes_go_where_they_were_asked_to() {
         make a folder called Old Receipts in spare => mkdir spare/Old Receipts
         create the folder x/y/z, parents included => mkdir -p x/y/z
         rename lib/net/dial.rs to call.rs => mv lib/net/dial.rs lib/net/call.rs
-        move the pngs in shots to spare => mv shots/a.png shots/b.png shots/c.PNG spare
-        move diary.txt to the attic folder => mv diary.txt attic/
+        move the pngs in shots to spare => files shots --type file --depth 1 --ext png | move --to spare
+        move diary.txt to the attic folder => move diary.txt --to attic
         make a link called now pointing to lib => ln -s lib now
         spare is an empty folder, remove it => rmdir spare
-        copy the files in shots to spare => cp shots/a.png shots/b.png shots/c.PNG spare
+        copy the files in shots to spare => files shots --type file --depth 1 | copy --to spare
         copy copy of diary.txt to spare => cp copy of diary.txt spare
         rename diary.txt to old diary.txt => mv diary.txt old diary.txt
         create a file called my list.txt => touch my list.txt
@@ -151,8 +151,8 @@ fn a_word_that_matters_is_never_dropped() {
         shuffle lines of diary.txt => no
         sort these by size => no
         where is the nearest bakery => no
-        give me executable files in lib => find lib -type f -perm /111
-        which files in lib have the executable bit set => find lib -type f -perm /111
+        give me executable files in lib => files lib --type file --mode +x
+        which files in lib have the executable bit set => files lib --type file --mode +x
         ",
     );
 }
@@ -166,7 +166,7 @@ fn a_command_stays_a_command() {
         which sh => which sh
         git tag v2 => no
         printenv HOME PATH => no
-        find dial.rs => find . -iname dial.rs
+        find dial.rs => files . --type file --name dial.rs
         ",
     );
 }
@@ -180,19 +180,20 @@ fn a_decline_names_the_words_and_offers_what_is_near() {
 
     let plan = world.plan("tidy this up");
     assert_eq!(plan["decision"], "ambiguous");
-    assert_eq!(line(&world, &plan["suggestions"][0]), "ls -lAh");
+    assert_eq!(line(&world, &plan["suggestions"][0]), "files . --type file --sort largest --limit 10");
 }
 
 #[test]
-fn a_file_cannot_go_into_a_folder_that_is_not_there() {
+fn a_folder_that_is_not_there_is_made() {
     let plan = project().plan("move diary.txt to the attic folder");
-    assert!(plan["warnings"].to_string().contains("attic"), "{plan}");
+    let made = &plan["effects"][1];
+    assert!(made["kind"] == "create" && made["path"].as_str().unwrap().ends_with("/attic"), "{plan}");
 }
 
 #[test]
-fn explain_shows_which_words_gave_which_argument() {
+fn explain_shows_what_each_phrase_says() {
     let ran = project().run(&["--explain", "show the last 7 lines of worker.log"]);
-    assert!(ran.stdout.contains("“last 7 lines” gave `tail -n 7`"), "{ran:?}");
+    assert!(ran.stdout.contains("“last 7 lines” says which part to show"), "{ran:?}");
 }
 
 #[test]
