@@ -27,7 +27,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let name = name.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         registry.add_pack_file(&format!("pack_{name}"), &path, &fs::read_to_string(&path)?);
     }
-    for path in files(&root.join(GRAMMAR), "rs")? {
+    let is_a_test = |path: &PathBuf| {
+        path.strip_prefix(root).is_ok_and(|it| it.with_extension("").iter().any(|part| part == "tests"))
+    };
+    for path in files(&root.join(GRAMMAR), "rs")?.into_iter().filter(|path| !is_a_test(path)) {
         registry.add_grammar_file(&fs::read_to_string(path)?);
     }
     let lexicon = fs::read_to_string(root.join(GRAMMAR).join("lexicon.txt"))?;

@@ -127,7 +127,7 @@ struct GainsSetId(String);
 #[command(name = "modes", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, custom)]
 #[phrase(
-    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|should|must|need|want"
+    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|should|must|need|want, !let_me"
 )]
 #[words("permission mode bit flag access able set make change chmod down")]
 #[example("make the text files in src read-only", "files src --ext txt | modes --to a-w")]

@@ -4,11 +4,8 @@
 use std::path::Path;
 
 use super::*;
-use crate::meaning::{Call, Meaning};
+use crate::meaning::{Call, Entry, Files as Chosen, Meaning, Op};
 use crate::registry::{Args, Command, Fault, Trait};
-
-/// The stages of each step.
-pub type Steps = Vec<Vec<Args>>;
 
 /// Why a request that was understood has no commands.
 #[derive(Debug, thiserror::Error)]
@@ -45,11 +42,12 @@ impl From<Fault> for Unable {
     }
 }
 
-pub fn lower(meaning: &Meaning, site: &Site) -> Result<Steps, Unable> {
+/// The stages of one pipeline.
+pub fn lower(meaning: &Meaning, site: &Site) -> Result<Vec<Args>, Unable> {
     match meaning {
-        Meaning::Files(files, answer) => Ok(vec![question(files, *answer, site)?]),
-        Meaning::Lines(lines) => Ok(vec![text_stages(lines, site)?]),
-        Meaning::Call(call) => call_steps(call, site),
+        Meaning::Files(files, answer) => question(files, *answer, site),
+        Meaning::Lines(lines) => text_stages(lines, site),
+        Meaning::Call(call) => call_stages(call, site),
     }
 }
 
@@ -68,36 +66,30 @@ fn arguments(call: &Call) -> Result<Args, Unable> {
     Ok(args)
 }
 
-fn call_steps(call: &Call, site: &Site) -> Result<Steps, Unable> {
+fn call_stages(call: &Call, site: &Site) -> Result<Vec<Args>, Unable> {
     let mut stages = Stages(vec![arguments(call)?]);
     let form = stages.0[0].form;
     if let Some(rows) = &call.rows {
-        if let (crate::meaning::Op::Total(_), Some(words)) = (rows, form.rows) {
+        if let (Op::Total(_), Some(words)) = (rows, form.rows) {
             stages.0[0].apply(words, "")?;
         }
         stages.op(rows)?;
     }
-    let Some(files) = &call.files else { return Ok(vec![stages.0]) };
+    let Some(files) = &call.files else { return Ok(stages.0) };
     let files = spelled_briefly(files, site)?;
-    if files.is_narrowed()
-        || files.named.is_empty()
-        || files.entry.is_some_and(|it| it != crate::meaning::Entry::Any)
-    {
-        return Ok(vec![[selector(&files, site)?].into_iter().chain(stages.0).collect()]);
+    if files.is_narrowed() || files.named.is_empty() || files.entry.is_some_and(|it| it != Entry::Any) {
+        return Ok([selector(&files, site)?].into_iter().chain(stages.0).collect());
     }
     // "The folder and everything in it", for a change that does not take a folder whole.
-    let is_twofold = files.reach.is_some() && !form.has(Trait::Shallow);
-    let inside = crate::meaning::Files {
-        places: files.named.clone(),
-        named: Vec::new(),
-        entry: Some(crate::meaning::Entry::Any),
-        ..files.clone()
-    };
-    let first = is_twofold
-        .then(|| Ok::<_, Unable>([vec![selector(&inside, site)?], stages.0.clone()].concat()))
-        .transpose()?;
-    stages.feed(&files.named)?;
-    Ok(first.into_iter().chain([stages.0]).collect())
+    if files.reach.is_some() && !form.has(Trait::Shallow) && files.named.iter().any(|it| site.is_folder(it)) {
+        let whole = Chosen { places: files.named, entry: Some(Entry::Any), ..Chosen::default() };
+        let mut whole = selector(&whole, site)?;
+        whole.apply(&["--min-depth", "0"], "")?;
+        stages.0.insert(0, whole);
+    } else {
+        stages.feed(&files.named)?;
+    }
+    Ok(stages.0)
 }
 
 fn settled(call: &Call, site: &Site) -> Option<Box<dyn Command>> {

@@ -51,9 +51,9 @@ pub struct Files {
     /// Go down at most this many levels: 1 is a folder's own entries, and 0 the places themselves.
     #[flag("--depth")]
     pub depth: Option<Number<0, 1000>>,
-    /// Take nothing above this level.
+    /// Take nothing above this level. 0 takes the places too.
     #[flag("--min-depth")]
-    pub min_depth: Option<Number<1, 1000>>,
+    pub min_depth: Option<Number<0, 1000>>,
     /// Do not look into folders with such a name.
     #[flag("--not-in")]
     pub not_in: Vec<NamePattern>,

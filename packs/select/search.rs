@@ -167,6 +167,9 @@ impl<'a> Inquiry<'a> {
                 (if is_walked { &mut starts } else { &mut named }).push(path);
             }
         }
+        if files.min_depth.as_ref().is_some_and(|depth| depth.0 == 0) {
+            named.extend(starts.iter().cloned());
+        }
         let named = Selection::named(named.into_iter(), site)?.entries;
         Ok(Self { files, call, sieve: Arc::new(Sieve::new(files, site)?), starts, named })
     }

@@ -22,6 +22,8 @@ pub struct Registry {
     /// By name, each with its module.
     pub(crate) commands: BTreeMap<String, (String, Command)>,
     grammar: Vec<Pattern>,
+    /// Words that the grammar's code asks for by name, as in `"first|last"`.
+    named: BTreeSet<String>,
     faulty: bool,
 }
 
@@ -70,7 +72,15 @@ impl Registry {
                     _ => self.scan(group.stream()),
                 },
                 TokenTree::Ident(ident) => name = ident.to_string(),
-                _ => {}
+                TokenTree::Literal(literal) => {
+                    let text = syn::parse2::<syn::LitStr>(literal.into_token_stream()).map(|it| it.value());
+                    let is_choice =
+                        |text: &String| text.bytes().all(|b| b.is_ascii_lowercase() || b"|_".contains(&b));
+                    let words =
+                        text.iter().filter(|text| is_choice(text)).flat_map(|text| text.split(['|', '_']));
+                    self.named.extend(words.filter(|word| word.len() > 1).map(String::from));
+                }
+                TokenTree::Punct(_) => {}
             }
         }
     }
@@ -141,7 +151,12 @@ impl Registry {
             words.entry(word).or_default();
         }
         let lines = lexicon.lines().filter(|line| !line.starts_with('#'));
-        for (meaning, members) in lines.filter_map(|line| line.split_once(':')) {
+        let lines = lines.filter_map(|line| line.split_once(':'));
+        let meanings: BTreeSet<&str> = lines.clone().flat_map(|(meaning, _)| meaning.split('_')).collect();
+        for word in self.named.iter().filter(|word| !meanings.contains(word.as_str())) {
+            words.entry(word).or_default();
+        }
+        for (meaning, members) in lines {
             for word in members.split_whitespace() {
                 words.entry(word).or_default().insert(meaning.trim());
             }

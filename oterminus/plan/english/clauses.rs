@@ -53,8 +53,12 @@ pub struct Clauses {
 impl Clauses {
     pub fn new(sentence: &Sentence) -> Self {
         let scan = Scan::new(sentence, Words::NONE);
-        let is_start =
-            |at: &usize| *at == 0 || sentence.tokens[at - 1].pause || starts_a_reason(sentence, *at);
+        let is_start = |at: &usize| {
+            *at == 0
+                || sentence.tokens[at - 1].pause
+                || starts_a_reason(sentence, *at)
+                || starts_a_request(sentence, *at)
+        };
         let starts: Vec<usize> = (0..sentence.len()).filter(is_start).chain([sentence.len()]).collect();
         let all: Vec<Clause> =
             starts.windows(2).map(|ends| Clause::new(sentence, ends[0], ends[1])).collect();
@@ -95,13 +99,22 @@ impl Clause {
         let head = after_openers(sentence, start, end);
         let clause = |mood, head| Self { words, mood, head };
         let scan = Scan::new(sentence, sentence.all() - words);
-        let wish = pattern!("i|we|im? not? wish to|if|you_to|me_to|that|whether?", "i|we would love to?");
+        let wish = pattern!(
+            "i|we|im? not? wish to|if|you_to|me_to|that|whether?",
+            "i|we would love to?",
+            "want|need|trying to"
+        );
         let first_verb = (head..end).find(|at| sentence.is(*at, "finite") || is_past(sentence, *at));
         let is_relative = |verb: usize| (head + 1..verb).any(|at| sentence.is(at, RELATIVES));
         let states =
             first_verb.is_some_and(|verb| verb > head && !is_relative(verb) && sentence.is(verb, "finite"));
         if starts_a_reason(sentence, start) && !sentence.is(start, "so|and")
-            || is_past(sentence, head) && sentence.is(head + 1, OBJECTS)
+            || (is_past(sentence, head)
+                || start > 0
+                    && head == start
+                    && sentence.lower(head).ends_with("ing")
+                    && !sentence.is(head, "without|including|keep|leave|use|start"))
+                && sentence.is(head + 1, OBJECTS)
         {
             return clause(Mood::Story, start);
         }
@@ -114,14 +127,15 @@ impl Clause {
         }
         let mood = match () {
             _ if head == end => Mood::Fragment,
-            _ if sentence.is(head, "do_not|dont|never|no_need|better_not|avoid|not_to|stop") => {
-                Mood::Prohibition
-            }
+            _ if sentence.is(head, "do_not|dont|never|no_need|better_not|avoid|not_to") => Mood::Prohibition,
             _ if sentence.is(head, "can_not|do_i_not") => Mood::Story,
             _ if sentence.is(head, "question|count") && !sentence.is(head, "count_the") => Mood::Question,
             _ if is_order(sentence, head) && first_verb != Some(head + 1) => Mood::Order,
             _ if sentence.is(head, "finite") && !sentence.is(head, "stating") => Mood::Question,
-            _ if scan.peek(pattern!("should|must|ought_to|need_to_be|have_to_be|belong")).is_some() => {
+            _ if scan
+                .peek(pattern!("should|must|ought_to|need_to_be|have_to_be|need_to_go|have_to_go|belong"))
+                .is_some() =>
+            {
                 Mood::Wish
             }
             _ if scan.peek(pattern!("wants|needs|would_like, !not")).is_some() => Mood::Wish,
@@ -180,6 +194,15 @@ fn after_interjection(sentence: &Sentence, at: usize, end: usize) -> Option<usiz
     (is_request && !is_mistyped_verb).then_some(next)
 }
 
+/// "…so delete them", "…if you could unpack it".
+fn starts_a_request(sentence: &Sentence, at: usize) -> bool {
+    let is_polite =
+        sentence.is(at, "if_you_could|to_know") && !sentence.follows(at, "wish") && at + 3 < sentence.len();
+    is_polite
+        || sentence.is(at, "so")
+            && (is_order(sentence, at + 1) || sentence.is(at + 1, "please|can_you|could_you"))
+}
+
 /// "…because it is big", "…so I can print them", "…to save space".
 fn starts_a_reason(sentence: &Sentence, at: usize) -> bool {
     let has_subject = sentence.is(at + 1, SUBJECTS) || sentence.is(at + 1, "that|my|our|the|people");
@@ -189,7 +212,16 @@ fn starts_a_reason(sentence: &Sentence, at: usize) -> bool {
         && sentence.is(at + 1, "purpose")
         && at + 2 < sentence.len()
         && !(at + 1..sentence.len()).any(|next| is_entity(sentence, next) || sentence.is(next, "folder"));
+    let names_nothing = || {
+        !(at..sentence.len())
+            .any(|next| is_entity(sentence, next) || sentence.is(next, "line|last|end|start"))
+    };
     is_infinitive
+        || sentence.is(at, "before")
+            && sentence.is(at + 1, "the|my|our")
+            && !sentence.comes_after(at, "modified|dated|from|file|line")
+            && !sentence.meaning("delete|move").any()
+            && names_nothing()
         || sentence.is(at, "because|in_case|in_order_to")
         || sentence.is(at, "so") && has_subject
         || sentence.is(at, "since|before|as|but|and") && sentence.is(at + 1, "i|we|they|im|it_is") && at > 0

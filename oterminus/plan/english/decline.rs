@@ -54,8 +54,8 @@ pub fn too_many_steps() -> Failure {
 }
 
 /// What we do not do, with the nearest thing that we do.
-fn beyond(scan: &Scan) -> Option<&'static str> {
-    let limits: [(&[Pattern], &str); 12] = [
+fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
+    let limits: [(&[Pattern], &str); 13] = [
         (
             pattern!(
                 "every|each day|night|hour|week|month|morning|evening",
@@ -110,11 +110,23 @@ fn beyond(scan: &Scan) -> Option<&'static str> {
             "find duplicate files. It can compare two, and give their checksums",
         ),
         (
+            pattern!("unzip|extract|untar, zips|archives|tarballs|files"),
+            "extract many archives at once. It can extract one",
+        ),
+        (
             pattern!("^ opener? run|execute|launch {file}"),
             "run scripts. It can show one, and make it executable",
         ),
     ];
-    limits.iter().find(|(patterns, _)| scan.peek(patterns).is_some()).map(|(_, limit)| *limit)
+    limits
+        .iter()
+        .find(|(patterns, _)| {
+            scan.all(patterns).any(|found| {
+                found.words.touches(left - scan.sentence.path_words())
+                    && !scan.sentence.lower(found.words.start()).ends_with("ed")
+            })
+        })
+        .map(|(_, limit)| *limit)
 }
 
 /// `readings` are in order, best first, and none is whole.
@@ -136,7 +148,7 @@ pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> 
             "“undo that” takes back the last change that OTerminus made, and `undo list` shows them all.",
         );
     }
-    if let Some(limit) = beyond(&scan).filter(|_| left.any() || best.is_none_or(|best| best.writes)) {
+    if let Some(limit) = beyond(&scan, left) {
         return Failure {
             offers: Vec::from_iter(files_in_question(&scan)),
             ..unable(format!("OTerminus does not {limit}."))

@@ -101,16 +101,20 @@ fn is_ordered(sentence: &Sentence, clauses: &Clauses, reading: &Reading, call: &
         || clauses.all.iter().filter(|clause| clause.words.touches(reading.verb | Words::one(start)));
     let is_adjective = sentence.lower(start).ends_with("ed")
         && (sentence.follows(start, "the|my|all") || !holders().any(|it| it.mood == Mood::Wish));
-    let is_forbidden =
-        clauses.all.iter().any(|clause| clause.mood == Mood::Prohibition && !reading.taken.has(clause.head));
+    let is_forbidden = clauses.all.iter().any(|clause| {
+        clause.mood == Mood::Prohibition && !reading.taken.touches(Words::span(clause.head..clause.head + 2))
+    });
     let is_order = |clause: &Clause| match clause.mood {
         Mood::Order | Mood::Wish => true,
         // A pack may bring a verb of its own.
         Mood::Fragment => {
             call.files.is_none()
-                || reading.taken.has(clause.head) && (reading.verb.has(clause.head) || reading.refers_back)
+                || reading.verb.has(clause.head)
+                || reading.refers_back && !reading.verb.any()
         }
-        Mood::Question => sentence.meaning("setting").touches(clause.words),
+        Mood::Question => {
+            sentence.meaning("setting").touches(clause.words) || reading.refers_back && !reading.verb.any()
+        }
         Mood::Prohibition | Mood::Story => false,
     };
     holders().any(is_order) && !is_adjective && !is_forbidden

@@ -76,7 +76,7 @@ pub fn plan(request: &str, context: &Context) -> Plan {
         .map_err(|failure| declined(failure, site))?;
     let mut draft = Draft::default();
     for step in steps {
-        draft.steps.extend(step.commands);
+        draft.steps.push(step.stages);
         draft.reasoning.extend(step.reasoning);
         draft.warnings.extend(step.warnings);
         draft.referents = step.referents;
@@ -94,7 +94,7 @@ fn declined(Failure { decision, reason, offers, is_final }: Failure, site: &Site
     });
     let offer = |meaning: &Meaning| -> Option<Proposal> {
         let (steps, referents) =
-            (packs::lower(meaning, site).ok()?, referents::after(meaning, &Referents::default(), site));
+            (vec![packs::lower(meaning, site).ok()?], referents::after(meaning, &Referents::default(), site));
         Draft { steps, referents, ..Draft::default() }.propose().ok()
     };
     Decline {

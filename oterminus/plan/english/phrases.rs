@@ -51,6 +51,9 @@ impl<'a> Frame<'a> {
         frame.add_presets(phrase, Words::NONE);
         frame.read_mode()?;
         let takes_files = form.ports.is_some_and(|ports| ports.takes == Medium::Files);
+        if takes_files {
+            frame.place_target();
+        }
         let files = if takes_files { Some(frame.read_files(verb)?) } else { None };
         frame.place_outputs();
         let rows = frame.read_rows(claimed);
@@ -165,6 +168,21 @@ impl<'a> Frame<'a> {
             None => self.scan.says(pattern!("chmod", "change|set permission|mode")).then_some(())?,
         }
         Some(())
+    }
+
+    /// "…into bills.zip on my Desktop" says where the archive goes, and not where the files are.
+    fn place_target(&mut self) {
+        let Some(value) = self.values.iter_mut().find(|value| matches!(value.class, Some(Class::Ending(_))))
+        else {
+            return;
+        };
+        let is_last = self.scan.free().start() < value.words.start() && !value.text.contains('/');
+        if let Some(folder) =
+            self.scan.at(value.words.end(), pattern!("in|on|to {folder}")).filter(|_| is_last)
+        {
+            value.text = join(&folder.text(), &value.text);
+            self.scan.taken |= folder.words;
+        }
     }
 
     fn read_files(&mut self, verb: Words) -> Option<Files> {

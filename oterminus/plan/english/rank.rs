@@ -5,7 +5,7 @@ use super::scan::{Doubt, Scan};
 use super::sentence::Sentence;
 use super::words::Words;
 use super::{files, follow, lines, phrases};
-use crate::meaning::{Meaning, Op};
+use crate::meaning::{Call, Files, Meaning, Op};
 use crate::packs;
 use crate::registry::Risk;
 
@@ -24,8 +24,9 @@ enum Skip {
     Unexplained = 100,
 }
 
-/// A story's words are seldom meant for the plan, so to take one costs more than to leave it.
-const TAKEN_FROM_A_STORY: u32 = Skip::Fitting as u32 + 1;
+/// A story's words are seldom meant for the plan, and any word could be taken for text to look
+/// for. So to take one costs more than to leave it.
+const TAKEN_ON_TRUST: u32 = Skip::Fitting as u32 + 1;
 
 pub struct Reading {
     pub meaning: Meaning,
@@ -95,7 +96,13 @@ impl Reading {
         let borrowed =
             (scan.taken & clauses.stories).filter(|at| !sentence.little.has(at) && !is_entity(sentence, at));
         let borrowed = if clauses.stories == sentence.all() { 0 } else { borrowed.count() as u32 };
-        let cost = skips.iter().map(|(_, skip)| *skip as u32).sum::<u32>() + TAKEN_FROM_A_STORY * borrowed;
+        let is_a_plain_listing = matches!(&meaning, Meaning::Files(files, _) if *files == Files { entry: files.entry, ..Files::default() });
+        let notable =
+            (scan.assumed & clauses.remarks).count() + usize::from(is_a_plain_listing && scan.aside.any());
+        let borrowed = borrowed + scan.assumed.count() as u32;
+        let cost = Skip::Notable as u32 * notable as u32
+            + skips.iter().map(|(_, skip)| *skip as u32).sum::<u32>()
+            + TAKEN_ON_TRUST * borrowed;
         let Scan { taken, notes, warnings, doubt, refers_back, .. } = scan;
         let remarks = if of(&[Skip::Fitting, Skip::Notable]).touches(clauses.remarks) {
             clauses.remarks - taken
@@ -129,6 +136,21 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         matches!(meaning, Meaning::Call(call) if call.files.as_ref().is_some_and(|it| it.named.is_empty()));
     let searches =
         matches!(meaning, Meaning::Lines(lines) if lines.ops.iter().any(|op| matches!(op, Op::Search(_))));
+    let is_a_dropped_order = !writes
+        && clause.is_some_and(|it| it.head == at && it.mood == Mood::Order)
+        && sentence.is(at, "changing")
+        && !sentence
+            .is(at, "give_me|give_us|bring_up|take_a|put_up|extract|take_out|make_a_list|create_a_list|go");
+    let is_a_dropped_pronoun = sentence.is(at, "them|those|these")
+        && sentence.referents.files.is_some()
+        && !scan.refers_back
+        && matches!(meaning, Meaning::Call(Call { files: None, .. }))
+        && !(0..at).any(|before| is_entity(sentence, before));
+    let is_purpose = clauses.purpose.has(at)
+        && !clauses.purpose.touches(scan.taken)
+        && !picks_files
+        && is_closed(meaning)
+        && (searches || !sentence.meaning("search|grep|scan|look|check").any());
     match () {
         _ if clauses.idle.has(at) => Skip::Idle,
         _ if is_remark && is_entity(sentence, at) => Skip::Notable,
@@ -139,7 +161,10 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
                 Skip::Fitting
             }
         }
-        _ if is_unsure || is_lost_place(scan, at) => Skip::Unexplained,
+        _ if is_purpose => Skip::Fitting,
+        _ if is_unsure || is_a_dropped_order || is_a_dropped_pronoun || is_lost_place(scan, at) => {
+            Skip::Unexplained
+        }
         _ if sentence.fillers.has(at) => Skip::Idle,
         _ if sentence.little.has(at) => {
             if writes {
@@ -160,14 +185,6 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
             Skip::Idle
         }
         _ if is_echo(sentence, scan.taken, at) => Skip::Fitting,
-        _ if clauses.purpose.has(at)
-            && !clauses.purpose.touches(scan.taken)
-            && !picks_files
-            && (!searches || sentence.follows(clauses.purpose.start() + 2, "the|my|our|a"))
-            && is_closed(meaning) =>
-        {
-            Skip::Fitting
-        }
         _ => Skip::Unexplained,
     }
 }

@@ -6,7 +6,7 @@ use super::clauses::{Clause, Clauses, Mood};
 use super::decline::{self, Failure};
 use super::rank::{self, Reading};
 use super::sentence::Sentence;
-use super::tokens::Token;
+use super::tokens::{self, Token};
 use super::words::Words;
 use super::{guard, referents};
 use crate::meaning::{Call, Meaning, Referents};
@@ -19,8 +19,7 @@ const MAX_JOINTS: usize = 6;
 
 pub struct Step {
     pub meaning: Meaning,
-    /// The stages of each pipeline that it takes.
-    pub commands: Vec<Vec<Args>>,
+    pub stages: Vec<Args>,
     pub reasoning: Vec<String>,
     pub warnings: Vec<String>,
     /// What it leaves for "it" and "those".
@@ -63,7 +62,10 @@ fn from(
     let step_until = |end: usize| {
         let verb = start.shared_verb.clone().unwrap_or_default();
         let own = [&tokens[verb], &tokens[start.at..end]].concat();
-        one(Sentence::new(&own, site, referents))
+        // "Set the folders in www to 755 and the files to 644" says its place once too.
+        let placed = shared_place(start, referents)
+            .and_then(|place| one(Sentence::new(&[&own[..], &place].concat(), site, referents)).ok());
+        placed.map_or_else(|| one(Sentence::new(&own, site, referents)), Ok)
     };
     // The failure of a later step says more than that of the same words taken as one.
     let mut failure = None;
@@ -75,7 +77,6 @@ fn from(
             continue;
         };
         match from(joint, &later[index + 1..], tokens, site, &step.referents) {
-            Ok(rest) if joint.shared_verb.is_some() && !rest[0].stands_alone(tokens) => {}
             // "Find the logs and delete them" is one selection, which the change goes on with.
             Ok(rest) if !step.writes && rest[0].refers_back && !matches!(step.meaning, Meaning::Call(_)) => {
                 return Ok(rest);
@@ -86,6 +87,12 @@ fn from(
         }
     }
     step_until(tokens.len()).map(|step| vec![step]).map_err(|whole| failure.unwrap_or(whole))
+}
+
+fn shared_place(joint: &Joint, referents: &Referents) -> Option<[Token; 2]> {
+    let Some(Meaning::Call(Call { files: Some(files), .. })) = &referents.last else { return None };
+    let place = files.places.first().filter(|_| joint.shared_verb.is_some() && files.places.len() == 1)?;
+    Some([tokens::token("in"), Token { quoted: true, ..tokens::token(place) }])
 }
 
 fn joints(sentence: &Sentence) -> Vec<Joint> {
@@ -105,7 +112,7 @@ fn joints(sentence: &Sentence) -> Vec<Joint> {
         let Clause { mood, head, .. } = Clause::new(sentence, at, end);
         // These verbs say more about the step before: "and call it x.zip", "but keep the originals".
         let is_step = matches!(mood, Mood::Order | Mood::Wish | Mood::Question)
-            && !sentence.is(head, "named|keep|leave|without|including|use")
+            && !sentence.is(head, "named|keep|leave|without|including|use|entry")
             && (mood == Mood::Order || verb.is_none());
         match verb.clone() {
             Some(_) if is_step => joints.push(Joint { at, shared_verb: None }),
@@ -153,7 +160,7 @@ fn one(mut sentence: Sentence) -> Result<Step, Failure> {
     if let Some(stop) = guard::change(&sentence, &clauses, best, others).filter(|_| best.writes) {
         return Err(decline::stopped(stop, &readings));
     }
-    let commands = packs::lower(&best.meaning, sentence.site).map_err(decline::unable)?;
+    let stages = packs::lower(&best.meaning, sentence.site).map_err(decline::unable)?;
     let said = |words: Words| sentence.text(words);
     let notes = best.notes.iter().filter(|(words, _)| words.any());
     let remark = best
@@ -162,7 +169,7 @@ fn one(mut sentence: Sentence) -> Result<Step, Failure> {
         .then(|| format!("“{}” was taken for a remark, and changed nothing.", said(best.remarks)));
     Ok(Step {
         meaning: best.meaning.clone(),
-        commands,
+        stages,
         reasoning: notes.map(|(words, says)| format!("“{}” {says}.", said(*words))).collect(),
         warnings: best.warnings.iter().cloned().chain(remark).collect(),
         referents: referents::after(&best.meaning, sentence.referents, sentence.site),
@@ -173,7 +180,7 @@ fn one(mut sentence: Sentence) -> Result<Step, Failure> {
 
 impl Step {
     fn is_complete(&self) -> bool {
-        !self.commands.iter().flatten().any(|stage| matches!(stage.clone().build(), Err(Fault::Missing(..))))
+        !self.stages.iter().any(|stage| matches!(stage.clone().build(), Err(Fault::Missing(..))))
     }
 
     /// Whether it owes nothing to the words of a step that shares its verb. In "delete the logs and

@@ -37,7 +37,9 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> Vec<Token> {
     let request = request.trim();
     let mut rest = request;
     while !rest.is_empty() && tokens.len() <= MAX_WORDS {
-        if let Some(after) = rest.strip_prefix('(').filter(|_| !exists(first_word(rest))) {
+        if let Some(after) =
+            rest.strip_prefix('(').filter(|_| !exists(first_word(rest)) && !is_numbered(first_word(rest)))
+        {
             pause(&mut tokens);
             rest = after;
         } else if let Some((text, after)) = quoted(rest) {
@@ -90,7 +92,12 @@ fn join_dictated(tokens: &mut Vec<Token>) {
     }
 }
 
-fn token(text: &str) -> Token {
+/// `(1)`, as a copy's name has it.
+fn is_numbered(word: &str) -> bool {
+    word.strip_suffix(')').is_some_and(|word| word.len() > 1 && word[1..].bytes().all(|b| b.is_ascii_digit()))
+}
+
+pub fn token(text: &str) -> Token {
     Token { text: text.into(), lower: text.to_lowercase(), ..Token::default() }
 }
 

@@ -158,7 +158,9 @@ impl Parser<'_, '_> {
             "without for?",
             "keep|leave|spare"
         );
-        if let Some(found) = self.scan.at(at, except).filter(|_| !sentence.comes_after(at, "i|we")) {
+        if let Some(found) =
+            self.scan.at(at, except).filter(|_| !sentence.follows(at, "i|we|someone|anyone|you"))
+        {
             // "…except those that are not…" is more than we follow.
             let articles = found.words.filter(|at| sentence.is(at, "the|any|my"));
             self.polarity = Polarity::Except(found.words - articles, None);
@@ -241,7 +243,8 @@ impl Parser<'_, '_> {
                 && match self.role {
                     Role::Change if place.path == "." && self.head.any() => true,
                     Role::Change => {
-                        self.head.any() && self.head.start() == place.end || empties && !self.head.any()
+                        self.head.any() && self.head.start() == place.end && !sentence.is(at, "vague")
+                            || empties && !self.head.any()
                     }
                     Role::Question | Role::Text => {
                         is_all_folders && !(is_apposed && sentence.is(self.head.start(), "folder"))
@@ -270,7 +273,16 @@ impl Parser<'_, '_> {
     fn settle_number(&mut self) {
         /// As many as a ranking shows, unless the request says.
         const SOME: u64 = 10;
-        let is_one = self.number == Some(Number::One) || self.number.is_none() && self.is_superlative;
+        // "What takes the most space" is about all that is here, and folders too.
+        let ranks_space = self.number.is_none()
+            && self.scan.says(pattern!("most|hog, space|room|disk|storage"))
+            && self.scan.sentence.referents.files.is_none();
+        if ranks_space && self.files.tests.is_empty() {
+            (self.files.entry, self.files.reach) = (Some(Entry::Any), Some(Reach::OWN));
+        }
+        let is_one = self.number == Some(Number::One)
+            || self.number.is_none() && self.is_superlative && !ranks_space
+            || self.is_superlative && self.scan.says(pattern!("which of .. is|was|has"));
         if self.is_superlative && self.files.limit.is_none() {
             if !is_one && self.count.is_none() && self.role == Role::Change {
                 self.scan.ask("How many of them? Give a number, as in “the 5 biggest”.");

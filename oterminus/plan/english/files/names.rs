@@ -20,6 +20,13 @@ impl Parser<'_, '_> {
             let tests = Vec::from_iter((!is_included).then(|| Test::Is(vec![Sort::Name(".*".into())])));
             return Some((tests, found.words, "how they are named"));
         }
+        if let Some(found) = self.scan.at(at, pattern!("with|have|has? no|without file? extension")) {
+            return Some((
+                vec![Test::Is(vec![Sort::Name("?*.*".into())]).negated()],
+                found.words,
+                "how they are named",
+            ));
+        }
         let ways: [(&[Pattern], Namer); 6] = [
             (
                 pattern!(
@@ -97,6 +104,17 @@ impl Parser<'_, '_> {
                 "in_which|where word? {text} appear"
             ),
         )?;
+        let is_another_matter = sentence.is(found.slots.end(), "permission|mode|extension|byte")
+            || sentence.follows(at, "and") && sentence.is(at, "call|use");
+        // "…whose name does not contain draft"
+        let subject = (Words::span(0..at) - sentence.fillers - sentence.meaning("not")).iter().next_back();
+        if let Some(name) = subject.filter(|it| sentence.is(*it, "name|filename") && self.head.any()) {
+            return Some((
+                vec![Test::Is(within(&found.text()))],
+                found.words | Words::one(name),
+                "how they are named",
+            ));
+        }
         let is_text = sentence
             .is(at, "mention|containing|contains|say|reference|talk_about|refer_to|in_which|where")
             || sentence.lower(at) == "contain"
@@ -105,6 +123,7 @@ impl Parser<'_, '_> {
         let is_place =
             sentence.place(found.slots.start()).is_some_and(|place| sentence.site.exists(&place.path));
         if !is_text
+            || is_another_matter
             || self.role == Role::Text
             || !self.head.any()
             || is_place && !sentence.tokens[found.slots.start()].quoted
@@ -124,6 +143,19 @@ fn escaped(text: &str) -> String {
 }
 
 pub fn within(text: &str) -> Vec<Sort> {
+    let signs = [
+        ("space", " "),
+        ("underscore", "_"),
+        ("hyphen", "-"),
+        ("dash", "-"),
+        ("bracket", "("),
+        ("parenthese", "("),
+    ];
+    if ["number", "digit"].contains(&text.trim_end_matches('s')) {
+        return vec![Sort::Name("*[0-9]*".into())];
+    }
+    let text =
+        signs.iter().find(|(name, _)| *name == text.trim_end_matches('s')).map_or(text, |(_, sign)| sign);
     vec![Sort::Name(format!("*{}*", escaped(text).trim_matches('*')))]
 }
 

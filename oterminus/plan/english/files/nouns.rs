@@ -7,6 +7,7 @@ use oterminus_macros::pattern;
 use super::{Number, Parser, Polarity, Role, names};
 use crate::meaning::{Entry, Files, Reach, Sort, Test};
 use crate::plan::english::scan::Doubt;
+use crate::plan::english::slots::dates::{self, Period};
 use crate::plan::english::slots::places::{looks_like_a_path, with_home};
 use crate::plan::english::slots::{amounts, files};
 use crate::plan::english::words::Words;
@@ -25,6 +26,7 @@ impl Parser<'_, '_> {
         let (sentence, referents) = (self.scan.sentence, self.scan.sentence.referents);
         let is_pronoun =
             sentence.is(at, "them|those|these|they|ones|their|originals|copies|results|the_rest");
+        let is_pronoun = is_pronoun || sentence.lower(at) == "one" && self.is_superlative;
         if !is_pronoun || sentence.follows(at, "if") {
             return None;
         }
@@ -32,12 +34,14 @@ impl Parser<'_, '_> {
             self.scan.tolerated |= Words::one(at).filter(|at| sentence.is(at, "ones"));
             return None;
         }
+        if self.in_a_remark(at).is_some() {
+            self.head = Words::one(at);
+            self.scan.claim(self.head, "which files");
+            return Some(());
+        }
         let earlier = match sentence.lower(at) {
             "copies" => referents.copies.clone()?,
-            _ => self
-                .in_a_remark(at)
-                .or_else(|| referents.files.clone())
-                .or_else(|| self.nothing_earlier(at))?,
+            _ => referents.files.clone().or_else(|| self.nothing_earlier(at))?,
         };
         if referents.copies.is_some() && !sentence.is(at, "copies|originals") && !sentence.is(at + 1, "from")
         {
@@ -70,16 +74,20 @@ impl Parser<'_, '_> {
     }
 
     /// "The screenshots are junk, delete them". Only a plain statement about them will do.
-    fn in_a_remark(&mut self, at: usize) -> Option<Files> {
+    fn in_a_remark(&mut self, at: usize) -> Option<()> {
         let sentence = self.scan.sentence;
         let remark = self.scan.aside & Words::span(0..at);
-        if !remark.any() {
-            return None;
-        }
+        let start = remark.iter().rfind(|it| *it == 0 || sentence.tokens[it - 1].pause)?;
+        // In "I don't need the PDFs", it is the need that is denied.
+        let verb = remark
+            .iter()
+            .find(|it| *it > start && sentence.is(*it, "need|want|use") && sentence.is(start, "i|we"));
+        let remark = remark - Words::span(0..verb.map_or(start, |verb| verb + 1));
         let mut scan = super::Scan::new(sentence, sentence.all() - remark);
         let noun =
             super::read(&mut scan, self.role).filter(|noun| noun.number.is_some() && !scan.refers_back)?;
-        let left = remark - scan.taken - scan.tolerated - sentence.little;
+        let left =
+            remark - scan.taken - scan.tolerated - sentence.little - sentence.meaning("anymore|any_more");
         let (before, after) =
             (left & Words::span(0..scan.taken.start()), left - Words::span(0..scan.taken.start()));
         let is_predicate = (scan.taken.end()..=after.start().min(at)).any(|it| sentence.is(it, "finite"))
@@ -92,7 +100,8 @@ impl Parser<'_, '_> {
             self.scan.ask("Which files? Name them in the same sentence as what is to be done.");
         }
         self.scan.taken |= scan.taken;
-        Some(noun.files)
+        (self.files, self.number) = (noun.files, noun.number);
+        Some(())
     }
 
     pub(super) fn path(&mut self, at: usize) -> Option<()> {
@@ -128,6 +137,10 @@ impl Parser<'_, '_> {
         let place =
             sentence.place(at).filter(|place| !(Words::span(at..place.end) - self.scan.free()).any())?;
         let words = Words::span(at..place.end);
+        // "The letters in Letters" are its files.
+        if sentence.container(at + 1).is_some_and(|folder| folder.path == place.path) {
+            return None;
+        }
         if is_every && !place.path.contains('/') && self.sorts(at).is_some()
             || sentence.is_little(at) && (self.head.any() || !self.bare.is_empty())
         {
@@ -220,8 +233,11 @@ impl Parser<'_, '_> {
     fn head_noun(&mut self, sorts: Vec<Sort>, words: Words) -> Option<()> {
         let sentence = self.scan.sentence;
         if self.polarity == Polarity::Plain {
-            let is_another = sentence.comes_after(words.start(), "joint|or|plus|contain")
-                && !sentence.comes_after(words.start(), "of");
+            let start = words.start() - usize::from(sentence.follows(words.start(), "a|an|the"));
+            let is_another = start > 0
+                && !sentence.follows(start, "is|are|only|just|all")
+                && !sentence.tokens[start - 1].pause
+                && !self.scan.refers_back;
             if self.head.any() && is_another && self.head.end() != words.start() {
                 return None;
             }
@@ -271,6 +287,10 @@ impl Parser<'_, '_> {
         ];
         let (found, entry) =
             nouns.iter().find_map(|(noun, entry)| Some((self.scan.at(at, noun)?, *entry)))?;
+        if sentence.is(found.words.end(), "size") && !sentence.is_plural(at) {
+            self.scan.tolerated |= found.words;
+            return Some(());
+        }
         let is_joined = sentence.comes_after(at, "and|or|plus");
         match (self.polarity, entry) {
             (Polarity::Not(_) | Polarity::Except(_, None), Entry::Folder) => {
@@ -320,10 +340,25 @@ impl Parser<'_, '_> {
                 self.count.or((!self.head.any() && !sentence.is(at, "ones")).then_some((count, words)));
             return None;
         }
-        let stem = token.lower.strip_suffix('s').unwrap_or(&token.lower);
+        if let Some((year @ Period::Year(_), _)) = dates::period(sentence, at).filter(|_| is_before_noun)
+            && (sentence.meaning("modified").any()
+                || !self.nearby().iter().any(|name| name.contains(&token.lower)))
+        {
+            self.scan.tolerate(pattern!("going? by modified date|time?"));
+            return self.add((vec![Test::During(year.text())], Words::one(at), "how old"));
+        }
+        let pair = format!("{} {}", token.lower, sentence.lower(at + 1).trim_end_matches('s'));
+        let is_pair = !is_before_noun
+            && !sentence.is_known(at)
+            && pair.len() > token.lower.len() + SHORTEST_NAME
+            && !sentence.is_little(at + 1)
+            && self.nearby().iter().any(|name| name.contains(&pair));
+        let words = Words::span(at..at + 1 + usize::from(is_pair));
+        let stem = if is_pair { &pair } else { token.lower.strip_suffix('s').unwrap_or(&token.lower) };
         let is_noun = sentence
             .follows(at, "the|my|all|any|every|many|which|find|oldest|newest|biggest|smallest")
-            || is_before_noun;
+            || is_before_noun
+            || self.polarity != Polarity::Plain;
         if sentence.is_known(at) && !sentence.is_plural(at)
             || sentence.is_little(at)
             || !is_noun
@@ -369,7 +404,7 @@ impl Parser<'_, '_> {
             self.files.entry.get_or_insert(Entry::File);
             self.set_head(Words::one(at), false);
         }
-        self.add((vec![Test::Is(names::within(stem))], Words::one(at), "how they are named"))
+        self.add((vec![Test::Is(names::within(stem))], words, "how they are named"))
     }
 
     /// The folders that the free words name, or else the current one.

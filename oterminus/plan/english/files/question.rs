@@ -51,7 +51,8 @@ fn answer(scan: &mut Scan, files: &mut Files, number: Option<Number>) -> Answer 
     let is_sized = scan.free() - scan.tolerated;
     let sizes = units
         || scan.peek(pattern!("size|space|human_readable|add_up|come_to", "how_much")).is_some_and(|found| {
-            found.words.touches(is_sized) || scan.says(pattern!("total|how_much|how_big"))
+            found.words.touches(is_sized)
+                || scan.says(pattern!("total|how_much|how_big|size_of|its_size|their_size"))
         });
     if details || sizes {
         scan.taken |= scan.sentence.meaning("size|space|how_much") & scan.free();
@@ -66,6 +67,7 @@ fn answer(scan: &mut Scan, files: &mut Files, number: Option<Number>) -> Answer 
         files.order.get_or_insert(Order::Largest);
     }
     match () {
+        _ if sizes && files.limit.is_some() && !scan.says(pattern!("total")) => Answer::Details,
         _ if sizes && (!is_each || scan.says(pattern!("total"))) && files.entry != Some(Entry::Folder) => {
             Answer::TotalSize
         }
@@ -96,13 +98,14 @@ fn is_asked(scan: &Scan, files: &Files, number: Option<Number>, answer: Answer) 
     let is_bare = !files.is_narrowed() && files.order.is_none();
     let is_placed = !files.places.is_empty();
     match number {
-        _ if wants_a_new_one || scan.says(pattern!("^ what|whats is? a|an")) => false,
+        _ if wants_a_new_one || scan.says(pattern!("^ what|whats is? a|an", "can go $")) => false,
         _ if scan.refers_back => true,
         _ if !files.named.is_empty() => answer == Answer::Details,
         // "Show the file" does not say which, and "show the log" is about its lines.
         Some(Number::One) if files.limit.is_none() => {
             scan.says(pattern!("find|exist|is_there|which|count|how_much|list|any|named"))
                 && (!is_bare || is_placed)
+                || files.tests.len() > 1
         }
         Some(_) if files.entry == Some(Entry::Any) && is_bare && !is_placed => {
             scan.says(pattern!("list|show|what|whats|count"))

@@ -7,6 +7,7 @@ use crate::meaning::{Fit, Search};
 use crate::plan::english::matcher::Match;
 use crate::plan::english::scan::Scan;
 use crate::plan::english::sentence::Sentence;
+use crate::plan::english::slots::places::looks_like_a_path;
 use crate::plan::english::slots::{amounts, files};
 use crate::plan::english::words::Words;
 use crate::registry::Pattern;
@@ -46,6 +47,7 @@ fn take(scan: &mut Scan, found: &Match, fit: Fit) -> Term {
             SIGNS.iter().find(|(name, _)| fit != Fit::Anywhere && text.split(' ').next() == Some(name));
         texts.push(sign.map_or(text, |(_, sign)| sign.to_string()));
         words |= found.words;
+        scan.assumed |= found.slots.filter(|at| !sentence.tokens[at].quoted);
         // "Both A and B" needs both, and "A and show…" goes on to something else.
         let is_another = |more: &Match| {
             !sentence.is(more.words.start(), "and")
@@ -106,16 +108,19 @@ pub fn marked(scan: &mut Scan) -> Vec<Term> {
         }
     }
     let marked = pattern!(
-        "contain|about|marked|tagged|labelled|word? exact|literal? word? {quoted}",
+        "contain|about|marked|tagged|labelled|word? either|exact|literal? word? {quoted}",
         "contain|about|marked|tagged either|both? exact|literal? word|status|code|level? {text}",
         "word {text}",
         "calls|uses|imports|references {text}",
         "where written word? {text}",
         "appear|reference of|to word? {text}",
-        "find .. for word? {text}",
-        "both .. and {text}"
+        "find .. for word? {text}"
     );
-    while let Some(found) = scan.all(marked).find(|it| is_pointed_out(scan, it)) {
+    let both = |scan: &Scan| {
+        scan.peek(pattern!("and {text}"))
+            .filter(|it| scan.says(pattern!("both")) && scan.taken.has(it.words.start().saturating_sub(1)))
+    };
+    while let Some(found) = scan.all(marked).find(|it| is_pointed_out(scan, it)).or_else(|| both(scan)) {
         terms.push(take(scan, &found, Fit::Anywhere));
     }
     let unwanted =
@@ -133,7 +138,9 @@ pub fn marked(scan: &mut Scan) -> Vec<Term> {
 
 fn is_a_file(sentence: &Sentence, found: &Match) -> bool {
     let at = found.slots.start();
-    let is_kind = files::sorts(sentence, at).is_some_and(|(_, end)| end > at + 1 || sentence.is_plural(at));
+    let is_kind = files::sorts(sentence, at).is_some_and(|(_, end)| {
+        end > at + 1 || sentence.is_plural(at) || sentence.lower(at).starts_with('.')
+    });
     is_kind
         || sentence.place(at).is_some_and(|place| {
             sentence.site.exists(&place.path) && (place.end > at + 1 || place.path.contains(['.', '/']))
@@ -146,6 +153,9 @@ fn is_pointed_out(scan: &Scan, found: &Match) -> bool {
     let (start, term) = (found.words.start(), found.slots.start());
     if is_a_file(sentence, found) || sentence.tokens[term].quoted {
         return !is_a_file(sentence, found);
+    }
+    if sentence.follows(term, "that") {
+        return false;
     }
     // "how many words is README.md", "there is a word limit"
     let is_apart = term > start + 1 && !sentence.is(start + 1, "word");
@@ -181,24 +191,29 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
     let ranks = scan.says(pattern!("top|unique|common|per|each|sort|column|breakdown"));
     let is_sought = |found: &Match| {
         let (at, end) = (found.slots.start(), found.slots.end());
-        let is_striking = stands_out(sentence, at) || sentence.is(at, USUAL_TERMS);
+        let is_striking = found.slots.iter().all(|at| stands_out(sentence, at))
+            || found.slots.count() == 1 && sentence.is(at, USUAL_TERMS);
         let is_ours = sentence
             .is(at, "asking|changing|limiting|light|question|appear|find|common|count|vague")
             && !sentence.follows(at, "for");
         let is_plain = !is_striking && !is_ours && amounts::number(sentence, at).is_none();
         let is_held = file.is_some_and(|file| file.mentions(&found.text()));
-        let is_object = sentence.comes_after(at, "grep|search|look_for|scan|for|how_often|times")
+        let is_object = sentence.comes_after(at, "grep|search|scan|how_often|times")
+            || sentence.comes_after(at, "for") && scan.says(pattern!("find|check .. for"))
             || sentence.follows(at, "any") && sentence.is(end, "in|left|appear")
             || (end..sentence.len())
                 .find(|next| !sentence.fillers.has(*next))
                 .is_some_and(|next| sentence.is(next, "appear") && !sentence.is(next, "exist|left"));
         let is_of_lines =
             sentence.is(end, "line|message") || sentence.is(end, "or") && sentence.is(end + 2, "line");
-        let is_asked_for = sentence.comes_after(at, "find|count|contain|set") || has_search_options;
+        let is_asked_for = sentence.comes_after(at, "find|count|contain")
+            && !sentence.comes_after(at, "where")
+            || has_search_options;
         let is_adjective = sentence.is(end, "file|folder")
             || files::sorts(sentence, end).is_some_and(|_| sentence.place(end).is_none());
         let is_path = sentence.place(at).is_some_and(|place| sentence.site.exists(&place.path))
-            && !sentence.is(end, "in");
+            && !sentence.is(end, "in")
+            || file.is_none() && looks_like_a_path(&found.text());
         let is_evident = match () {
             _ if is_striking => {
                 is_object

@@ -44,7 +44,7 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         // A set of files is spelled out only for what reads them. A change takes a selection.
         let reads_many = |field: &&Field| field.many && field.path_use() == Some(Use::Read);
         let several =
-            field.filter(reads_many).filter(|_| wanted != Some(true) && sentence.place(at).is_none());
+            field.filter(reads_many).filter(|_| wanted == Some(false) && sentence.place(at).is_none());
         let matches = several.and_then(|_| files::matching_files(sentence, at));
         Vec::from_iter(place.map(|place| (vec![place.path.clone()], place.end)).or(matches))
     };

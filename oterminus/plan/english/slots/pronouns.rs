@@ -14,7 +14,15 @@ impl Sentence<'_> {
                 .rev()
                 .filter(|before| !self.is_little(*before))
                 .filter_map(|before| self.place(before));
-            let own = own.filter(|place| place.end <= at).map(|place| (place.path.clone(), place.is_folder));
+            // Files do not go to where this same clause takes them from.
+            let is_a_goal =
+                self.follows(at, "into|to") || self.lower(at) == "there" && !self.follows(at, "in");
+            let is_apart =
+                |place: &&Place| !is_a_goal || self.tokens[place.end - 1..at].iter().any(|token| token.pause);
+            let own = own
+                .filter(|place| place.end <= at)
+                .filter(is_apart)
+                .map(|place| (place.path.clone(), place.is_folder));
             own.chain(self.referents.paths.iter().rev().cloned()).find(|path| fits(path)).map(place)
         };
         let is_existential =

@@ -9,14 +9,14 @@ use crate::plan::english::words::Words;
 
 /// Words that shape a request, and so are a name or a search term only when it says so.
 const STRUCTURAL: &str = "file|folder|line|entry|word|count|not|without|then|only|or|anycase|appear|recursive|\
-    everywhere|here|named|contain|first|last|each|but|if|unless";
+    everywhere|here|named|contain|first|last|each|but|if|unless|either";
 const NEVER_A_TERM: &str = "vague|setting|what|where|which|how|who|anything|something|everything";
 const AFTER_A_TERM: &str = "asking|sort|including|comment|statement|message|time|case|character|sign|symbol|\
     bigger|smaller|older|newer|modified|should|extension|executable|readonly";
 /// The fillers that may come between "called" and the name. Any other starts the name.
 const BEFORE_A_NAME: &str = "it|them|this|that|the|a|an|is|be|just|simply|exactly";
 const NEVER_A_NAME: &str = "create|empty|hidden|link|copy|backup_of|parent|delete|move|rename|vague|asking|\
-        name|something|another|somewhere|alter";
+        including|name|something|another|somewhere|alter";
 
 /// Quoted text, or each run of words from here that could be text.
 pub fn runs(sentence: &Sentence, at: usize) -> Vec<Filling> {
@@ -99,6 +99,11 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
         && at + 1 < sentence.len()
         && !sentence.is(at + 1, "in|folder|file|here|please");
     let is_verb = sentence.is(at + 1, "it|them") && !token.pause;
+    // "make the file names lowercase"
+    let is_a_state = sentence.follows(at, "names")
+        || sentence.follows(at, "file|name|filename")
+            && !token.text.contains('.')
+            && sentence.is(0, "make_the|make_all|make_every|make_my");
     // "the printer"
     let is_a_thing = sentence.follows(at, "the|my")
         && !token.text.contains(['.', '/'])
@@ -113,6 +118,7 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
         && sentence.follows(at - 1, "called|titled")
         && !sentence.follows(at, BEFORE_A_NAME);
     !(is_too_late
+        || is_a_state
         || is_next_step
         || is_verb
         || is_a_thing
