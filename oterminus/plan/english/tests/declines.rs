@@ -11,6 +11,7 @@ fn the_guard_says_why_it_stops_a_request() {
         move notes.txt to docs because it is done => no
         don't move notes.txt to docs => Prohibition
         should I move notes.txt to docs? => NotAnOrder
+        did you move notes.txt to docs? => NotAnOrder
         move notes.txt to docs if it is finished => Condition("if it is finished")
         move a.txt or b.txt to docs => Choice("a.txt or b.txt")
         move notes.txt to backup, but I want to keep the original => Limit("but I want to keep the original")

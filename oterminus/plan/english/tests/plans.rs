@@ -22,11 +22,12 @@ fn a_plural_is_a_selection_however_many_files_fit() {
 fn a_request_is_cut_into_steps_at_its_verbs() {
     check_plans(
         "
-        make a folder called out and move a.txt into it => mkdir out --then mv a.txt out
+        make a folder called out and move a.txt into it => mkdir out --then move a.txt --to out
+        make a folder called Stuff and move a.txt into it => mkdir Stuff --then move a.txt --to Stuff
         copy a.txt to docs, then delete b.txt => cp a.txt docs --then trash b.txt
         move the pdfs to docs and the jpegs to backup => files . --type file --depth 1 --ext pdf | move --to docs --then files . --type file --depth 1 --ext jpg --ext jpeg | move --to backup
         move the pdfs and the jpegs to docs => files . --type file --depth 1 --ext pdf --ext jpg --ext jpeg | move --to docs
-        find the pdfs and delete them => ambiguous, final: Something is missing [no]
+        find the pdfs and delete them => files . --type file --ext pdf | trash
         copy a.txt to docs and then frobnicate b.txt => no
         show a.txt, then show b.txt, then show a.txt, then show b.txt, then show a.txt, then show b.txt => no
     ",
