@@ -33,6 +33,7 @@ pub enum TrashFiles {
     )]
     #[phrase("throw|toss|clear|clean .. away|out, !of")]
     #[phrase("delete")]
+    #[phrase("want|need .. gone")]
     #[phrase("^ opener? bin|toss|scrap")]
     #[phrase("^ opener? emptying, !trash|screen|terminal|files|folders|directories")]
     #[words("delete")]

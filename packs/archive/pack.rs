@@ -27,7 +27,7 @@ enum PackError {
 #[command(name = "pack", capability = ArchiveInspection, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow, keeps_sources, packs, custom)]
 #[phrase(
-    "create|pack|zip|tar|archive|compress|backup|put|gzip|collect|gather|need|want, to|into|in|as|named? {to:.zip|.tar.gz|.tgz|.tar}, !extract|move"
+    "create|pack|zip|tar|tar.gz|tgz|tarball|archive|compress|backup|put|gzip|collect|gather|need|want, to|into|in|as|named? {to:.zip|.tar.gz|.tgz|.tar}, !extract|move"
 )]
 #[phrase(
     "create|pack|put|compress|need|want, a|an|one single|plain|gzipped|compressed? zip|tar|tarball|tar.gz|archive file|archive? of|with|containing?, named|as? {to:.zip|.tar.gz|.tgz|.tar}"
@@ -55,7 +55,7 @@ enum PackError {
     if_taken = "number"
 )]
 #[phrase("^ opener? opener? tar|pack up?", to = "archive.tar.gz", if_taken = "number")]
-#[words("create pack zip tar compress named name single together plain new")]
+#[words("create pack zip tar compress named name single together plain new archive tarball contain")]
 #[example("zip the text files into texts.zip", "files --depth 1 --ext txt | pack --to texts.zip")]
 #[example("files --ext txt | pack --to texts.zip")]
 #[example("pack src notes.txt --to out/sources.tar.gz")]

@@ -61,7 +61,7 @@ choice! {
 #[command(colour = "--color=auto", unset = "TIME_STYLE QUOTING_STYLE LS_BLOCK_SIZE")]
 #[role(List, ListLong = "-lh", ListHidden = "-A", ListBySize = "-S", ListByTime = "-t", ListReversed = "-r")]
 #[phrase(
-    "permission|owner|executable|writable|is_readable|who_can|readable_by, {paths:existing}, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need",
+    "permission|owner|executable|writable|is_readable|who_can|readable_by, {paths:existing}, !what_in|anything|everything, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need",
     long,
     directory
 )]

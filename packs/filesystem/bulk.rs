@@ -14,10 +14,11 @@ use crate::text;
 #[command(name = "move", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow)]
 #[phrase(
-    "move|put|send|bring|take|get|gather|collect|archive|file|go .. to|into|onto|in|inside|under {to}, !copy|copies"
+    "move|put|send|bring|take|get|gather|collect|archive|file|sort|go .. to|into|onto|in|inside|under {to}, !copy|copies"
 )]
-#[phrase("move|put|send|bring {to:folder}, there|here, !copy|copies|to|into|in")]
+#[phrase("move|put|send|bring .. {to:folder}, !copy|copies")]
 #[phrase("move .. up one_level|a_level|one_folder|to_the_parent?, !to|into", to = "..")]
+#[phrase("put .. on {to:folder}, !copy|copies")]
 #[phrase("move")]
 #[words("move put off out")]
 #[example("move the text files to notes", "files --depth 1 --ext txt | move --to notes")]
@@ -50,7 +51,7 @@ impl Alteration for MoveFiles {
 #[command(builtin, takes = files, gives = edits, shallow, keeps_sources)]
 #[phrase("copy|backup of? .. to|into|onto|in|inside|under {to}")]
 #[phrase("back .. up .. to|into|in {to}")]
-#[phrase("copy {to:folder}, there|here, !to|into|in")]
+#[phrase("copy .. {to:folder}")]
 #[phrase("^ copy")]
 #[words("copy put make create save keep leave original stay back spare extra")]
 #[example("files src --ext rs | copy --to backup")]
@@ -127,8 +128,8 @@ struct GainsSetId(String);
 #[command(name = "modes", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, custom)]
 #[phrase(
-    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|should|must|need|want, !let_me"
-)]
+    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|should|must|need|want|ensure|make_sure, !let_me")]
+#[phrase("write_protect", to = "a-w")]
 #[words("permission mode bit flag access able set make change chmod down")]
 #[example("make the text files in src read-only", "files src --ext txt | modes --to a-w")]
 #[example("files src --ext rs | modes --files 600")]
@@ -202,7 +203,7 @@ impl Alteration for SetModes {
         let parts = [(changed.files, "file", &self.files), (changed.folders, "folder", &self.folders)];
         let parts = parts.iter().filter(|(count, ..)| *count > 0);
         let parts = parts.filter_map(|(count, noun, mode)| {
-            Some(format!("{} to {}", text::count(*count, noun), mode.as_ref()?.0))
+            Some(format!("{} to {}", text::count(*count, noun), mode.as_ref().or(self.to.as_ref())?.0))
         });
         edits.headline(format!("Set the mode of {}", parts.collect::<Vec<_>>().join(", and of ")));
         Ok(())

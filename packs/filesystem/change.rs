@@ -145,6 +145,7 @@ impl Rules for Cp {
 #[phrase(
     "move|put|place|bring|send|stick|drop|throw|file {sources} over|up|back|down|out|away? to|into|in|inside|under {destination}, !copy, !zip, !archive, !link"
 )]
+#[phrase("put|move {sources} on|onto {destination:folder}")]
 #[phrase("move {sources} .. and to|into {destination:folder}")]
 #[phrase("move|bring {sources} up|over? {destination:folder}")]
 #[phrase("move to|into {destination:folder} .. {sources}")]

@@ -4,7 +4,7 @@ use super::*;
 #[derive(Command)]
 #[command(name = "chmod", capability = FilesystemMutation, risk = write, maturity = structured, sets_metadata)]
 #[phrase(
-    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|put|assign|update|enable|lock|restrict|tighten|loosen|reset|switch|fix|turn|removing|take|keep|ensure|should|must|need|want, {paths}, !let_me"
+    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|put|assign|update|enable|lock|restrict|tighten|loosen|reset|switch|fix|turn|removing|take|keep|ensure|make_sure|should|must|need|want, {paths}, !let_me"
 )]
 #[phrase("write_protect, {paths}", mode = "a-w")]
 #[phrase("^ {mode} on|to|for? {paths}")]

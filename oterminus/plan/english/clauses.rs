@@ -69,11 +69,18 @@ impl Clauses {
             all.iter().map(|clause| Words::span(clause.words.start()..clause.head)).collect();
         let asked = of(&[Mood::Order, Mood::Question, Mood::Prohibition]) - openers;
         let named = all.iter().filter(|it| it.mood == Mood::Fragment && !is_loose(sentence, it, true));
-        let request = [asked, of(&[Mood::Wish]), named.map(|clause| clause.words).collect()]
+        let (wished, named): (_, Words) = (of(&[Mood::Wish]), named.map(|clause| clause.words).collect());
+        let is_an_afterthought =
+            named.start() < wished.start() && !wished.iter().any(|at| is_entity(sentence, at));
+        let request = [asked, wished.filter(|_| !is_an_afterthought), named]
             .into_iter()
             .find(|words| words.any())
             .unwrap_or(sentence.all());
         let is_aside = |clause: &&Clause| match clause.mood {
+            // "Permission denied on run.sh, make it executable" names what "it" is.
+            Mood::Fragment if clause.words.end() <= asked.start() && sentence.is(asked.start() + 1, "it") => {
+                true
+            }
             Mood::Fragment => is_loose(sentence, clause, clause.words.start() < request.start()),
             _ => clause.mood == Mood::Wish,
         };
@@ -83,8 +90,10 @@ impl Clauses {
             scan.all(pattern!("for")).last().map(|found| Words::span(found.words.start()..sentence.len()));
         let is_purpose =
             |tail: &Words| !tail.iter().any(|at| is_entity(sentence, at) || sentence.is(at, "limiting"));
-        let (idle, purpose) =
-            (openers | figures_of_speech(scan), tail.filter(is_purpose).unwrap_or_default());
+        let (idle, purpose) = (
+            (openers - sentence.meaning("recursive")) | figures_of_speech(scan),
+            tail.filter(is_purpose).unwrap_or_default(),
+        );
         Self { all, idle, stories, remarks: stories | (asides - request), purpose }
     }
 
@@ -113,7 +122,7 @@ impl Clause {
                 || start > 0
                     && head == start
                     && sentence.lower(head).ends_with("ing")
-                    && !sentence.is(head, "without|including|keep|leave|use|start"))
+                    && (!sentence.is_known(head) || sentence.is(head, "purpose")))
                 && sentence.is(head + 1, OBJECTS)
         {
             return clause(Mood::Story, start);
@@ -128,7 +137,7 @@ impl Clause {
         let mood = match () {
             _ if head == end => Mood::Fragment,
             _ if sentence.is(head, "do_not|dont|never|no_need|better_not|avoid|not_to") => Mood::Prohibition,
-            _ if sentence.is(head, "can_not|do_i_not") => Mood::Story,
+            _ if sentence.is(head, "can_not|have_not|had_not") => Mood::Story,
             _ if sentence.is(head, "question|count") && !sentence.is(head, "count_the") => Mood::Question,
             _ if is_order(sentence, head) && first_verb != Some(head + 1) => Mood::Order,
             _ if sentence.is(head, "finite") && !sentence.is(head, "stating") => Mood::Question,
@@ -164,7 +173,7 @@ fn is_order(sentence: &Sentence, at: usize) -> bool {
     let has_object =
         sentence.is(at + 1, OBJECTS) && !sentence.is(at + 1, "that|this") && !sentence.tokens[at].pause;
     let is_verb = sentence.is(at, "asking|find|count|changing|beyond|keep")
-        || is_open && has_object && !is_entity(sentence, at);
+        || is_open && has_object && sentence.place(at).is_none() && !sentence.is_plural(at);
     is_verb && !is_past(sentence, at)
 }
 
@@ -199,6 +208,7 @@ fn starts_a_request(sentence: &Sentence, at: usize) -> bool {
     let is_polite =
         sentence.is(at, "if_you_could|to_know") && !sentence.follows(at, "wish") && at + 3 < sentence.len();
     is_polite
+        || sentence.is(0, "for") && sentence.is(at, "i|we") && sentence.is(at + 1, "wish")
         || sentence.is(at, "so")
             && (is_order(sentence, at + 1) || sentence.is(at + 1, "please|can_you|could_you"))
 }
@@ -257,6 +267,7 @@ fn figures_of_speech(mut scan: Scan) -> Words {
     scan.tolerate(pattern!(
         "or not|no|what $",
         "then|once|quick $",
+        "leave rest alone? $",
         "if you|possible|any|there_are_any|there_is_any",
         "is|are fine|ok|enough|good|plenty",
         "have|take|give a|an quick? look|peek|glance",

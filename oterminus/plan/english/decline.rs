@@ -124,6 +124,7 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
             scan.all(patterns).any(|found| {
                 found.words.touches(left - scan.sentence.path_words())
                     && !scan.sentence.lower(found.words.start()).ends_with("ed")
+                    && scan.sentence.lower(found.words.start()) != "downloads"
             })
         })
         .map(|(_, limit)| *limit)
@@ -148,6 +149,11 @@ pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> 
             "“undo that” takes back the last change that OTerminus made, and `undo list` shows them all.",
         );
     }
+    if let Some(stop) =
+        guard::dropped(sentence, clauses, left).filter(|stop| changes || matches!(stop, Stop::Condition(_)))
+    {
+        return Failure { offers: Vec::from_iter(files_in_question(&scan)), ..stop.into() };
+    }
     if let Some(limit) = beyond(&scan, left) {
         return Failure {
             offers: Vec::from_iter(files_in_question(&scan)),
@@ -161,11 +167,6 @@ pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> 
     )) && best.is_none_or(|best| best.doubt.is_none() || left.any())
     {
         return vague(&scan);
-    }
-    if let Some(stop) =
-        guard::dropped(sentence, clauses, left).filter(|stop| changes || matches!(stop, Stop::Condition(_)))
-    {
-        return Failure { offers: Vec::from_iter(files_in_question(&scan)), ..stop.into() };
     }
     match best.and_then(|best| Some((best, best.doubt.clone()?))).filter(|_| !left.any()) {
         Some((best, Doubt::Guess(why))) => {
@@ -182,6 +183,12 @@ pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> 
                 format!("“{}” could mean many things. Give a name, a size or an age.", sentence.text(left)),
             )
         },
+        None if changes && left.any() && !(left - sentence.meaning("changing|file|folder")).any() => {
+            Failure::new(
+                Decision::Ambiguous,
+                "Something is missing. Which file, and what is to become of it?",
+            )
+        }
         None => not_understood(&scan, readings, left, changes),
     }
 }

@@ -23,7 +23,7 @@ pub fn read(scan: &mut Scan) -> Option<Meaning> {
     let mut meaning = sentence.referents.last.clone()?;
     scan.claim(found.words, "to do the same again");
     scan.refers_back = true;
-    scan.tolerate(pattern!("too|as_well|instead|again"));
+    scan.tolerate(pattern!("too|as_well|instead|again|but"));
     let mut other = scan.clone();
     let noun = files::read(&mut other, Role::Text).filter(|_| {
         !(other.free() - sentence.little - other.tolerated).iter().any(|at| !sentence.is(at, "opener"))

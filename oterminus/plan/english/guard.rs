@@ -74,7 +74,7 @@ pub fn change(sentence: &Sentence, clauses: &Clauses, best: &Reading, next: &[Re
     let limit = remarks
         .filter(|clause| !best.verb.touches(clause.words))
         .find(|clause| limits(sentence, clause, best, call));
-    (!is_ordered(sentence, clauses, best, call))
+    (!is_ordered(sentence, clauses, best))
         .then_some(Stop::NotAnOrder)
         .or(choice
             .filter(|_| {
@@ -91,7 +91,7 @@ pub fn change(sentence: &Sentence, clauses: &Clauses, best: &Reading, next: &[Re
 }
 
 /// Whether the words of the change stand where an order's or a wish's do.
-fn is_ordered(sentence: &Sentence, clauses: &Clauses, reading: &Reading, call: &Call) -> bool {
+pub fn is_ordered(sentence: &Sentence, clauses: &Clauses, reading: &Reading) -> bool {
     let start = if reading.verb.any() {
         (reading.verb - sentence.little).start().min(reading.verb.end() - 1)
     } else {
@@ -108,7 +108,7 @@ fn is_ordered(sentence: &Sentence, clauses: &Clauses, reading: &Reading, call: &
         Mood::Order | Mood::Wish => true,
         // A pack may bring a verb of its own.
         Mood::Fragment => {
-            call.files.is_none()
+            matches!(reading.meaning, Meaning::Call(Call { files: None, .. }))
                 || reading.verb.has(clause.head)
                 || reading.refers_back && !reading.verb.any()
         }
@@ -168,9 +168,16 @@ fn limits(sentence: &Sentence, remark: &Clause, reading: &Reading, call: &Call) 
 /// A change must be clearly better than any other change that the same words make.
 fn is_a_rival(best: &Reading, call: &Call, other: &Reading) -> bool {
     let Meaning::Call(rival) = &other.meaning else { return false };
+    let is_disputed = |(name, value): &(String, String)| {
+        rival
+            .values
+            .iter()
+            .any(|(own, other)| own == name && other != value && !value.starts_with(other.as_str()))
+    };
     let is_other_change = call.files.is_some()
         && rival.files.is_some()
-        && (call.command != rival.command || call.files != rival.files);
+        && (call.command != rival.command || call.values.iter().any(is_disputed))
+        && other.verb.count() >= best.verb.count();
     other.is_whole()
         && other.cost == best.cost
         && other.writes

@@ -113,6 +113,10 @@ impl<'a> Frame<'a> {
                     || value.text.ends_with('/')
                     || sentence.follows(words.start(), "into"))
         };
+        let is_a_goal = |value: &Filled| sentence.comes_after(value.words.start(), "to|into|on");
+        if self.with_use(|usage| usage == Use::Pack).any(is_a_goal) || self.with_use(|usage| usage == Use::Write).any(|it| sentence.is(it.words.start(), "it")) {
+            return false;
+        }
         sources.is_empty()
             || !sources.iter().any(follows_to)
                 && !self.with_use(|usage| usage == Use::Destination).any(is_folder_like)
@@ -195,17 +199,21 @@ impl<'a> Frame<'a> {
             self.with_use(|usage| usage == Use::Target).next().map(|value| (value.words, value.text.clone()));
         // "Move the videos in Downloads" says where they are, and not where they go.
         if let Some((words, path)) = target.as_ref().filter(|(words, _)| {
-            sentence.comes_after(words.start(), "in") && !sentence.comes_after(words.start(), "into")
+            sentence.comes_after(words.start(), "in|on") && !sentence.comes_after(words.start(), "into")
         }) {
             let places_after = (self.scan.taken - before - Words::span(0..words.end())).iter().any(|at| {
                 sentence.place(at).is_some_and(|it| files.places.contains(&it.path))
                     && sentence.comes_after(at, "in")
             });
-            let is_plain = verb.touches(sentence.meaning("put|copy_of|copies"))
+            let is_plain = verb.touches(sentence.meaning("put|file|go|copy_of|copies"))
                 || !files.places.is_empty()
                 || !files.named.is_empty()
                 || !sentence.site.exists(path);
             (is_plain && !places_after).then_some(())?;
+        }
+        // With no preposition, only "here" and "there" say where files go.
+        if let Some((words, _)) = target.as_ref().filter(|(words, _)| !self.form.has(Trait::Packs) && words.any() && !sentence.comes_after(words.start(), "to|into|onto|in|on")) {
+            (sentence.is(words.start(), "there") || sentence.is(words.start(), "here") && !files.places.is_empty()).then_some(())?;
         }
         let is_given = !files.named.is_empty() || files.source.is_some();
         let is_said = files.is_narrowed()

@@ -129,18 +129,24 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
     // A remark that a change takes words from is a part of the request, and so are its other words.
     let is_remark = clauses.remarks.has(at)
         && (scan.aside.has(at) || !writes || clause.is_some_and(|it| !it.words.touches(scan.taken)));
-    let is_story = clause.is_some_and(|it| it.mood == Mood::Story);
     // A long word that is one slip from an idle one may well be another word.
-    let is_unsure = writes && sentence.corrected.has(at) && sentence.lower(at).len() > "please".len();
+    let is_unsure = writes
+        && !scan.tolerated.has(at)
+        && sentence.corrected.has(at)
+        && sentence.lower(at).len() > "please".len();
     let picks_files =
         matches!(meaning, Meaning::Call(call) if call.files.as_ref().is_some_and(|it| it.named.is_empty()));
     let searches =
         matches!(meaning, Meaning::Lines(lines) if lines.ops.iter().any(|op| matches!(op, Op::Search(_))));
+    let is_the_verb = clause.is_some_and(|it| it.head == at && it.mood == Mood::Order);
     let is_a_dropped_order = !writes
-        && clause.is_some_and(|it| it.head == at && it.mood == Mood::Order)
-        && sentence.is(at, "changing")
-        && !sentence
-            .is(at, "give_me|give_us|bring_up|take_a|put_up|extract|take_out|make_a_list|create_a_list|go");
+        && is_the_verb
+        && sentence.is(at, "changing|beyond")
+        && !(scan.tolerated.has(at) && matches!(meaning, Meaning::Call(_)))
+        && !sentence.is(
+            at,
+            "give_me|give_us|write_out|bring_up|take_a|put_up|extract|take_out|make_a_list|create_a_list|go",
+        );
     let is_a_dropped_pronoun = sentence.is(at, "them|those|these")
         && sentence.referents.files.is_some()
         && !scan.refers_back
@@ -160,6 +166,9 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
             } else {
                 Skip::Fitting
             }
+        }
+        _ if !writes && sentence.is(at, "go") && sentence.follows(at, "should|must|can|to") => {
+            Skip::Unexplained
         }
         _ if is_purpose => Skip::Fitting,
         _ if is_unsure || is_a_dropped_order || is_a_dropped_pronoun || is_lost_place(scan, at) => {
@@ -181,10 +190,12 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         {
             Skip::Fitting
         }
-        _ if sentence.meaning("wish").has(at) && (at < scan.taken.start() || is_story && !writes) => {
+        _ if sentence.meaning("wish").has(at)
+            && (at < scan.taken.start() || sentence.is(at + 1, "to") && scan.taken.has(at + 2)) =>
+        {
             Skip::Idle
         }
-        _ if is_echo(sentence, scan.taken, at) => Skip::Fitting,
+        _ if !is_the_verb && is_echo(sentence, scan.taken, at) => Skip::Fitting,
         _ => Skip::Unexplained,
     }
 }

@@ -92,10 +92,17 @@ fn after_a_call(call: &Call, site: &Site, next: &mut Referents) -> Option<()> {
     let is_copy =
         are_kept && (goes_into_a_folder || output.is_some_and(|(usage, _)| *usage == Use::Destination));
     let only = |paths: &[String]| paths.first().filter(|_| paths.len() == 1).cloned();
+    next.paths.splice(
+        ..0,
+        results
+            .iter()
+            .filter(|_| results.len() == 1)
+            .map(|path| (path.clone(), sources.named.iter().any(is_folder))),
+    );
     next.thing =
         if is_copy { None } else { only(&results).or(only(&sources.named).filter(|_| results.is_empty())) };
-    if let Some(thing) = next.thing.clone().filter(|thing| next.paths.iter().all(|(own, _)| own != thing)) {
-        next.paths.push((thing, sources.named.iter().any(is_folder)));
+    if goes_into_a_folder && results.len() > 1 {
+        next.thing = output.map(|(_, folder)| (*folder).clone());
     }
     let has_sources = call.files.is_some() || !sources.named.is_empty();
     next.copies = (is_copy && !results.is_empty()).then(|| Files::named(results.clone()));

@@ -113,7 +113,15 @@ impl<'a> Sentence<'a> {
 
     /// The words that have any of these meanings, which `|` separates.
     pub fn meaning(&self, names: &str) -> Words {
-        names.split('|').flat_map(|name| self.runs(name)).collect()
+        let runs = |name: &str| -> Words {
+            let Some((first, _)) = name.split_once('_') else { return self.runs(name).collect() };
+            let starts = self.runs(first).map(Words::start);
+            starts
+                .filter_map(|at| Some(Words::span(at..self.end_of(name, at)?)))
+                .chain(self.runs(name))
+                .collect()
+        };
+        names.split('|').map(runs).collect()
     }
 
     /// Where a word, a meaning or a `run_of_words` that starts at `at` ends, at the latest.

@@ -42,6 +42,14 @@ pub fn read(tokens: &[Token], site: &Site, referents: &Referents) -> Result<Vec<
     if joints.is_empty() {
         return Ok(vec![one(sentence)?]);
     }
+    // "It belongs in Videos, move it there" asks once.
+    if Clause::new(&sentence, 0, joints[0].at).mood == Mood::Wish
+        && let Ok(step) = one(Sentence::new(tokens, site, referents))
+        && step.is_complete()
+        && !sentence.is(0, "i|we")
+    {
+        return Ok(vec![step]);
+    }
     // A verb is shared only if nothing else will do: "the PDFs and the JPGs" is one list.
     let plain: Vec<Joint> = joints.iter().filter(|joint| joint.shared_verb.is_none()).cloned().collect();
     let with = |joints: &[Joint]| from(&Joint { at: 0, shared_verb: None }, joints, tokens, site, referents);
@@ -153,6 +161,10 @@ fn one(mut sentence: Sentence) -> Result<Step, Failure> {
         if left(&bolder) < left(&readings) {
             readings = bolder;
         }
+    }
+    // Words that order no change may still ask something: "all .js files under src".
+    if readings.iter().any(|reading| reading.is_whole() && !reading.writes) {
+        readings.retain(|reading| !reading.writes || guard::is_ordered(&sentence, &clauses, reading));
     }
     let Some((best, others)) = readings.split_first().filter(|(best, _)| best.is_whole()) else {
         return Err(decline::explain(&sentence, &clauses, &readings));

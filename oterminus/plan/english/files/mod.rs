@@ -180,7 +180,9 @@ impl Parser<'_, '_> {
         let sentence = self.scan.sentence;
         let folders =
             pattern!("in|from|of|on|at|below|across|through|throughout|off|out_of|inside_of of? {folder}");
+        let is_there = sentence.lower(at) == "there" && self.head.any();
         let found = match self.role {
+            _ if is_there => self.scan.at(at, pattern!("{folder}")),
             Role::Text => self.scan.at(at, pattern!("in|from|of|on|across|through {existing}")),
             Role::Question => self.scan.at(at, folders).or_else(|| {
                 self.scan
@@ -294,6 +296,20 @@ impl Parser<'_, '_> {
                     count
                 },
             )));
+        }
+        // "Copy the newest one" picks among what was just shown.
+        let earlier = self
+            .scan
+            .sentence
+            .referents
+            .files
+            .clone()
+            .filter(|_| self.files.places.is_empty() && self.files.named.is_empty());
+        if let Some(earlier) =
+            earlier.filter(|_| self.role == Role::Change && self.number.is_none() && self.is_superlative)
+        {
+            self.files.narrow(earlier);
+            self.scan.refers_back = true;
         }
         let is_picked = self.files.limit.is_some() || !self.files.named.is_empty() && self.count.is_none();
         let expected = self.count.or((is_one && self.role != Role::Question).then_some((1, Words::NONE)));

@@ -26,7 +26,12 @@ impl Parser<'_, '_> {
         let (sentence, referents) = (self.scan.sentence, self.scan.sentence.referents);
         let is_pronoun =
             sentence.is(at, "them|those|these|they|ones|their|originals|copies|results|the_rest");
-        let is_pronoun = is_pronoun || sentence.lower(at) == "one" && self.is_superlative;
+        let is_pronoun = is_pronoun
+            || sentence.lower(at) == "that"
+                && referents.files.is_some()
+                && self.role == Role::Change
+                && sentence.follows(at, "changing")
+                && (sentence.is(at + 1, "joint") || at + 1 == sentence.len());
         if !is_pronoun || sentence.follows(at, "if") {
             return None;
         }
@@ -184,8 +189,14 @@ impl Parser<'_, '_> {
         files::sorts(sentence, at).or_else(|| {
             let noun = (at + 1..sentence.len()).take(5).find(|next| sentence.is(*next, "file|folders"));
             let is_listed = noun.is_some() && (token.pause || sentence.is(at + 1, "and|or"));
+            // "the NEFs"
+            let plural = token
+                .lower
+                .strip_suffix('s')
+                .filter(|_| !sentence.is_known(at) && sentence.follows(at, "the|all|my|and|many"));
+            let is_before_noun = noun == Some(at + 1) && !token.pause;
             let end =
-                if noun == Some(at + 1) && !token.pause { at + 2 } else { is_listed.then_some(at + 1)? };
+                if is_before_noun { at + 2 } else { (is_listed || plural.is_some()).then_some(at + 1)? };
             let is_verb = sentence.is(at, "asking|find|changing")
                 && !sentence.follows(at, "the|all|any|every|my|and|or");
             if is_verb
@@ -194,7 +205,10 @@ impl Parser<'_, '_> {
             {
                 return None;
             }
-            let ending = format!(".{}", token.lower.trim_start_matches('.'));
+            let ending = format!(
+                ".{}",
+                plural.filter(|_| !is_before_noun).unwrap_or(&token.lower).trim_start_matches('.')
+            );
             let sort = if self.nearby().iter().any(|name| name.ends_with(&ending) && *name != ending) {
                 Sort::Extension(ending[1..].into())
             } else {
@@ -232,12 +246,24 @@ impl Parser<'_, '_> {
 
     fn head_noun(&mut self, sorts: Vec<Sort>, words: Words) -> Option<()> {
         let sentence = self.scan.sentence;
+        // "A zip" is one that is to be made.
+        if self.role == Role::Change && !self.head.any() && sentence.follows(words.start(), "a|an") {
+            return None;
+        }
+        if matches!(self.polarity, Polarity::Not(_))
+            && !self.head.any()
+            && words.touches(sentence.meaning("file"))
+        {
+            self.files.entry = Some(Entry::File);
+            self.set_head(words, false);
+        }
         if self.polarity == Polarity::Plain {
             let start = words.start() - usize::from(sentence.follows(words.start(), "a|an|the"));
             let is_another = start > 0
                 && !sentence.follows(start, "is|are|only|just|all")
                 && !sentence.tokens[start - 1].pause
-                && !self.scan.refers_back;
+                && !self.scan.refers_back
+                && !words.touches(sentence.meaning("extension"));
             if self.head.any() && is_another && self.head.end() != words.start() {
                 return None;
             }
@@ -254,7 +280,7 @@ impl Parser<'_, '_> {
                     .or(self.files.entry.filter(|it| *it != Entry::Any))
                     .or(Some(if is_any_name { Entry::Any } else { Entry::File })),
             };
-            self.set_head(words, is_pattern);
+            self.set_head(words, is_pattern || words.touches(sentence.meaning("and")));
         }
         self.add((vec![Test::Is(sorts)], words, "which kind of file"))
     }
@@ -347,7 +373,7 @@ impl Parser<'_, '_> {
             self.scan.tolerate(pattern!("going? by modified date|time?"));
             return self.add((vec![Test::During(year.text())], Words::one(at), "how old"));
         }
-        let pair = format!("{} {}", token.lower, sentence.lower(at + 1).trim_end_matches('s'));
+        let pair = format!("{} {}", token.lower, sentence.lower(at + 1));
         let is_pair = !is_before_noun
             && !sentence.is_known(at)
             && pair.len() > token.lower.len() + SHORTEST_NAME
@@ -393,7 +419,7 @@ impl Parser<'_, '_> {
             return None;
         }
         let guess = format!("“{}” was taken for a part of their names.", token.text);
-        match self.role == Role::Change && !token.quoted && stem.chars().all(char::is_alphanumeric) {
+        match self.role == Role::Change && !token.quoted && token.text.chars().all(char::is_lowercase) {
             true => self.scan.doubt(Doubt::Guess(format!(
                 "Does “{}” mean that their names hold it? If so, say “with {stem} in the name”.",
                 token.text

@@ -82,8 +82,7 @@ fn narrows_what_was_shown(scan: &mut Scan, files: &mut Files, number: Option<Num
         "^ opener? opener? asking? only|just|without|but|not",
         "^ opener? sort|by",
         "only $"
-    )) || number.is_none()
-        && scan.says(pattern!("count|total|first|biggest|smallest|newest|oldest"));
+    )) || number.is_none() && (files.is_narrowed() || scan.says(pattern!("count|total|first, !what")));
     let is_new = !files.places.is_empty() || !files.named.is_empty() || scan.refers_back;
     if let Some(earlier) = scan.sentence.referents.files.clone().filter(|_| goes_on && !is_new) {
         files.narrow(earlier);
@@ -98,8 +97,8 @@ fn is_asked(scan: &Scan, files: &Files, number: Option<Number>, answer: Answer) 
     let is_bare = !files.is_narrowed() && files.order.is_none();
     let is_placed = !files.places.is_empty();
     match number {
-        _ if wants_a_new_one || scan.says(pattern!("^ what|whats is? a|an", "can go $")) => false,
-        _ if scan.refers_back => true,
+        _ if wants_a_new_one || scan.says(pattern!("^ what|whats is? a|an")) => false,
+        _ if scan.refers_back || scan.doubt.is_some() => true,
         _ if !files.named.is_empty() => answer == Answer::Details,
         // "Show the file" does not say which, and "show the log" is about its lines.
         Some(Number::One) if files.limit.is_none() => {

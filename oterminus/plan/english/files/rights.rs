@@ -144,8 +144,8 @@ pub fn change(scan: &mut Scan) -> Option<(String, Words)> {
     let (others, group, everyone) =
         (said("other|world|nobody_else|no_one_else"), said("group"), said("everyone|anybody"));
     let (owner, only) = (
-        said("owner|user|only_me|only_i|just_me|me_only|by_me|for_me|to_me"),
-        said("only|just") - said("readonly"),
+        said("owner|user|only_me|only_i|just_me|me_only|by_me|for_me|to_me|but_me|except_me"),
+        said("only|just|but_me|except_me") - said("readonly"),
     );
     let negation = said("not|no_longer|away|off|inaccessible");
     let removes = negation.any() || (sentence.meaning("removing") - scan.aside).any();
@@ -185,7 +185,15 @@ pub fn change(scan: &mut Scan) -> Option<(String, Words)> {
         ("w", "a") if removes && what.touches(said("world")) => "o-w".into(),
         _ => format!("{who}{}{letters}", if removes { '-' } else { '+' }),
     };
-    let words = what | others | group | everyone | owner | only | negation | said("else");
+    let words = (said("but|without") & only)
+        | what
+        | others
+        | group
+        | everyone
+        | owner
+        | only
+        | negation
+        | said("else");
     scan.taken |= words;
     scan.tolerate(pattern!("removing|access"));
     Some((mode, words))

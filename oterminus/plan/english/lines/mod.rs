@@ -95,6 +95,7 @@ pub fn read(scan: &mut Scan, searches: bool) -> Option<Meaning> {
             "put .. on screen",
             "show|content|tell|give|get|read|check"
         ));
+        let shows = shows || scan.says(pattern!("what|whats is? in"));
         (shows && !scan.says(pattern!("where|who|why|when|exist|find|how|is_there"))).then_some(())?;
         scan.tolerate(pattern!("screen|written|together|one_after_the_other|contain"));
     }

@@ -77,6 +77,7 @@ impl Shape {
         self.sorting.unique = scan.flag(pattern!(
             "without|not|drop|collapse duplicate|repeat line?",
             "not count duplicate twice?",
+            "sort .. delete duplicate line?",
             "duplicate line? delete|dropped|collapsed|without|suppressed",
             "each|every .. only|just? once, !than_once|duplicated|repeated",
             "unique"
@@ -133,7 +134,7 @@ impl Shape {
         }
         self.sorting.numeric |= scan.flag(pattern!("numeric"));
         self.is_alphabetical = scan.flag(pattern!("alphabetical"));
-        let sorts = scan.flag(pattern!(
+        let sorts = self.sorting.unique && scan.says(pattern!("sort")) || scan.flag(pattern!(
             "sort, !reverse_order|reversed_order|opposite_order",
             "sorted|arrange|rank",
             "ascending|descending"

@@ -199,7 +199,8 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
         let is_plain = !is_striking && !is_ours && amounts::number(sentence, at).is_none();
         let is_held = file.is_some_and(|file| file.mentions(&found.text()));
         let is_object = sentence.comes_after(at, "grep|search|scan|how_often|times")
-            || sentence.comes_after(at, "for") && scan.says(pattern!("find|check .. for"))
+            && !sentence.is(end, "for")
+            || sentence.comes_after(at, "for") && scan.says(pattern!("find|check|look .. for"))
             || sentence.follows(at, "any") && sentence.is(end, "in|left|appear")
             || (end..sentence.len())
                 .find(|next| !sentence.fillers.has(*next))
@@ -213,7 +214,7 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
             || files::sorts(sentence, end).is_some_and(|_| sentence.place(end).is_none());
         let is_path = sentence.place(at).is_some_and(|place| sentence.site.exists(&place.path))
             && !sentence.is(end, "in")
-            || file.is_none() && looks_like_a_path(&found.text());
+            || looks_like_a_path(&found.text()) && file.is_none() && scan.says(pattern!("where|find, !for"));
         let is_evident = match () {
             _ if is_striking => {
                 is_object

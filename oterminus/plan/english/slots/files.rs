@@ -7,7 +7,7 @@ use crate::packs;
 use crate::plan::english::sentence::Sentence;
 
 /// What may follow a kind, and adds nothing to it: "the PDF documents".
-const NOUNS: &str = "file|script|code|source|archive|module|extension|ones|format|package|leftover";
+const NOUNS: &str = "file|script|code|source|archive|module|extension|ones|format|package|leftover|dump";
 /// A longer word after a dot is a hidden file's name.
 const LONGEST_EXTENSION: usize = 4;
 

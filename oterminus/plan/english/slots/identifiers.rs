@@ -28,7 +28,7 @@ pub fn program(sentence: &Sentence, at: usize) -> Option<String> {
     let is_verb = at == 0 && !sentence.is(1, "manual|manpage|man|command|is");
     let is_mistyped = sentence.corrected.has(at) && text.len() > 6;
     let is_named = token.quoted
-        || packs::command(text).is_some() && !sentence.is_little(at) && !is_verb
+        || packs::command(text).is_some_and(|spec| !spec.is_builtin()) && !sentence.is_little(at) && !is_verb
         || is_foreign(sentence, at) && !is_mistyped
         || sentence.is(at, "setting") && is_beside("process|named|running|executable|binary|installed")
         || text == "make" && is_beside("command");

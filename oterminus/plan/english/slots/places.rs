@@ -235,8 +235,9 @@ impl Sentence<'_> {
         let preposition = preposition + usize::from(self.is(preposition, "out_of"));
         let start = (preposition + 1..self.len()).find(|at| !self.fillers.has(*at))?;
         let starts = [start - 1, start].into_iter().filter(|start| *start > preposition);
-        let folders =
-            starts.filter(|_| self.is(preposition, "in|from|of")).filter_map(|start| self.named_place(start));
+        let folders = starts
+            .filter(|_| self.is(preposition, "in|from|of|on"))
+            .filter_map(|start| self.named_place(start));
         folders.into_iter().find(|place| place.is_folder)
     }
 

@@ -42,7 +42,11 @@ impl Sentence<'_> {
             }
             _ if !is_definite || has_name || self.is_plural(at) => None,
             _ if self.is_noun(at, true) => latest(&|(_, is_folder)| *is_folder),
-            "file" | "result" => latest(&|(_, is_folder)| !is_folder),
+            "copy" => Some(&self.referents.copies.as_ref()?.named)
+                .filter(|all| all.len() == 1)
+                .map(|all| place((all[0].clone(), false))),
+            "result" | "output" => latest(&|(path, _)| Some(path) == self.referents.thing.as_ref()),
+            "file" => latest(&|(_, is_folder)| !is_folder),
             _ => {
                 let (sorts, end) = sorts(self, at).filter(|(_, end)| !self.is_plural(end - 1))?;
                 Some(Place {

@@ -34,6 +34,9 @@ pub fn folder(sentence: &Sentence, at: usize) -> Vec<Filling> {
     {
         names.push((vec![with_home(&token.text, &sentence.site.home)], start + 1));
     }
+    names.retain(|(_, end)| {
+        (is_announced(*end) || !sentence.follows(at, "a|an|one")) && !sentence.is(start, "own")
+    });
     // "to cats.jpg" is a file's new name.
     names.retain(|(name, end)| {
         is_announced(*end) || !looks_like_a_path(name[0].rsplit('/').next().unwrap_or_default())

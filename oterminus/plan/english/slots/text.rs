@@ -13,8 +13,8 @@ const STRUCTURAL: &str = "file|folder|line|entry|word|count|not|without|then|onl
 const NEVER_A_TERM: &str = "vague|setting|what|where|which|how|who|anything|something|everything";
 const AFTER_A_TERM: &str = "asking|sort|including|comment|statement|message|time|case|character|sign|symbol|\
     bigger|smaller|older|newer|modified|should|extension|executable|readonly";
-/// The fillers that may come between "called" and the name. Any other starts the name.
-const BEFORE_A_NAME: &str = "it|them|this|that|the|a|an|is|be|just|simply|exactly";
+/// The little words that may come between "called" and the name. Any other starts the name.
+const BEFORE_A_NAME: &str = "it|them|this|that|the|a|an|is|be|just|simply|exactly|as|in|to|and|of";
 const NEVER_A_NAME: &str = "create|empty|hidden|link|copy|backup_of|parent|delete|move|rename|vague|asking|\
         including|name|something|another|somewhere|alter";
 
@@ -110,8 +110,7 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
         && !sentence.is(at + 1, "folder|file");
     // The first of "a, b and c" is no article.
     let is_article = sentence.is_little(at) && !(token.pause && token.text.len() == 1);
-    let is_little =
-        is_article && !(is_announced && sentence.fillers.has(at) && !sentence.is(at, BEFORE_A_NAME));
+    let is_little = is_article && (!is_announced || sentence.is(at, BEFORE_A_NAME));
     let is_amount = token.text.starts_with(char::is_alphabetic) && amounts::number(sentence, at).is_some();
     let is_too_late = at > 0
         && sentence.fillers.has(at - 1)
