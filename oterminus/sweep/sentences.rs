@@ -7,8 +7,9 @@ use crate::assess::{Verdict, judge};
 use crate::plan::{self, Request, english};
 use crate::registry::{Platform, Risk};
 
-const AWKWARD: &str = "/ ~ . .. * *.txt -rf -R -- \" ' “ ` ( ) | ; > \\ \\\\ , ? 0 1 777 4294967295 99999999999999999999 1e308MB 10-2 \
-    2-10 0th 5MB 3.days é İ ß 🙏 \u{301} n't 's dot src notes.txt data.csv old.zip old.tar.gz latest ../.. example.com \
+/// No word leads out of the scene, since a selection is walked as it is planned.
+const AWKWARD: &str = "./ ~ . .. * *.txt -rf -R -- \" ' “ ` ( ) | ; > \\ \\\\ , ? 0 1 777 4294967295 99999999999999999999 1e308MB 10-2 \
+    2-10 0th 5MB 3.days é İ ß 🙏 \u{301} n't 's dot src notes.txt data.csv old.zip old.tar.gz latest ../project example.com \
     delete remove wipe recursively everything chown root sudo rm force and not between since";
 
 /// The examples, with words swapped, dropped and brought in: near enough to English to reach deep.
