@@ -91,7 +91,10 @@ impl Conversation {
     fn keep(&mut self, memory: Memory) -> io::Result<()> {
         match self {
             Self::None => Ok(()),
-            Self::Held(held) => Ok(*held = Some(memory.into())),
+            Self::Held(held) => {
+                *held = Some(memory.into());
+                Ok(())
+            }
             Self::Stored(path) => store(path, &memory),
         }
     }
