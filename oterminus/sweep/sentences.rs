@@ -23,7 +23,11 @@ fn sentences(rng: &mut Rng) -> impl Iterator<Item = String> {
         lexicon.collect(),
         seeds.iter().flat_map(|seed| seed.split(' ')).collect(),
     ];
-    (0..4_000).map(move |_| {
+    let writers = forms().filter(|form| form.risk == Risk::Write);
+    let changes: Vec<_> = writers.flat_map(|form| form.examples).filter_map(|it| it.request).collect();
+    (0..3_000).map(move |at| {
+        // Few changes survive a stray word, so half of the sentences start as one.
+        let seeds = if at % 2 == 0 { &seeds } else { &changes };
         let mut words: Vec<&str> = seeds[rng.usize(..seeds.len())].split(' ').collect();
         for _ in 0..rng.usize(1..6) {
             let (pool, at) = (&pools[rng.usize(..3)], rng.usize(..words.len()));
