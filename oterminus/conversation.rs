@@ -90,10 +90,11 @@ impl Conversation {
 
     fn keep(&mut self, memory: Memory) -> io::Result<()> {
         match self {
-            Self::None => Ok(()),
-            Self::Held(held) => Ok(*held = Some(memory.into())),
-            Self::Stored(path) => store(path, &memory),
+            Self::None => {}
+            Self::Held(held) => *held = Some(memory.into()),
+            Self::Stored(path) => store(path, &memory)?,
         }
+        Ok(())
     }
 }
 

@@ -151,7 +151,7 @@ choice! {
 #[phrase("port|on number? {network:port}, port|listen|bound|running, !^ open port")]
 #[phrase("open|hold|handle|descriptor|fd|lsof, process|pid|process_id number|id? {pid}")]
 #[phrase(
-    "process|who|program|what|anything|app|anyone|something, open|hold|lock|using|writing_to|accessing, {path:file}, !size, !space, !i .. open"
+    "process|who|program|what|anything|app|anyone|something, open|hold|lock|using|writing_to|accessing, {path:file}, !size, !space, !i .. open, !^ open"
 )]
 #[phrase("file, open, by|does {command_prefix:program}")]
 #[phrase("open files $, !^ open")]

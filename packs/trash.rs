@@ -31,10 +31,11 @@ pub enum TrashFiles {
     #[phrase(
         "move|put|send|throw|drop .. to|into|in trash|recycle_bin|recycling_bin|the_bin|garbage|wastebasket can|bin?"
     )]
-    #[phrase("throw|toss|clear|clean .. away|out, !of")]
+    #[phrase("throw|toss|clear|clean .. away|out")]
     #[phrase("delete")]
     #[phrase("want|need .. gone")]
     #[phrase("^ opener? bin|toss|scrap")]
+    #[phrase("^ opener? drop, !to|into|onto|in|on")]
     #[phrase("^ opener? emptying, !trash|screen|terminal|files|folders|directories")]
     #[words("delete")]
     #[example("delete the log files", "files --depth 1 --kind log | trash")]

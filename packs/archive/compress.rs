@@ -67,7 +67,11 @@ pub struct DecompressFiles {
 
 impl Rules for CompressFiles {
     fn successor(&self, input: &Path) -> Option<PathBuf> {
-        Some(if input.extension().is_some_and(|it| it == "gz") { input.into() } else { input.with_added_extension("gz") })
+        Some(if input.extension().is_some_and(|it| it == "gz") {
+            input.into()
+        } else {
+            input.with_added_extension("gz")
+        })
     }
 }
 

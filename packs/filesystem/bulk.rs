@@ -14,8 +14,10 @@ use crate::text;
 #[command(name = "move", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow)]
 #[phrase(
-    "move|put|send|bring|take|get|gather|collect|archive|file|sort|go .. to|into|onto|in|inside|under {to}, !copy|copies"
+    "move|put|send|bring|take|get|gather|collect|archive|file|sort|go .. to|into|onto {to}, !copy|copies"
 )]
+#[phrase("move|put|go .. in {to}, !copy|copies|under")]
+#[phrase("^ opener? put|file .. in {to}, !copy|copies")]
 #[phrase("move|put|send|bring .. {to:folder}, !copy|copies")]
 #[phrase("move .. up one_level|a_level|one_folder|to_the_parent?, !to|into", to = "..")]
 #[phrase("put .. on {to:folder}, !copy|copies")]
@@ -49,7 +51,8 @@ impl Alteration for MoveFiles {
 #[derive(Command)]
 #[command(name = "copy", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow, keeps_sources)]
-#[phrase("copy|backup of? .. to|into|onto|in|inside|under {to}")]
+#[phrase("copy|backup of? .. to|into|onto {to}")]
+#[phrase("copy|backup of? .. in {to}")]
 #[phrase("back .. up .. to|into|in {to}")]
 #[phrase("copy .. {to:folder}")]
 #[phrase("^ copy")]
@@ -128,7 +131,8 @@ struct GainsSetId(String);
 #[command(name = "modes", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, custom)]
 #[phrase(
-    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|should|must|need|want|ensure|make_sure, !let_me")]
+    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|should|must|need|want|ensure|make_sure, !let_me"
+)]
 #[phrase("write_protect", to = "a-w")]
 #[words("permission mode bit flag access able set make change chmod down")]
 #[example("make the text files in src read-only", "files src --ext txt | modes --to a-w")]

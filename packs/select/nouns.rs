@@ -205,7 +205,9 @@ pub fn sorts_despite_a_slip(word: &str) -> Option<Vec<Named>> {
         let is_long =
             name.len().min(word.len()) >= SHORTEST_MISTYPED && name.bytes().next() == word.bytes().next();
         // Another last letter makes another word: "audit", "installed".
-        let is_a_slip = |it: &&str| it.bytes().last() == name.bytes().last() && strsim::damerau_levenshtein(name, it) == 1;
+        let is_a_slip = |it: &&str| {
+            it.bytes().last() == name.bytes().last() && strsim::damerau_levenshtein(name, it) == 1
+        };
         is_long && [word, word.trim_end_matches('s')].iter().any(is_a_slip)
     };
     sorts(NOUNS.iter().flat_map(|(names, _)| names.split(' ')).find(is_near)?, false)

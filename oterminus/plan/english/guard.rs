@@ -62,12 +62,8 @@ pub fn dropped(sentence: &Sentence, clauses: &Clauses, left: Words) -> Option<St
 pub fn change(sentence: &Sentence, clauses: &Clauses, best: &Reading, next: &[Reading]) -> Option<Stop> {
     let Meaning::Call(call) = &best.meaning else { return None };
     let is_named_choice = |at: usize| {
-        sentence.is(at, "or")
-            && (at + 1..at + 3).any(|next| {
-                next < sentence.len()
-                    && sentence.place(next).is_some()
-                    && files::sorts(sentence, next).is_none()
-            })
+        let next = at + 1 + usize::from(sentence.fillers.has(at + 1));
+        sentence.is(at, "or") && sentence.place(next).is_some() && files::sorts(sentence, next).is_none()
     };
     let choice = best.taken.filter(is_named_choice).iter().next();
     let remarks = clauses.all.iter().filter(|clause| clauses.remarks.has(clause.words.start()));

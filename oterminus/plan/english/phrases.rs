@@ -114,7 +114,9 @@ impl<'a> Frame<'a> {
                     || sentence.follows(words.start(), "into"))
         };
         let is_a_goal = |value: &Filled| sentence.comes_after(value.words.start(), "to|into|on");
-        if self.with_use(|usage| usage == Use::Pack).any(is_a_goal) || self.with_use(|usage| usage == Use::Write).any(|it| sentence.is(it.words.start(), "it")) {
+        if self.with_use(|usage| usage == Use::Pack).any(is_a_goal)
+            || self.with_use(|usage| usage == Use::Write).any(|it| sentence.is(it.words.start(), "it"))
+        {
             return false;
         }
         sources.is_empty()
@@ -205,15 +207,22 @@ impl<'a> Frame<'a> {
                 sentence.place(at).is_some_and(|it| files.places.contains(&it.path))
                     && sentence.comes_after(at, "in")
             });
+            let is_placed = files.places.iter().any(|place| place != ".") || sentence.meaning("here").any();
             let is_plain = verb.touches(sentence.meaning("put|file|go|copy_of|copies"))
-                || !files.places.is_empty()
+                || is_placed
                 || !files.named.is_empty()
                 || !sentence.site.exists(path);
             (is_plain && !places_after).then_some(())?;
         }
         // With no preposition, only "here" and "there" say where files go.
-        if let Some((words, _)) = target.as_ref().filter(|(words, _)| !self.form.has(Trait::Packs) && words.any() && !sentence.comes_after(words.start(), "to|into|onto|in|on")) {
-            (sentence.is(words.start(), "there") || sentence.is(words.start(), "here") && !files.places.is_empty()).then_some(())?;
+        if let Some((words, _)) = target.as_ref().filter(|(words, _)| {
+            !self.form.has(Trait::Packs)
+                && words.any()
+                && !sentence.comes_after(words.start(), "to|into|onto|in|on")
+        }) {
+            (sentence.is(words.start(), "there")
+                || sentence.is(words.start(), "here") && !files.places.is_empty())
+            .then_some(())?;
         }
         let is_given = !files.named.is_empty() || files.source.is_some();
         let is_said = files.is_narrowed()

@@ -145,7 +145,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         && !(scan.tolerated.has(at) && matches!(meaning, Meaning::Call(_)))
         && !sentence.is(
             at,
-            "give_me|give_us|write_out|bring_up|take_a|put_up|extract|take_out|make_a_list|create_a_list|go",
+            "add_up|give_me|give_us|write_out|bring_up|take_a|put_up|extract|take_out|make_a_list|create_a_list|go",
         );
     let is_a_dropped_pronoun = sentence.is(at, "them|those|these")
         && sentence.referents.files.is_some()
@@ -183,7 +183,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
             }
         }
         _ if !writes && (sentence.is(at, "asking") || sentence.meaning("asking").has(at)) => Skip::Slight,
-        _ if scan.tolerated.has(at) && !(sentence.is(at, "delete") && !writes) => Skip::Fitting,
+        _ if scan.tolerated.has(at) && (writes || !sentence.is(at, "delete")) => Skip::Fitting,
         _ if sentence
             .meaning(if writes { "ordering|here|setting" } else { "light|here|setting" })
             .has(at) =>

@@ -2,12 +2,11 @@
 
 use oterminus_macros::pattern;
 
-use super::{Chunk, Parser, Polarity};
+use super::{Chunk, Parser, Polarity, Rule};
 use crate::meaning::{Moment, Test};
 use crate::plan::english::slots::amounts::{self, DAY};
 use crate::plan::english::slots::dates::{self, Period};
 use crate::plan::english::words::Words;
-use crate::registry::Pattern;
 
 const WEEK: u64 = 7 * DAY;
 
@@ -40,13 +39,16 @@ impl Parser<'_, '_> {
     fn aged(&mut self, at: usize) -> Option<Age> {
         let ago = |minutes| Moment::MinutesAgo(minutes);
         // "Not changed in over a year" and "here for over a year" say the same.
-        if let Some(found) = self.scan.at(at, pattern!("in|for bigger|at_least than? {duration}")) {
+        if let Some(found) = self
+            .scan
+            .at(at, pattern!("in|for bigger|at_least than? {duration}", "in|for {duration} or bigger|longer"))
+        {
             if matches!(self.polarity, Polarity::Not(_)) {
                 self.spend_negation();
             }
             return Some((vec![Test::Older(ago(found.number(0)?))], found.words));
         }
-        let ages: [(&[Pattern], fn(Moment) -> Test); 2] = [
+        let ages: [Rule<Moment>; 2] = [
             (
                 pattern!(
                     "older|earlier|longer|bigger|at_least than? {duration} old|ago?",
@@ -54,7 +56,7 @@ impl Parser<'_, '_> {
                     "{duration} old",
                     "before {duration} ago"
                 ),
-                Test::Older,
+                &Test::Older,
             ),
             (
                 pattern!(
@@ -63,7 +65,7 @@ impl Parser<'_, '_> {
                     "in|during smaller? than? {duration}",
                     "since {duration} ago"
                 ),
-                Test::Newer,
+                &Test::Newer,
             ),
         ];
         let negated =
@@ -91,12 +93,12 @@ impl Parser<'_, '_> {
         {
             return Some((vec![since(first), until(last)], Words::span(at..end)));
         }
-        let bounds: [(&[Pattern], &dyn Fn(Period) -> Test); 5] = [
+        let bounds: [Rule<Period>; 5] = [
             (pattern!("before|prior_to|older_than|earlier_than|predate year?"), &|it| since(it).negated()),
             (pattern!("after|newer_than|later_than"), &|it| until(it).negated()),
             (pattern!("since"), &since),
             (pattern!("until|up_to"), &until),
-            (pattern!("in|on|from|during|dated year?"), &|it| Test::During(it.text())),
+            (pattern!("in|on|from|of|during|dated year?"), &|it| Test::During(it.text())),
         ];
         let introduced =
             bounds.iter().find_map(|(words, test)| Some((self.scan.at(at, words)?.words.end(), *test)));
@@ -106,7 +108,7 @@ impl Parser<'_, '_> {
         // "In 2021" is a folder, if there is one and nothing was changed "in 2021".
         let is_folder = sentence.place(start).is_some_and(|place| sentence.site.is_folder(&place.path));
         let (period, end) = period(start).filter(|_| {
-            !is_folder || !sentence.is(at, "in|from") || sentence.comes_after(at, "modified|dated")
+            !is_folder || !sentence.is(at, "in|from|of") || sentence.comes_after(at, "modified|dated")
         })?;
         Some(match sentence.lower(end + 1) {
             "earlier" | "before" | "older" if sentence.is(end, "or|and") => {

@@ -2,13 +2,16 @@
 //! each word takes the first kind of phrase that starts there.
 
 mod ages;
+mod guesses;
 mod names;
 mod nouns;
 mod order;
+mod pronouns;
 pub mod question;
 pub mod reach;
 pub mod rights;
 mod sizes;
+mod states;
 
 use std::cell::OnceCell;
 
@@ -19,6 +22,7 @@ use super::slots::places::Place;
 use super::words::Words;
 use crate::meaning::{Entry, Files, Limit, Reach, Test};
 use crate::packs;
+use crate::registry::Pattern;
 
 /// What the files are for. It decides what a path by itself is, and how much may be assumed.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +34,9 @@ pub enum Role {
 
 /// Some tests, the words that ask for them, and what kind of thing those say.
 type Chunk = (Vec<Test>, Words, &'static str);
+
+/// Some patterns, and the test that each makes of its value.
+type Rule<'a, T> = (&'static [Pattern], &'a dyn Fn(T) -> Test);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Polarity {

@@ -41,6 +41,7 @@ impl Parser<'_, '_> {
             (
                 pattern!(
                     "name|filename? end|finish with|in|by word|extension? {text}",
+                    "ending {text}",
                     "suffix with? {text}"
                 ),
                 ending,
@@ -60,6 +61,20 @@ impl Parser<'_, '_> {
             return None;
         }
         let (texts, words) = self.with_alternatives(&found);
+        // People say "named" of a part of a name too. The disk tells which is meant.
+        let is_a_part = |text: &String| {
+            let text = text.to_lowercase();
+            let is_whole = |name: &String| {
+                *name == text || name.strip_prefix(&text).is_some_and(|rest| rest.starts_with('.'))
+            };
+            self.scan.sentence.is(words.end(), "something")
+                || self.role == Role::Question
+                    && !text.contains(['*', '.'])
+                    && !self.nearby().iter().any(is_whole)
+                    && self.nearby().iter().any(|name| name.contains(&text))
+        };
+        let namer =
+            if self.scan.sentence.is(at, "named") && texts.iter().all(is_a_part) { within } else { *namer };
         if !self.head.any() && self.scan.sentence.is(at, "filenames|file_names|names") {
             (self.head, self.number) = (Words::one(at), Some(super::Number::Many));
         }
@@ -108,7 +123,11 @@ impl Parser<'_, '_> {
             || sentence.follows(at, "and") && sentence.is(at, "call|use");
         // "…whose name does not contain draft"
         let subject = (Words::span(0..at) - sentence.fillers - sentence.meaning("not")).iter().next_back();
-        if let Some(name) = subject.filter(|it| sentence.is(*it, "name|filename") && self.head.any()) {
+        if let Some(name) = subject
+            .filter(|it| sentence.is(*it, "name|filename"))
+            .or(self.head.iter().find(|it| sentence.is(*it, "names|filenames")))
+            .filter(|_| self.head.any())
+        {
             return Some((
                 vec![Test::Is(within(&found.text()))],
                 found.words | Words::one(name),

@@ -1,114 +1,20 @@
-//! What a noun phrase is about: a kind of file, a path, or the files that were just spoken of.
+//! What a noun phrase is about: a kind of file, or a path.
 
 use std::path::Path;
 
 use oterminus_macros::pattern;
 
-use super::{Number, Parser, Polarity, Role, names};
-use crate::meaning::{Entry, Files, Reach, Sort, Test};
-use crate::plan::english::scan::Doubt;
-use crate::plan::english::slots::dates::{self, Period};
+use super::{Number, Parser, Polarity, Role};
+use crate::meaning::{Entry, Reach, Sort, Test};
+use crate::plan::english::slots::files;
 use crate::plan::english::slots::places::{looks_like_a_path, with_home};
-use crate::plan::english::slots::{amounts, files};
 use crate::plan::english::words::Words;
-
-/// So many names are read, to see whether a word is an extension or a part of a name.
-const NAMES_READ: usize = 4000;
-const SHORTEST_NAME: usize = 3;
 
 pub fn last_name(path: &str) -> String {
     Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy().into())
 }
 
 impl Parser<'_, '_> {
-    /// "them", "those PDFs", "the big ones", "the copies".
-    pub(super) fn pronoun(&mut self, at: usize) -> Option<()> {
-        let (sentence, referents) = (self.scan.sentence, self.scan.sentence.referents);
-        let is_pronoun =
-            sentence.is(at, "them|those|these|they|ones|their|originals|copies|results|the_rest");
-        let is_pronoun = is_pronoun
-            || sentence.lower(at) == "that"
-                && referents.files.is_some()
-                && self.role == Role::Change
-                && sentence.follows(at, "changing")
-                && (sentence.is(at + 1, "joint") || at + 1 == sentence.len());
-        if !is_pronoun || sentence.follows(at, "if") {
-            return None;
-        }
-        if self.head.any() || self.polarity != Polarity::Plain || !self.bare.is_empty() {
-            self.scan.tolerated |= Words::one(at).filter(|at| sentence.is(at, "ones"));
-            return None;
-        }
-        if self.in_a_remark(at).is_some() {
-            self.head = Words::one(at);
-            self.scan.claim(self.head, "which files");
-            return Some(());
-        }
-        let earlier = match sentence.lower(at) {
-            "copies" => referents.copies.clone()?,
-            _ => referents.files.clone().or_else(|| self.nothing_earlier(at))?,
-        };
-        if referents.copies.is_some() && !sentence.is(at, "copies|originals") && !sentence.is(at + 1, "from")
-        {
-            self.scan.ask("The originals, or the copies? Say which.");
-        }
-        // "Delete them from Downloads" only says again where they are.
-        let again = self
-            .scan
-            .at(at + 1, pattern!("from {folder}"))
-            .filter(|found| earlier.places.contains(&found.text()));
-        self.scan.claim(Words::one(at) | again.map_or(Words::NONE, |found| found.words), "which files");
-        self.scan.refers_back = true;
-        self.files.narrow(earlier);
-        self.number =
-            Some(if sentence.is(at, "ones") && !sentence.is_plural(at) { Number::One } else { Number::Many });
-        self.number = self.number.filter(|_| !sentence.follows(at, "of") || !sentence.is(0, "which|what"));
-        self.head = Words::one(at);
-        Some(())
-    }
-
-    fn nothing_earlier(&mut self, at: usize) -> Option<Files> {
-        let sentence = self.scan.sentence;
-        if sentence.is(at, "them|those|these|ones") {
-            self.scan.ask(format!(
-                "No files were shown or named just now, so “{}” could be any. Say which.",
-                sentence.lower(at)
-            ));
-        }
-        None
-    }
-
-    /// "The screenshots are junk, delete them". Only a plain statement about them will do.
-    fn in_a_remark(&mut self, at: usize) -> Option<()> {
-        let sentence = self.scan.sentence;
-        let remark = self.scan.aside & Words::span(0..at);
-        let start = remark.iter().rfind(|it| *it == 0 || sentence.tokens[it - 1].pause)?;
-        // In "I don't need the PDFs", it is the need that is denied.
-        let verb = remark
-            .iter()
-            .find(|it| *it > start && sentence.is(*it, "need|want|use") && sentence.is(start, "i|we"));
-        let remark = remark - Words::span(0..verb.map_or(start, |verb| verb + 1));
-        let mut scan = super::Scan::new(sentence, sentence.all() - remark);
-        let noun =
-            super::read(&mut scan, self.role).filter(|noun| noun.number.is_some() && !scan.refers_back)?;
-        let left =
-            remark - scan.taken - scan.tolerated - sentence.little - sentence.meaning("anymore|any_more");
-        let (before, after) =
-            (left & Words::span(0..scan.taken.start()), left - Words::span(0..scan.taken.start()));
-        let is_predicate = (scan.taken.end()..=after.start().min(at)).any(|it| sentence.is(it, "finite"))
-            && !sentence.is(scan.taken.end(), "that|which|i|we");
-        let is_whole = (!after.any() || after.start() >= scan.taken.end() && is_predicate)
-            && (!before.any()
-                || sentence.follows(scan.taken.start(), "the|all|my")
-                    && !before.touches(sentence.meaning("vague")));
-        if !is_whole || scan.doubt.is_some() {
-            self.scan.ask("Which files? Name them in the same sentence as what is to be done.");
-        }
-        self.scan.taken |= scan.taken;
-        (self.files, self.number) = (noun.files, noun.number);
-        Some(())
-    }
-
     pub(super) fn path(&mut self, at: usize) -> Option<()> {
         let sentence = self.scan.sentence;
         let token = &sentence.tokens[at];
@@ -285,7 +191,7 @@ impl Parser<'_, '_> {
         self.add((vec![Test::Is(sorts)], words, "which kind of file"))
     }
 
-    fn set_head(&mut self, words: Words, is_many: bool) {
+    pub(super) fn set_head(&mut self, words: Words, is_many: bool) {
         let sentence = self.scan.sentence;
         let quantifiers =
             sentence.meaning("all|every|each|any|everything|anything|whatever") - self.scan.aside;
@@ -309,7 +215,14 @@ impl Parser<'_, '_> {
             (pattern!("link file?"), Entry::Link),
             (pattern!("folder"), Entry::Folder),
             (pattern!("file"), Entry::File),
-            (pattern!("entry"), Entry::Any),
+            (
+                if self.head.any() || sentence.is(at + 1, "of") {
+                    pattern!("entry")
+                } else {
+                    pattern!("entry|names")
+                },
+                Entry::Any,
+            ),
         ];
         let (found, entry) =
             nouns.iter().find_map(|(noun, entry)| Some((self.scan.at(at, noun)?, *entry)))?;
@@ -352,113 +265,5 @@ impl Parser<'_, '_> {
         }
         self.scan.claim(found.words, "what to take");
         Some(())
-    }
-
-    /// A number of files, or a word that only the names on disk can explain.
-    pub(super) fn other_word(&mut self, at: usize) -> Option<()> {
-        let sentence = self.scan.sentence;
-        let token = &sentence.tokens[at];
-        let is_before_noun =
-            !token.pause && (sentence.is(at + 1, "file|folder") || self.sorts(at + 1).is_some());
-        if let Some((count, end)) = amounts::number(sentence, at).filter(|(count, _)| *count < 1000) {
-            let words = Words::span(at - usize::from(sentence.follows(at, "top"))..end);
-            self.count =
-                self.count.or((!self.head.any() && !sentence.is(at, "ones")).then_some((count, words)));
-            return None;
-        }
-        if let Some((year @ Period::Year(_), _)) = dates::period(sentence, at).filter(|_| is_before_noun)
-            && (sentence.meaning("modified").any()
-                || !self.nearby().iter().any(|name| name.contains(&token.lower)))
-        {
-            self.scan.tolerate(pattern!("going? by modified date|time?"));
-            return self.add((vec![Test::During(year.text())], Words::one(at), "how old"));
-        }
-        let pair = format!("{} {}", token.lower, sentence.lower(at + 1));
-        let is_pair = !is_before_noun
-            && !sentence.is_known(at)
-            && pair.len() > token.lower.len() + SHORTEST_NAME
-            && !sentence.is_little(at + 1)
-            && self.nearby().iter().any(|name| name.contains(&pair));
-        let words = Words::span(at..at + 1 + usize::from(is_pair));
-        let stem = if is_pair { &pair } else { token.lower.strip_suffix('s').unwrap_or(&token.lower) };
-        let is_noun = sentence
-            .follows(at, "the|my|all|any|every|many|which|find|oldest|newest|biggest|smallest")
-            || is_before_noun
-            || self.polarity != Polarity::Plain;
-        if sentence.is_known(at) && !sentence.is_plural(at)
-            || sentence.is_little(at)
-            || !is_noun
-            || stem.len() < SHORTEST_NAME
-            || self.role == Role::Text
-            || self.head.any() && self.polarity == Polarity::Plain
-        {
-            return None;
-        }
-        // "The receipts in Receipts" are its files.
-        let is_home = |folder: &String| {
-            last_name(
-                &sentence
-                    .site
-                    .cwd
-                    .join(folder)
-                    .components()
-                    .collect::<std::path::PathBuf>()
-                    .to_string_lossy(),
-            )
-            .to_lowercase()
-            .trim_end_matches('s')
-                == stem
-        };
-        if self.folders().iter().any(is_home) && self.polarity == Polarity::Plain {
-            self.files.entry.get_or_insert(Entry::File);
-            self.set_head(Words::one(at), false);
-            self.scan.claim(Words::one(at), "what to take");
-            return Some(());
-        }
-        if sentence.is(at, "vague|line|changing") || !self.nearby().iter().any(|name| name.contains(stem)) {
-            return None;
-        }
-        let guess = format!("“{}” was taken for a part of their names.", token.text);
-        match self.role == Role::Change && !token.quoted && token.text.chars().all(char::is_lowercase) {
-            true => self.scan.doubt(Doubt::Guess(format!(
-                "Does “{}” mean that their names hold it? If so, say “with {stem} in the name”.",
-                token.text
-            ))),
-            false => self.scan.warnings.push(guess),
-        }
-        if self.polarity == Polarity::Plain && !is_before_noun {
-            self.files.entry.get_or_insert(Entry::File);
-            self.set_head(Words::one(at), false);
-        }
-        self.add((vec![Test::Is(names::within(stem))], words, "how they are named"))
-    }
-
-    /// The folders that the free words name, or else the current one.
-    fn folders(&self) -> Vec<String> {
-        let sentence = self.scan.sentence;
-        let places =
-            self.scan.free().iter().filter_map(|at| sentence.place(at)).filter(|place| place.is_folder);
-        let folders: Vec<String> =
-            places.map(|place| place.path.clone()).chain(self.files.places.clone()).collect();
-        if folders.is_empty() { vec![".".into()] } else { folders }
-    }
-
-    /// In lower case.
-    fn nearby(&self) -> &[String] {
-        self.nearby.get_or_init(|| {
-            let mut folders: std::collections::VecDeque<_> =
-                self.folders().iter().map(|it| self.scan.sentence.site.cwd.join(it)).collect();
-            let mut names = Vec::new();
-            while let Some(folder) = folders.pop_front().filter(|_| names.len() < NAMES_READ) {
-                for entry in std::fs::read_dir(folder).into_iter().flatten().flatten().take(NAMES_READ) {
-                    let name = entry.file_name().to_string_lossy().to_lowercase();
-                    if !name.starts_with('.') && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                        folders.push_back(entry.path());
-                    }
-                    names.push(name);
-                }
-            }
-            names
-        })
     }
 }

@@ -82,7 +82,8 @@ fn narrows_what_was_shown(scan: &mut Scan, files: &mut Files, number: Option<Num
         "^ opener? opener? asking? only|just|without|but|not",
         "^ opener? sort|by",
         "only $"
-    )) || number.is_none() && (files.is_narrowed() || scan.says(pattern!("count|total|first, !what")));
+    )) || number.is_none()
+        && (files.is_narrowed() || scan.says(pattern!("count|total|first, !what")));
     let is_new = !files.places.is_empty() || !files.named.is_empty() || scan.refers_back;
     if let Some(earlier) = scan.sentence.referents.files.clone().filter(|_| goes_on && !is_new) {
         files.narrow(earlier);

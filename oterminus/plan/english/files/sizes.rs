@@ -2,11 +2,10 @@
 
 use oterminus_macros::pattern;
 
-use super::{Chunk, Parser};
+use super::{Chunk, Parser, Rule};
 use crate::meaning::Test;
 use crate::plan::english::slots::amounts;
 use crate::plan::english::words::Words;
-use crate::registry::Pattern;
 use crate::text;
 
 const SAYS: &str = "how large";
@@ -21,13 +20,15 @@ impl Parser<'_, '_> {
 
     fn bounded(&self, at: usize) -> Option<Chunk> {
         let sentence = self.scan.sentence;
-        let bounds: [(&[Pattern], fn(u64) -> Test); 4] = [
-            (pattern!("at_least {size}", "{size} or|and bigger|up|upwards|plus"), |bytes| {
+        let bounds: [Rule<u64>; 4] = [
+            (pattern!("at_least {size}", "{size} or|and bigger|up|upwards|plus"), &|bytes| {
                 Test::Smaller(bytes).negated()
             }),
-            (pattern!("at_most {size}", "{size} or|and smaller|down"), |bytes| Test::Larger(bytes).negated()),
-            (pattern!("bigger than? {size}"), Test::Larger),
-            (pattern!("smaller than? {size}"), Test::Smaller),
+            (pattern!("at_most {size}", "{size} or|and smaller|down"), &|bytes| {
+                Test::Larger(bytes).negated()
+            }),
+            (pattern!("bigger than? {size}"), &Test::Larger),
+            (pattern!("smaller than? {size}"), &Test::Smaller),
         ];
         let plus = amounts::size(sentence, at).filter(|(_, end)| sentence.lower(end - 1).ends_with('+'));
         let bounded = bounds.iter().find_map(|(patterns, test)| {

@@ -78,7 +78,7 @@ pub fn read(scan: &mut Scan, searches: bool) -> Option<Meaning> {
     let is_each = scan.says(pattern!("each|per")) || paths.len() > 1 && !scan.says(pattern!("total"));
     let units = part::units(scan, first.is_some() || searches);
     let counts = !units.is_empty();
-    ops.extend(counts.then(|| if is_each { Op::Count(units) } else { Op::Total(units) }));
+    ops.extend(counts.then_some(if is_each { Op::Count(units) } else { Op::Total(units) }));
 
     let mut lines = match earlier {
         Some(earlier) => {

@@ -16,7 +16,8 @@ pub fn read(scan: &mut Scan, named: &mut Option<Match>) -> Option<Vec<Op>> {
     let is_about_names = pattern!(
         "name|filename start|begin|end|contain, !name of file",
         "in name|filename, !name of file",
-        "file start|begin|end"
+        "file start|begin|end",
+        "^ asking? names|filenames"
     );
     (named.is_some() || !scan.says(is_about_names)).then_some(())?;
     let exact = scan.flag(pattern!("in all? uppercase|upper_case|lowercase|lower_case, !or"));

@@ -134,11 +134,12 @@ impl Shape {
         }
         self.sorting.numeric |= scan.flag(pattern!("numeric"));
         self.is_alphabetical = scan.flag(pattern!("alphabetical"));
-        let sorts = self.sorting.unique && scan.says(pattern!("sort")) || scan.flag(pattern!(
-            "sort, !reverse_order|reversed_order|opposite_order",
-            "sorted|arrange|rank",
-            "ascending|descending"
-        ));
+        let sorts = self.sorting.unique && scan.says(pattern!("sort"))
+            || scan.flag(pattern!(
+                "sort, !reverse_order|reversed_order|opposite_order",
+                "sorted|arrange|rank",
+                "ascending|descending"
+            ));
         self.is_sorted = sorts || self.is_alphabetical || self.sorting.numeric || !self.key.is_empty();
         if self.is_sorted || self.equal == Some(Op::Tally) {
             self.sorting.descending |=

@@ -200,7 +200,7 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
         let is_held = file.is_some_and(|file| file.mentions(&found.text()));
         let is_object = sentence.comes_after(at, "grep|search|scan|how_often|times")
             && !sentence.is(end, "for")
-            || sentence.comes_after(at, "for") && scan.says(pattern!("find|check|look .. for"))
+            || sentence.comes_after(at, "for") && scan.says(pattern!("find|check .. for", "look_for"))
             || sentence.follows(at, "any") && sentence.is(end, "in|left|appear")
             || (end..sentence.len())
                 .find(|next| !sentence.fillers.has(*next))
@@ -230,11 +230,9 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
                     && (is_object || is_held && !ranks && (is_of_lines || is_asked_for))
             }
         };
-        is_evident
-            && !is_adjective
-            && !is_path
-            && !is_a_file(sentence, found)
-            && !(sentence.follows(at, "that") && file.is_none())
+        // "That error" is one that we were not told of.
+        let is_untold = sentence.follows(at, "that") && file.is_none();
+        is_evident && !(is_adjective || is_path || is_untold || is_a_file(sentence, found))
     };
     let found = scan
         .all(pattern!("{text}"))

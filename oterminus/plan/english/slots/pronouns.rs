@@ -35,6 +35,7 @@ impl Sentence<'_> {
             "there" if is_existential => None,
             "there" => latest(&|(_, is_folder)| *is_folder),
             "it" if self.follows(at, "in|into|to|from") => latest(&|(_, is_folder)| *is_folder),
+            "its" if self.is(at + 1, "folder|content|file") => None,
             "it" | "its" => {
                 let is_named_here =
                     (0..at).any(|before| !self.is_little(before) && self.place(before).is_some());

@@ -23,6 +23,8 @@ pub fn runs(sentence: &Sentence, at: usize) -> Vec<Filling> {
     let token = &sentence.tokens[at];
     let is_announced =
         at > 0 && ["word", "string", "term", "named", "called"].contains(&&*sentence.tokens[at - 1].lower);
+    let is_announced = is_announced
+        || sentence.is(at + 1, "in") && (at + 2..at + 4).any(|next| sentence.is(next, "name|filename"));
     let is_shouted = token.text.len() > 1 && token.text == token.text.to_uppercase();
     let shapes =
         |at: usize| !sentence.corrected.has(at) && (sentence.is_little(at) || sentence.is(at, STRUCTURAL));
