@@ -30,7 +30,7 @@ impl Scene {
         for folder in ["src", "docs", "out"] {
             fs::create_dir_all(cwd.join(folder)).unwrap();
         }
-        let files = "notes.txt todo.txt app.log run.sh src/main.rs old.log.gz Cargo.toml";
+        let files = "notes.txt todo.txt app.log run.sh src/main.rs src/help.txt old.log.gz Cargo.toml";
         files.split(' ').for_each(|file| fs::write(cwd.join(file), "text\n").unwrap());
         fs::write(cwd.join("data.csv"), "name,size\nb,20\n").unwrap();
         std::os::unix::fs::symlink("notes.txt", cwd.join("latest")).unwrap();
@@ -55,7 +55,7 @@ impl Scene {
         let mut settings = Settings::default();
         (settings.policy_mode, settings.allow_dangerous, settings.sandbox) =
             (Risk::Dangerous, true, Sandbox::Off);
-        Self { _folder: folder, context: Context { site, settings } }
+        Self { _folder: folder, context: Context::new(site, settings) }
     }
 
     /// The command that a request is accepted as, or why it is not.
