@@ -19,8 +19,8 @@ pub fn read(scan: &mut Scan) -> Option<Meaning> {
         "^ and|now|also|ok and|now|also? for?, !asking|changing|count|ones|them|those",
         "too|as_well|instead $, !asking|changing|count"
     );
-    let found = scan.take(again)?;
     let mut meaning = sentence.referents.last.clone()?;
+    let found = scan.take(again)?;
     scan.claim(found.words, "to do the same again");
     scan.refers_back = true;
     scan.tolerate(pattern!("too|as_well|instead|again|but"));

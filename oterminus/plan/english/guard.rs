@@ -10,6 +10,7 @@ use super::slots::files;
 use super::words::Words;
 use crate::meaning::{Call, Meaning, Test};
 use crate::packs;
+use crate::registry::{Site, Trait};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Stop {
@@ -83,7 +84,7 @@ pub fn change(sentence: &Sentence, clauses: &Clauses, best: &Reading, next: &[Re
             dropped(sentence, clauses, best.remarks.filter(|at| !sentence.is(at, "or|either|when|once")))
         })
         .or(limit.map(|clause| Stop::Limit(sentence.text(clause.words))))
-        .or(next.iter().any(|other| is_a_rival(best, call, other)).then_some(Stop::Tie))
+        .or(next.iter().any(|other| is_a_rival(best, call, other, sentence.site)).then_some(Stop::Tie))
 }
 
 /// Whether the words of the change stand where an order's or a wish's do.
@@ -126,7 +127,7 @@ fn limits(sentence: &Sentence, remark: &Clause, reading: &Reading, call: &Call) 
         tests().any(|test| !matches!(test, Test::Is(_))) || files.is_some_and(|it| it.limit.is_some());
     let is_set = files.is_some_and(|files| files.named.is_empty());
     let takes_away = packs::form_of(call).is_some_and(|form| {
-        !form.has(crate::registry::Trait::KeepsSources)
+        !form.has(Trait::KeepsSources)
             && (files.is_some()
                 || form.fields.iter().any(|it| it.path_use().is_some_and(|usage| usage.takes_away())))
     });
@@ -162,18 +163,12 @@ fn limits(sentence: &Sentence, remark: &Clause, reading: &Reading, call: &Call) 
 }
 
 /// A change must be clearly better than any other change that the same words make.
-fn is_a_rival(best: &Reading, call: &Call, other: &Reading) -> bool {
+fn is_a_rival(best: &Reading, call: &Call, other: &Reading, site: &Site) -> bool {
     let Meaning::Call(rival) = &other.meaning else { return false };
-    let is_disputed = |(name, value): &(String, String)| {
-        rival
-            .values
-            .iter()
-            .any(|(own, other)| own == name && other != value && !value.starts_with(other.as_str()))
-    };
-    let is_other_change = call.files.is_some()
-        && rival.files.is_some()
-        && (call.command != rival.command || call.values.iter().any(is_disputed))
-        && other.verb.count() >= best.verb.count();
+    let differs =
+        || call.command != rival.command || packs::outputs(call, site) != packs::outputs(rival, site);
+    let is_other_change =
+        call.files.is_some() && rival.files.is_some() && other.verb.count() >= best.verb.count() && differs();
     other.is_whole()
         && other.cost == best.cost
         && other.writes

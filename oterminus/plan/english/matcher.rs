@@ -87,12 +87,16 @@ impl Scope<'_> {
 
     /// The way in which a pattern of one part fits from this word on.
     pub fn starting_at(self, pattern: &Pattern, at: usize) -> Option<Match> {
+        let part = pattern.0.first()?;
+        if let Some((Item::Words(choices), false)) = part.items.first() {
+            choices.iter().find_map(|choice| self.sentence.end_of(choice, at))?;
+        }
         let mut found = None;
         let visit = &mut |candidate: &Match| {
             found = Some(candidate.clone());
             Break(())
         };
-        let rest = Rest { items: pattern.0.first()?.items, parts: &[] };
+        let rest = Rest { items: part.items, parts: &[] };
         _ = Walk { scope: self, so_far: Match::default(), steps: 0, visit }.items(rest, at, false);
         found
     }

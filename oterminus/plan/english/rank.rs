@@ -67,7 +67,8 @@ pub fn readings(sentence: &Sentence, clauses: &Clauses) -> Vec<Reading> {
             |scan| lines::read(scan, true),
         ];
         for read in general {
-            if readings.iter().any(|reading| reading.cost == 0 && reading.doubt.is_none()) {
+            // No later reading can be much better than one that passes over a "show" at most.
+            if readings.iter().any(|reading| reading.cost <= Skip::Slight as u32 && reading.doubt.is_none()) {
                 break;
             }
             let mut scan = blank.clone();

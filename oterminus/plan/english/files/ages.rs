@@ -37,6 +37,7 @@ impl Parser<'_, '_> {
     }
 
     fn aged(&mut self, at: usize) -> Option<Age> {
+        let sentence = self.scan.sentence;
         let ago = |minutes| Moment::MinutesAgo(minutes);
         // "Not changed in over a year" and "here for over a year" say the same.
         if let Some(found) = self
@@ -73,7 +74,12 @@ impl Parser<'_, '_> {
         let (found, test) = negated.map(|found| (found, ages[1].1)).or_else(|| {
             ages.iter().find_map(|(patterns, test)| Some((self.scan.at(at, patterns)?, *test)))
         })?;
-        Some((vec![test(ago(found.number(0)?))], found.words))
+        // "In two hours" is a time to come, unless something was or was not changed in them.
+        let is_to_come = sentence.lower(at) == "in"
+            && (found.words - found.slots).count() == 1
+            && self.polarity == Polarity::Plain
+            && !sentence.comes_after(at, "modified|dated|access");
+        (!is_to_come).then_some((vec![test(ago(found.number(0)?))], found.words))
     }
 
     fn dated(&self, at: usize) -> Option<Age> {

@@ -87,7 +87,8 @@ pub fn read(scan: &mut Scan, role: Role) -> Option<Noun> {
     let mut parser =
         Parser { scan, role, files, polarity, number: None, head, count: None, is_superlative, bare, nearby };
     for at in 0..parser.scan.sentence.len() {
-        if parser.scan.free().has(at) {
+        // No phrase starts with an article.
+        if parser.scan.free().has(at) && !["the", "a", "an"].contains(&parser.scan.sentence.lower(at)) {
             parser.phrase(at);
         }
     }
@@ -175,6 +176,13 @@ impl Parser<'_, '_> {
                 self.number = Some(Number::All);
             }
             self.scan.tolerate(pattern!("alone|untouched|as_is|behind|where_they_are|out"));
+            return Some(());
+        }
+        if sentence.is(at, "but")
+            && self.number == Some(Number::All)
+            && !sentence.is(at + 1, "not|only|just|without|keep|leave")
+        {
+            self.polarity = Polarity::Except(Words::one(at), None);
             return Some(());
         }
         let not = self.scan.at(at, pattern!("not|untouched|unchanged|unmodified"))?;

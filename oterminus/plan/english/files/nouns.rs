@@ -79,6 +79,14 @@ impl Parser<'_, '_> {
             self.spend_negation();
             return Some(());
         }
+        // In "all PDFs but cv.pdf from Documents", that is where they all are.
+        if let Some(folder) = words
+            .iter()
+            .find_map(|at| sentence.container(at + 1))
+            .filter(|it| it.end == place.end && self.files.places.is_empty())
+        {
+            self.files.places.push(folder.path.clone());
+        }
         let name = last_name(&place.path);
         let test = if place.is_folder {
             Test::Inside(name)

@@ -175,6 +175,7 @@ fn tolerate_nouns_for_lines(scan: &mut Scan, path: &str, table: &Table, ops: &[O
             && sentence.is_plural(at)
             && sentence.follows(at, "the|which")
             && !table.mentions(word);
-        word.trim_end_matches('s') == stem.trim_end_matches('s') || is_listed
+        word.trim_end_matches('s') == stem.trim_end_matches('s') && !terms::is_striking(sentence, at)
+            || is_listed
     });
 }

@@ -139,7 +139,7 @@ pub fn units(scan: &mut Scan, has_lines: bool) -> Vec<Unit> {
     }
     if !units.is_empty() {
         scan.claim(count.words, "to count");
-        scan.tolerate(pattern!("total|count|contain|long|per|code"));
+        scan.tolerate(pattern!("total|count|contain|long|per|code|write"));
     }
     units
 }

@@ -51,9 +51,7 @@ fn take(scan: &mut Scan, found: &Match, fit: Fit) -> Term {
         // "Both A and B" needs both, and "A and show…" goes on to something else.
         let is_another = |more: &Match| {
             !sentence.is(more.words.start(), "and")
-                || !scan.says(pattern!("both"))
-                    && (stands_out(sentence, more.slots.start())
-                        || sentence.is(more.slots.start(), USUAL_TERMS))
+                || !scan.says(pattern!("both")) && is_striking(sentence, more.slots.start())
         };
         next = scan.at(words.end(), pattern!("or|and|nor word? {text}")).filter(is_another);
     }
@@ -201,6 +199,11 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
         let is_object = sentence.comes_after(at, "grep|search|scan|how_often|times")
             && !sentence.is(end, "for")
             || sentence.comes_after(at, "for") && scan.says(pattern!("find|check .. for", "look_for"))
+            || at == 1
+                && sentence.is(0, "is")
+                && file.is_some()
+                && sentence.is(end, "in")
+                && !sentence.is_known(at)
             || sentence.follows(at, "any") && sentence.is(end, "in|left|appear")
             || (end..sentence.len())
                 .find(|next| !sentence.fillers.has(*next))
@@ -239,6 +242,10 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
         .filter(is_sought)
         .min_by_key(|found| !stands_out(sentence, found.slots.start()))?;
     Some(take(scan, &found, Fit::Anywhere))
+}
+
+pub fn is_striking(sentence: &Sentence, at: usize) -> bool {
+    stands_out(sentence, at) || sentence.is(at, USUAL_TERMS)
 }
 
 /// Whether a word is written as ordinary English is not: quoted, in capitals, or like code.

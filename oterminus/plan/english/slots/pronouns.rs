@@ -37,6 +37,14 @@ impl Sentence<'_> {
             "it" if self.follows(at, "in|into|to|from") => latest(&|(_, is_folder)| *is_folder),
             "its" if self.is(at + 1, "folder|content|file") => None,
             "it" | "its" => {
+                // In "a.txt is in docs, delete it", the subject is meant.
+                let is_subject =
+                    |before: &usize| !self.is_little(*before) && !self.comes_after(*before, "joint");
+                if let Some(subject) =
+                    (0..at).filter(is_subject).find_map(|before| self.place(before).filter(|it| it.end <= at))
+                {
+                    return Some(Place { end: at + 1, ..subject.clone() });
+                }
                 let is_named_here =
                     (0..at).any(|before| !self.is_little(before) && self.place(before).is_some());
                 latest(&|(path, _)| is_named_here || Some(path) == self.referents.thing.as_ref())
