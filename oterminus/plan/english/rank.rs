@@ -67,7 +67,8 @@ pub fn readings(sentence: &Sentence, clauses: &Clauses) -> Vec<Reading> {
             |scan| lines::read(scan, true),
         ];
         for read in general {
-            if readings.iter().any(|reading| reading.cost == 0 && reading.doubt.is_none()) {
+            // No later reading can be much better than one that passes over a "show" at most.
+            if readings.iter().any(|reading| reading.cost <= Skip::Slight as u32 && reading.doubt.is_none()) {
                 break;
             }
             let mut scan = blank.clone();
@@ -145,7 +146,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         && !(scan.tolerated.has(at) && matches!(meaning, Meaning::Call(_)))
         && !sentence.is(
             at,
-            "give_me|give_us|write_out|bring_up|take_a|put_up|extract|take_out|make_a_list|create_a_list|go",
+            "add_up|give_me|give_us|write_out|bring_up|take_a|put_up|extract|take_out|make_a_list|create_a_list|go",
         );
     let is_a_dropped_pronoun = sentence.is(at, "them|those|these")
         && sentence.referents.files.is_some()
@@ -183,7 +184,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
             }
         }
         _ if !writes && (sentence.is(at, "asking") || sentence.meaning("asking").has(at)) => Skip::Slight,
-        _ if scan.tolerated.has(at) && !(sentence.is(at, "delete") && !writes) => Skip::Fitting,
+        _ if scan.tolerated.has(at) && (writes || !sentence.is(at, "delete")) => Skip::Fitting,
         _ if sentence
             .meaning(if writes { "ordering|here|setting" } else { "light|here|setting" })
             .has(at) =>
