@@ -47,6 +47,7 @@ pub struct CompressFiles {
 #[phrase("gunzip|ungzip|decompress")]
 #[phrase("unzip|extract, !zip|zips|archives|tarballs|.zip")]
 #[words("gunzip decompress")]
+#[example("decompress the files ending in .log.gz", "files --depth 1 --ext log.gz | decompress")]
 #[example("files --name '*.log.gz' | decompress --keep")]
 #[refuses("decompress notes.txt --keep")]
 pub struct DecompressFiles {

@@ -13,9 +13,7 @@ use crate::text;
 #[derive(Command)]
 #[command(name = "move", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow)]
-#[phrase(
-    "move|put|send|bring|take|get|gather|collect|archive|file|sort|go .. to|into|onto {to}, !copy|copies"
-)]
+#[phrase("move|put|send|bring|take|get|gather|collect|archive|file|go .. to|into|onto {to}, !copy|copies")]
 #[phrase("move|put|go .. in {to}, !copy|copies|under")]
 #[phrase("^ opener? put|file .. in {to}, !copy|copies")]
 #[phrase("move|put|send|bring .. {to:folder}, !copy|copies")]
@@ -57,6 +55,7 @@ impl Alteration for MoveFiles {
 #[phrase("copy .. {to:folder}")]
 #[phrase("^ copy")]
 #[words("copy put make create save keep leave original stay back spare extra")]
+#[example("copy the text files to notes", "files --depth 1 --ext txt | copy --to notes")]
 #[example("files src --ext rs | copy --to backup")]
 #[example("copy src notes.txt --to out")]
 #[refuses("copy src --to src", "files /etc | copy --to out")]
@@ -135,7 +134,7 @@ struct GainsSetId(String);
 )]
 #[phrase("write_protect", to = "a-w")]
 #[words("permission mode bit flag access able set make change chmod down")]
-#[example("make the text files in src read-only", "files src --ext txt | modes --to a-w")]
+#[example("make the rust files in src read-only", "files src --kind rust | modes --to a-w")]
 #[example("files src --ext rs | modes --files 600")]
 #[example("files src --type any | modes --files 640 --folders 750")]
 #[refuses("modes notes.txt", "modes notes.txt --files u+s", "files /usr | modes --files 777")]

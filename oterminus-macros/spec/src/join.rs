@@ -57,10 +57,11 @@ impl Registry {
 
     /// Notes the words of each `pattern!("…")`, so that none is taken for a typing mistake.
     pub fn add_grammar_file(&mut self, source: &str) {
-        self.scan(source.parse().unwrap_or_default());
+        self.scan(source.parse().unwrap_or_default(), false);
     }
 
-    fn scan(&mut self, tokens: TokenStream) {
+    /// With `is_asked`, these are the arguments of a question about a word.
+    fn scan(&mut self, tokens: TokenStream, is_asked: bool) {
         let mut name = String::new();
         for token in tokens {
             match token {
@@ -69,13 +70,18 @@ impl Registry {
                         self.grammar
                             .extend(texts.iter().map(|text| pattern::parse(text, &mut Errors::default())));
                     }
-                    _ => self.scan(group.stream()),
+                    _ => self.scan(
+                        group.stream(),
+                        ["is", "follows", "comes_after", "meaning", "said"].contains(&name.as_str()),
+                    ),
                 },
                 TokenTree::Ident(ident) => name = ident.to_string(),
                 TokenTree::Literal(literal) => {
                     let text = syn::parse2::<syn::LitStr>(literal.into_token_stream()).map(|it| it.value());
-                    let is_choice =
-                        |text: &String| text.bytes().all(|b| b.is_ascii_lowercase() || b"|_".contains(&b));
+                    let is_choice = |text: &String| {
+                        (is_asked || text.contains('|'))
+                            && text.bytes().all(|b| b.is_ascii_lowercase() || b"|_".contains(&b))
+                    };
                     let words =
                         text.iter().filter(|text| is_choice(text)).flat_map(|text| text.split(['|', '_']));
                     self.named.extend(words.filter(|word| word.len() > 1).map(String::from));

@@ -72,7 +72,7 @@ impl Clauses {
         let (wished, named): (_, Words) = (of(&[Mood::Wish]), named.map(|clause| clause.words).collect());
         let is_an_afterthought =
             named.start() < wished.start() && !wished.iter().any(|at| is_entity(sentence, at));
-        let request = [asked, wished.filter(|_| !is_an_afterthought), named]
+        let request = [asked, wished.filter(|_| !is_an_afterthought), named, of(&[Mood::Fragment]) - openers]
             .into_iter()
             .find(|words| words.any())
             .unwrap_or(sentence.all());
@@ -234,7 +234,9 @@ fn starts_a_reason(sentence: &Sentence, at: usize) -> bool {
             && names_nothing()
         || sentence.is(at, "because|in_case|in_order_to")
         || sentence.is(at, "so") && has_subject
-        || sentence.is(at, "since|before|as|but|and") && sentence.is(at + 1, "i|we|they|im|it_is") && at > 0
+        || sentence.is(at, "since|before|as|but|and")
+            && sentence.is(at + 1, "i|we|they|im|it_is|anyone|someone")
+            && at > 0
 }
 
 /// Whether a fragment could be a remark: it names nothing, and does not narrow the clause before it.

@@ -3,7 +3,7 @@
 
 use oterminus_macros::pattern;
 
-use super::clauses::{Clauses, Mood};
+use super::clauses::{Clauses, Mood, is_entity};
 use super::files::{self, Role};
 use super::guard::{self, Stop};
 use super::rank::Reading;
@@ -168,7 +168,12 @@ pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> 
     {
         return vague(&scan);
     }
-    match best.and_then(|best| Some((best, best.doubt.clone()?))).filter(|_| !left.any()) {
+    let names_nothing = clauses.all.iter().any(|it| sentence.is(it.head, "changing"))
+        && !scan.free().iter().any(|at| is_entity(sentence, at));
+    match best
+        .and_then(|best| Some((best, best.doubt.clone()?)))
+        .filter(|(_, doubt)| !left.any() || matches!(doubt, Doubt::Unable(_)))
+    {
         Some((best, Doubt::Guess(why))) => {
             Failure { offers: vec![best.meaning.clone()], ..Failure::new(Decision::Ambiguous, why) }
         }
@@ -183,7 +188,7 @@ pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> 
                 format!("“{}” could mean many things. Give a name, a size or an age.", sentence.text(left)),
             )
         },
-        None if changes && left.any() && !(left - sentence.meaning("changing|file|folder")).any() => {
+        None if names_nothing && left.any() && !(left - sentence.meaning("changing|file|folder")).any() => {
             Failure::new(
                 Decision::Ambiguous,
                 "Something is missing. Which file, and what is to become of it?",

@@ -101,6 +101,8 @@ pub fn is_ordered(sentence: &Sentence, clauses: &Clauses, reading: &Reading) -> 
     let is_forbidden = clauses.all.iter().any(|clause| {
         clause.mood == Mood::Prohibition && !reading.taken.touches(Words::span(clause.head..clause.head + 2))
     });
+    // "Do the tests pass?" is answered by running them.
+    let runs_a_check = matches!(&reading.meaning, Meaning::Call(call) if packs::form_of(call).is_some_and(|form| form.has(Trait::ProjectCode)));
     let is_order = |clause: &Clause| match clause.mood {
         Mood::Order | Mood::Wish => true,
         // A pack may bring a verb of its own.
@@ -110,7 +112,9 @@ pub fn is_ordered(sentence: &Sentence, clauses: &Clauses, reading: &Reading) -> 
                 || reading.refers_back && !reading.verb.any()
         }
         Mood::Question => {
-            sentence.meaning("setting").touches(clause.words) || reading.refers_back && !reading.verb.any()
+            runs_a_check
+                || sentence.meaning("setting").touches(clause.words)
+                || reading.refers_back && !reading.verb.any()
         }
         Mood::Prohibition | Mood::Story => false,
     };
@@ -143,6 +147,7 @@ fn limits(sentence: &Sentence, remark: &Clause, reading: &Reading, call: &Call) 
         && !sentence.is(remark.words.start(), "so");
     let keeps = scan.peek(pattern!("keep|leave|spare|still_need|stay|remain")).is_some_and(|found| {
         !sentence.lower(found.words.end()).ends_with("ing")
+            && !found.words.touches(sentence.path_words())
             && !sentence.comes_after(found.words.start(), "not")
     });
     let comes_after = remark.words.start() > reading.verb.start();

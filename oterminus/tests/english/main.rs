@@ -106,7 +106,7 @@ fn changes_go_where_they_were_asked_to() {
         move the pngs in shots to spare => files shots --type file --depth 1 --ext png | move --to spare
         move diary.txt to the attic folder => move diary.txt --to attic
         make a link called now pointing to lib => ln -s lib now
-        spare is an empty folder, remove it => rmdir spare
+        spare is an empty folder, remove it => trash spare
         copy the files in shots to spare => files shots --type file --depth 1 | copy --to spare
         copy copy of diary.txt to spare => cp copy of diary.txt spare
         rename diary.txt to old diary.txt => mv diary.txt old diary.txt

@@ -203,6 +203,14 @@ impl Shape {
             scan.doubt(Doubt::Unable(
                 "A quoted cell holds the separator or a line break, so its row would be misread.".into(),
             ));
+        } else if self.is_sorted
+            && self.key.is_empty()
+            && self.picked.is_empty()
+            && scan.peek(pattern!("by {text}")).is_some()
+        {
+            scan.doubt(Doubt::Unable(
+                "A column goes by its number, or by its heading in the file's first line.".into(),
+            ));
         } else if self.key.is_empty()
             && table.width() > 1
             && self.limit.is_some()

@@ -217,7 +217,10 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
             || files::sorts(sentence, end).is_some_and(|_| sentence.place(end).is_none());
         let is_path = sentence.place(at).is_some_and(|place| sentence.site.exists(&place.path))
             && !sentence.is(end, "in")
-            || looks_like_a_path(&found.text()) && file.is_none() && scan.says(pattern!("where|find, !for"));
+            || looks_like_a_path(&found.text())
+                && file.is_none()
+                && (scan.says(pattern!("where|find, !for"))
+                    || !(end..sentence.len()).any(|next| sentence.is(next, "in")));
         let is_evident = match () {
             _ if is_striking => {
                 is_object

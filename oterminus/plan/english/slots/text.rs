@@ -106,6 +106,8 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
         || sentence.follows(at, "file|name|filename")
             && !token.text.contains('.')
             && sentence.is(0, "make_the|make_all|make_every|make_my");
+    // "every night"
+    let is_a_state = is_a_state || sentence.follows(at, "every|each|all") && !token.text.contains(['.', '/']);
     // "the printer"
     let is_a_thing = sentence.follows(at, "the|my")
         && !token.text.contains(['.', '/'])
