@@ -68,7 +68,7 @@ pub struct PackFiles {
     /// The archive: a `.zip`, `.tar`, `.tar.gz` or `.tgz`. Its folder is made if it is missing.
     #[flag("--to", ask = "What should the archive be called?")]
     to: TargetPath,
-    /// The kind of archive, if its name is to be given that ending.
+    /// The kind of archive, for a name that has none of those endings. The name is given it.
     #[flag("--format")]
     format: Option<Ending>,
     /// What to do if that name is taken. Without this, the change is refused.
@@ -82,11 +82,9 @@ choice! {
 
 impl Rules for PackFiles {
     fn settle(&mut self, _site: &Site) -> Result<(), String> {
-        if let Some(ending) = self
-            .format
-            .take()
-            .filter(|it| !self.to.0.to_string_lossy().ends_with(&format!(".{}", it.as_str())))
-        {
+        let name = self.to.0.to_string_lossy();
+        let says_its_kind = [".zip", ".tar", ".tar.gz", ".tgz"].iter().any(|ending| name.ends_with(ending));
+        if let Some(ending) = self.format.take().filter(|_| !says_its_kind) {
             self.to.0.add_extension(ending.as_str());
         }
         Ok(())

@@ -136,6 +136,7 @@ impl Clause {
         }
         let mood = match () {
             _ if head == end => Mood::Fragment,
+            _ if scan.at(head, pattern!("i|we|im look_for|searching|hunting")).is_some() => Mood::Question,
             _ if sentence.is(head, "do_not|dont|never|no_need|better_not|avoid|not_to") => Mood::Prohibition,
             _ if sentence.is(head, "can_not|have_not|had_not") => Mood::Story,
             _ if sentence.is(head, "question|count") && !sentence.is(head, "count_the") => Mood::Question,

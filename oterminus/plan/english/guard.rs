@@ -45,7 +45,15 @@ pub fn request(sentence: &Sentence, clauses: &Clauses) -> Option<Stop> {
             || clause.mood == Mood::Fragment
                 && !clause.words.iter().any(|at| is_entity(sentence, at) || sentence.is(at, "file"))
     });
-    (only && asked.any(is_forbidden)).then_some(Stop::Prohibition)
+    // "Someone made the files writable last month" is not a question about them either.
+    let is_done = |at: usize| {
+        sentence.is(at, "made|took|threw|sent")
+            || sentence.is(at, "changing") && sentence.lower(at).ends_with("ed")
+    };
+    let is_told = clauses.all.iter().all(|clause| clause.mood == Mood::Story)
+        && !sentence.meaning("asking|find|question").any()
+        && sentence.all().iter().any(is_done);
+    (only && asked.any(is_forbidden)).then_some(Stop::Prohibition).or(is_told.then_some(Stop::NotAnOrder))
 }
 
 /// What the best reading drops, if that is something that no plan may drop.
