@@ -169,7 +169,7 @@ pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> 
         return vague(&scan);
     }
     let names_nothing = clauses.all.iter().any(|it| sentence.is(it.head, "changing"))
-        && !scan.free().iter().any(|at| is_entity(sentence, at));
+        && !scan.free().iter().any(|at| is_entity(sentence, at) && !sentence.is(at, "changing"));
     match best
         .and_then(|best| Some((best, best.doubt.clone()?)))
         .filter(|(_, doubt)| !left.any() || matches!(doubt, Doubt::Unable(_)))
@@ -182,6 +182,7 @@ pub fn explain(sentence: &Sentence, clauses: &Clauses, readings: &[Reading]) -> 
         }
         Some((_, Doubt::Unable(why))) => unable(why),
         None if left.any() && !(left - sentence.meaning("vague")).any() => Failure {
+            is_final: changes,
             offers: Vec::from_iter(files_in_question(&scan)),
             ..Failure::new(
                 Decision::Ambiguous,
