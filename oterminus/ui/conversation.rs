@@ -20,16 +20,14 @@ pub fn of_this_terminal(site: &Site) -> Conversation {
     if let Some(name) = std::env::var_os("OTERMINUS_SESSION").filter(|name| !name.is_empty()) {
         return Conversation::named(name.as_encoded_bytes(), &site.home);
     }
-    // A terminal's name is used again, but not with the same leader.
-    match rustix::process::getsid(None)
-        .ok()
-        .filter(|_| std::io::stderr().is_terminal() || std::io::stdin().is_terminal())
-    {
-        Some(leader) => {
-            Conversation::named(format!("terminal {}", leader.as_raw_nonzero()).as_bytes(), &site.home)
-        }
-        None => Conversation::None,
+    if !std::io::stderr().is_terminal() && !std::io::stdin().is_terminal() {
+        return Conversation::None;
     }
+    // A terminal's name is used again, but not with the same leader. One outside our PID namespace
+    // is 0, which `rustix` cannot hold.
+    // SAFETY: the call takes no pointer, and cannot fail for the calling process.
+    let leader = unsafe { libc::getsid(0) };
+    Conversation::named(format!("terminal {leader}").as_bytes(), &site.home)
 }
 
 pub fn after_a_run(referents: Referents, outcome: &Outcome, context: &mut Context) {
