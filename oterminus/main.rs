@@ -2,6 +2,7 @@
 //!
 //! Each module uses only those above it in this list, which is the path of a request.
 
+mod compression;
 mod interrupt;
 mod text;
 mod watch;

@@ -9,6 +9,8 @@
 
 #[path = "../builtin/mod.rs"]
 mod builtin;
+#[path = "../compression.rs"]
+mod compression;
 #[path = "../context.rs"]
 mod context;
 #[path = "../conversation.rs"]
