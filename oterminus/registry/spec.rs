@@ -212,6 +212,8 @@ pub struct Form {
     pub id: &'static str,
     pub description: &'static str,
     pub risk: Risk,
+    /// Set if it is not its command's.
+    pub own_capability: Option<&'static Capability>,
     /// `None` for a program.
     pub ports: Option<Ports>,
     pub traits: &'static [Trait],
@@ -245,6 +247,10 @@ impl std::fmt::Debug for Form {
 impl Form {
     pub fn has(&self, wanted: Trait) -> bool {
         self.traits.contains(&wanted)
+    }
+
+    pub fn capability(&self) -> &'static Capability {
+        self.own_capability.unwrap_or(self.spec.capability)
     }
 
     /// The name with its subcommand, as in `git stash list`.

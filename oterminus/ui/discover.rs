@@ -15,11 +15,12 @@ pub fn offered(context: &Context) -> impl Iterator<Item = &'static Spec> {
 }
 
 fn members(capability: &Capability, context: &Context) -> impl Iterator<Item = &'static Spec> {
-    offered(context).filter(|spec| spec.capability.id == capability.id)
+    offered(context).filter(|spec| spec.forms.iter().any(|form| form.capability().id == capability.id))
 }
 
 pub fn offered_capabilities(context: &Context) -> impl Iterator<Item = &'static Capability> {
-    CAPABILITIES.iter().copied().filter(|capability| members(capability, context).next().is_some())
+    let enabled = CAPABILITIES.iter().copied().filter(|it| !context.settings.disables(it.pack));
+    enabled.filter(|capability| members(capability, context).next().is_some())
 }
 
 pub fn flags(form: &Form, platform: Platform) -> impl Iterator<Item = &'static Field> {
@@ -137,7 +138,7 @@ fn command(sheet: &mut Sheet, spec: &Spec, platform: Platform) {
         sheet.blank().line(PLAIN, note);
     }
     sheet.blank().line(BOLD, "Examples");
-    show_examples(sheet, spec, usize::MAX);
+    show_examples(sheet, spec, spec.forms.iter(), usize::MAX);
 }
 
 fn usage(field: &Field) -> String {
@@ -154,19 +155,23 @@ pub fn examples(name: Option<&str>, context: &Context) -> Result<(), TopicError>
     let mut sheet = Sheet::new(Stream::Out);
     let mut group = |capability: &Capability, most: usize| {
         sheet.line(BOLD, capability.label);
-        members(capability, context).for_each(|spec| show_examples(&mut sheet, spec, most));
+        for spec in members(capability, context) {
+            let forms = spec.forms.iter().filter(|form| form.capability().id == capability.id);
+            show_examples(&mut sheet, spec, forms, most);
+        }
     };
     match name.map(|name| topic(name, context)).transpose()? {
         None => offered_capabilities(context).for_each(|capability| group(capability, 1)),
         Some(Topic::Capability(capability)) => group(capability, usize::MAX),
-        Some(Topic::Command(spec)) => show_examples(&mut sheet, spec, usize::MAX),
+        Some(Topic::Command(spec)) => show_examples(&mut sheet, spec, spec.forms.iter(), usize::MAX),
     }
     sheet.print();
     Ok(())
 }
 
-fn show_examples(sheet: &mut Sheet, spec: &Spec, most: usize) {
-    let mut examples: Vec<_> = spec.examples().filter(|it| spec.direct || it.request.is_some()).collect();
+fn show_examples(sheet: &mut Sheet, spec: &Spec, forms: impl Iterator<Item = &'static Form>, most: usize) {
+    let mut examples: Vec<_> =
+        forms.flat_map(|form| form.examples).filter(|it| spec.direct || it.request.is_some()).collect();
     examples.sort_by_key(|example| example.request.is_none());
     sheet.fit([" ".repeat(REQUEST_WIDTH)]);
     for example in examples.into_iter().take(most) {

@@ -134,7 +134,7 @@ fn sandbox(context: &Context) -> Finding {
 
 /// `None` for a pack that is not for this platform.
 fn programs(pack: &Pack, Context { site, settings, .. }: &Context) -> Option<Finding> {
-    let specs = COMMANDS.iter().filter(|spec| spec.capability.pack.id == pack.id);
+    let specs = COMMANDS.iter().filter(|spec| spec.forms.iter().any(|it| it.capability().pack.id == pack.id));
     let specs: Vec<_> = specs.filter(|spec| spec.is_executable() && spec.runs_on(site.platform)).collect();
     if specs.is_empty() {
         return None;

@@ -133,7 +133,7 @@ fn platform(typed: &Writer, platform: Platform) -> Option<Forbidden> {
 fn pack(typed: &Writer, settings: &Settings) -> Option<Forbidden> {
     let spec = typed.form.spec;
     // The furthest that is off is the one that a setting names.
-    let pack = spec.capability.pack.lineage().filter(|pack| settings.disables(pack)).last()?;
+    let pack = typed.form.capability().pack.lineage().filter(|pack| settings.disables(pack)).last()?;
     Some(match settings.command_profile.filter(|profile| pack.disabled_in.contains(profile)) {
         Some(profile) => Forbidden::Profile { name: spec.name, pack: pack.id, profile },
         None => Forbidden::Pack { name: spec.name, pack: pack.id },

@@ -102,6 +102,8 @@ pub struct Form {
     pub span: Span,
     pub description: String,
     pub risk: Option<Ident>,
+    /// Set if it is not its command's.
+    pub capability: Option<Ident>,
     pub takes: Option<Ident>,
     pub gives: Option<Ident>,
     /// The command's and the form's own.

@@ -23,7 +23,7 @@ impl Registry {
 
     fn members<'a>(&'a self, capability: &syn::Ident) -> Vec<&'a Command> {
         let commands = self.commands.values().map(|(_, command)| command);
-        commands.filter(|command| command.capability.as_ref() == Some(capability)).collect()
+        commands.filter(|command| forms_in(command, capability).next().is_some()).collect()
     }
 
     fn platforms(&self, command: &Command) -> String {
@@ -49,7 +49,7 @@ impl Registry {
                 capability.description.clone(),
                 listed(commands().map(labelled), ", ", "—"),
                 listed(commands().map(|command| self.platforms(command)), ", ", "all"),
-                listed(commands().flat_map(risks), ", ", "—"),
+                listed(commands().flat_map(|it| risks_in(it, &capability.ident)), ", ", "—"),
                 listed(commands().map(status), ", ", "—"),
                 yes(commands().any(Command::network)),
                 listed(commands().flat_map(|command| command.notes.clone()), " ", "—"),
@@ -67,13 +67,13 @@ impl Registry {
                 page += "| Risk | Status | Direct support | Platforms | Network |\n";
                 page += "| --- | --- | --- | --- | --- |\n";
                 page += &row(&[
-                    listed(risks(command), ", ", "—"),
+                    listed(risks_in(command, &capability.ident).into_iter(), ", ", "—"),
                     status(command),
                     yes(command.is_direct()),
                     self.platforms(command),
                     yes(command.network()),
                 ]);
-                page.extend(command.forms.iter().map(|form| section(command, form)));
+                page.extend(forms_in(command, &capability.ident).map(|form| section(command, form)));
                 page.extend(command.notes.iter().map(|note| format!("\nNote: {note}\n")));
             }
         }
@@ -99,6 +99,17 @@ impl Registry {
         });
         format!("[\n{}\n]\n", commands.collect::<Vec<_>>().join(",\n"))
     }
+}
+
+fn forms_in<'a>(command: &'a Command, capability: &syn::Ident) -> impl Iterator<Item = &'a Form> {
+    command
+        .forms
+        .iter()
+        .filter(|form| form.capability.as_ref().or(command.capability.as_ref()) == Some(capability))
+}
+
+fn risks_in(command: &Command, capability: &syn::Ident) -> Vec<String> {
+    forms_in(command, capability).flat_map(|form| &form.risk).map(ToString::to_string).collect()
 }
 
 fn labelled(command: &Command) -> String {

@@ -175,13 +175,14 @@ fn form(
     inherited: &Inherited,
     errors: &mut Errors,
 ) -> Form {
-    let (Inherited { risk, takes, gives }, traits, subcommand, hardening, rows) =
+    let (Inherited { risk, takes, gives }, capability, traits, subcommand, hardening, rows) =
         item.keys("form", errors, |keys| {
             if variant.is_some() && inherited.risk.is_none() {
                 keys.require("risk", "safe");
             }
             (
                 Inherited::read(keys, inherited),
+                keys.type_name("capability"),
                 keys.switches(TRAITS),
                 keys.words("subcommand"),
                 keys.words("hardening"),
@@ -193,6 +194,7 @@ fn form(
         span: item.1,
         description: variant.map(|_| item.description(errors)).unwrap_or_default(),
         risk,
+        capability,
         takes,
         gives,
         traits,

@@ -195,6 +195,10 @@ fn form(command: &Command, form: &Form) -> TokenStream {
     let ident = &command.ident;
     let id = name.as_ref().map(|name| name.to_string().to_snake_case()).unwrap_or_default();
     let risk = form.risk.as_ref().map(variant);
+    let capability = match &form.capability {
+        Some(own) => quote!(Some(<#own as crate::registry::IsCapability>::CAPABILITY)),
+        None => quote!(None),
+    };
     let ports = option(form.takes.as_ref().map(variant).zip(form.gives.as_ref().map(variant)).map(|(takes, gives)| {
         quote!(crate::registry::Ports { takes: crate::registry::Medium::#takes, gives: crate::registry::Medium::#gives })
     }));
@@ -235,6 +239,7 @@ fn form(command: &Command, form: &Form) -> TokenStream {
             id: #id,
             description: #description,
             risk: crate::registry::Risk::#risk,
+            own_capability: #capability,
             ports: #ports,
             traits: #traits,
             subcommand: #subcommand,

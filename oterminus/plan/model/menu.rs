@@ -90,7 +90,8 @@ fn offered(context: &Context) -> Vec<&'static Form> {
     let specs = packs::COMMANDS.iter().filter(|spec| spec.maturity == Maturity::Structured);
     let specs = specs.filter(|spec| context.settings.offers(spec, &context.site));
     let is_mild = |form: &&Form| form.risk != Risk::Dangerous && !form.has(Trait::Irreversible);
-    let mut forms: Vec<_> = specs.flat_map(|spec| spec.forms).filter(is_mild).collect();
+    let is_on = |form: &&Form| !context.settings.disables(form.capability().pack);
+    let mut forms: Vec<_> = specs.flat_map(|spec| spec.forms).filter(is_on).filter(is_mild).collect();
     // Only a built-in's files can go on into a change, so it replaces the program that selects.
     if let (Some(_), Some((program, _))) = (selector(&forms), packs::role(Role::Select)) {
         forms.retain(|form| !ptr::eq(*form, program));
