@@ -12,6 +12,10 @@ mod disk;
 mod sandbox;
 mod site;
 
+mod git;
+
+mod forecast;
+
 mod builtin;
 
 mod registry;

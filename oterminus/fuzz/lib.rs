@@ -17,6 +17,10 @@ mod context;
 mod conversation;
 #[path = "../disk/mod.rs"]
 mod disk;
+#[path = "../forecast.rs"]
+mod forecast;
+#[path = "../git/mod.rs"]
+mod git;
 #[path = "../interrupt.rs"]
 mod interrupt;
 #[path = "../meaning.rs"]

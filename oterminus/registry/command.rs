@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::{Args, Fault, Field, Form, Mark, Medium, Place, Site, Trait, Value};
-use crate::builtin::Builtin;
+use crate::builtin::{Builtin, Obstacle};
+use crate::forecast::{Forecast, Foresight};
 
 /// What attributes cannot say. A command declared `custom` implements this by hand. An error is
 /// a sentence for the person.
@@ -32,6 +33,26 @@ pub trait Rules {
     /// Hardening options that depend on the folder.
     fn hardening(&self, _site: &Site) -> Result<Vec<OsString>, String> {
         Ok(Vec::new())
+    }
+
+    /// Whether the program must set modes in this folder, though its form does not say so.
+    fn sets_metadata(&self, _site: &Site) -> bool {
+        false
+    }
+
+    /// Variables that the program gets, after those that the declaration unsets and sets.
+    fn variables(&self) -> Vec<(OsString, OsString)> {
+        Vec::new()
+    }
+
+    /// Warnings that depend on the folder, such as that the hardening could change the answer.
+    fn cautions(&self, _site: &Site) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What it will do, if the types of its paths cannot say. It is asked again just before the run.
+    fn forecast(&self, _site: &Site, _foresight: &mut Foresight) -> Result<Option<Forecast>, Obstacle> {
+        Ok(None)
     }
 }
 

@@ -60,6 +60,12 @@ pub enum Class {
     /// The name of a program that is on `PATH`.
     Installed,
     Revision,
+    /// A git branch that is there, or a pronoun for one.
+    Branch,
+    /// One word that is given as a name.
+    Label,
+    /// All the remaining words.
+    Rest,
     /// A kind of file, such as "PDFs" or ".rs".
     Kind,
     Glob,

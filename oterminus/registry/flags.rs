@@ -16,10 +16,16 @@ pub fn parse(spec: &'static Spec, words: &[OsString], typed: bool) -> Result<Box
     {
         *first = [OsStr::new("-"), first].into_iter().collect();
     }
-    let form = select(spec, &words)?;
-    let mut args = Args::new(form);
-    read(&mut args, &words[form.subcommand.len()..], typed)?;
-    args.build()
+    let build = |form: &'static Form| {
+        let mut args = Args::new(form);
+        read(&mut args, &words[form.subcommand.len()..], typed)?;
+        args.build()
+    };
+    // Forms that nothing else tells apart differ in their operands, as a list of branches does from a new one.
+    let (first, last) = select(spec, &words)?;
+    let has_operands = words[first.subcommand.len()..].iter().any(|word| !word.as_bytes().starts_with(b"-"));
+    build(first)
+        .or_else(|fault| if has_operands && !std::ptr::eq(first, last) { build(last) } else { Err(fault) })
 }
 
 impl Args {
@@ -30,12 +36,12 @@ impl Args {
     }
 }
 
-/// Picks the form by its subcommand or its selecting switch.
-fn select(spec: &'static Spec, words: &[OsString]) -> Result<&'static Form, Fault> {
+/// The first and the last of the forms that a subcommand or a selecting switch picks.
+fn select(spec: &'static Spec, words: &[OsString]) -> Result<(&'static Form, &'static Form), Fault> {
     if let [only] = spec.forms
         && only.subcommand.is_empty()
     {
-        return Ok(only);
+        return Ok((only, only));
     }
     let fits = |form: &&Form| {
         let named =
@@ -43,18 +49,28 @@ fn select(spec: &'static Spec, words: &[OsString]) -> Result<&'static Form, Faul
         named && form.marked(Mark::Selects).is_none_or(|at| mentions(form, at, words))
     };
     let weight = |form: &&Form| form.subcommand.len() + usize::from(form.marked(Mark::Selects).is_some());
-    spec.forms.iter().filter(fits).max_by_key(weight).ok_or_else(|| {
-        let names = spec.forms.iter().map(|form| match form.marked(Mark::Selects) {
-            Some(at) => form.fields[at].label(),
-            None => format!("`{}`", form.subcommand.join(" ")),
-        });
-        let given = words.first().map(|word| format!(", not {}", quote(word))).unwrap_or_default();
-        Fault::Invalid(format!(
-            "`{}` is curated to {}{given}.",
-            spec.name,
-            names.collect::<Vec<_>>().join(", ")
-        ))
-    })
+    let fitting = spec.forms.iter().filter(fits);
+    fitting
+        .clone()
+        .rev()
+        .max_by_key(weight)
+        .zip(fitting.max_by_key(weight))
+        .ok_or_else(|| uncurated(spec, words))
+}
+
+fn uncurated(spec: &Spec, words: &[OsString]) -> Fault {
+    let mut names: Vec<String> = Vec::new();
+    for form in spec.forms {
+        let switch = form.marked(Mark::Selects).map(|at| form.fields[at].label());
+        let name = form.subcommand.first().map(|word| format!("`{word}`")).or(switch);
+        names.extend(name.filter(|name| !names.contains(name)));
+    }
+    let given = words.first().map(|word| format!(", not {}", quote(word))).unwrap_or_default();
+    // A command's first note says where its subcommands end.
+    let has_subcommands = spec.forms.iter().any(|form| !form.subcommand.is_empty());
+    let why =
+        spec.notes.first().filter(|_| has_subcommands).map(|note| format!(" {note}")).unwrap_or_default();
+    Fault::Invalid(format!("`{}` is curated to {}{given}.{why}", spec.name, names.join(", ")))
 }
 
 fn mentions(form: &Form, at: usize, words: &[OsString]) -> bool {

@@ -82,6 +82,7 @@ impl Pipeline {
             let (form, scratch) = (stage.typed.form, scratch.as_ref().map(TempDir::path));
             let mut command = command(stage, colour && at + 1 == programs.len())?;
             environment::prepare(&mut command, form, scratch);
+            command.envs(stage.variables());
             command
                 .current_dir(&context.site.cwd)
                 .stderr(errors.try_clone_to_owned().map_err(RunError::Output)?);

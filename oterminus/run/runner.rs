@@ -11,6 +11,7 @@ use super::query;
 use crate::builtin::Obstacle;
 use crate::context::Context;
 use crate::disk::{self, Change, Manner};
+use crate::forecast::RepositoryChange;
 use crate::registry::{Mark, Trait};
 use crate::sandbox::{self, Grants};
 use crate::text;
@@ -72,8 +73,8 @@ impl Runner<'_> {
         let changes = std::mem::take(&mut step.effects.changes);
         let grants = self.grants(&step, &changes);
         let pipeline = Pipeline::new(&step, grants.as_ref(), context, outlets)?;
-        if !changes.is_empty() {
-            self.begin(disk::drain(changes))?;
+        if !changes.is_empty() || step.repository().is_some() {
+            self.begin(disk::drain(changes), step.repository())?;
         }
         let exit = query::feed(&step, grants.as_ref(), pipeline, timeout, context, &mut self.report);
         self.seal();
@@ -94,7 +95,7 @@ impl Runner<'_> {
         let meter = watch.meter(Work::Changing, Some(work));
         for batch in changes.chunks(BATCH) {
             let grants = self.grants(step, batch);
-            self.begin(batch.iter())?;
+            self.begin(batch.iter(), None)?;
             let applied = sandbox::confined(grants.as_ref(), || apply(batch, site, &meter));
             self.seal();
             match applied? {
@@ -109,13 +110,17 @@ impl Runner<'_> {
         step.confinement.is_enforced().then(|| validate::grants(&step.stages, changes, &self.context.site))
     }
 
-    fn begin(&mut self, changes: impl Iterator<Item: Borrow<Change>>) -> Result<(), RunError> {
+    fn begin(
+        &mut self,
+        changes: impl Iterator<Item: Borrow<Change>>,
+        repository: Option<&RepositoryChange>,
+    ) -> Result<(), RunError> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         if !self.is_sealed {
             return Err(RunError::Unsealed);
         }
         let (site, has_begun) = (&self.context.site, journal.has_begun());
-        journal.begin(changes).map_err(|error| RunError::Journal {
+        journal.begin(changes).and_then(|()| journal.watch(repository)).map_err(|error| RunError::Journal {
             folder: site.name(Store::new(&site.home).path()),
             has_begun,
             error,

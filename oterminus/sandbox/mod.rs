@@ -11,7 +11,7 @@ mod syscalls;
 mod system;
 mod thread;
 
-pub use grants::Grants;
+pub use grants::{Grants, Rights};
 pub use kernel::{SetupError, Unsupported, enforcement, support};
 pub use system::confine;
 pub use thread::{confined, spawn_confined};

@@ -11,10 +11,12 @@ use tempfile::TempDir;
 use crate::assess::{Verdict, assess};
 use crate::builtin::Trash;
 use crate::context::Context;
+use crate::git::GitError;
 use crate::packs;
 use crate::plan::Request;
 use crate::registry::{Form, Platform, Risk, Site};
 use crate::settings::{Sandbox, Settings};
+use crate::validate::{self, Refusal};
 
 /// A home and a project that hold what the examples name. Nothing is ever run in them.
 struct Scene {
@@ -62,9 +64,17 @@ impl Scene {
     fn line(&self, request: &str) -> Result<String, String> {
         match assess(&Request::Line(request.into()), &self.context, None) {
             Verdict::Accepted(plan) => Ok(plan.line()),
+            Verdict::Refused(_, refusal) if lacks_only_its_subject(&refusal) => {
+                Ok(validate::line(&refusal.steps))
+            }
             verdict => Err(verdict.reasons().join(" ")),
         }
     }
+}
+
+/// The scene has no repository. What is done in one is tested with the real git.
+fn lacks_only_its_subject(refusal: &Refusal) -> bool {
+    refusal.reasons == [GitError::NoRepository.to_string()]
 }
 
 fn forms() -> impl Iterator<Item = &'static Form> {

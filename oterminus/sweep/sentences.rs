@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Scene, forms};
+use super::{Scene, forms, lacks_only_its_subject};
 use crate::assess::{Verdict, judge};
 use crate::plan::{self, Request, english};
 use crate::registry::{Platform, Risk};
@@ -46,7 +46,10 @@ fn no_text_panics_and_no_english_is_dangerous() {
         let plans = match judge(english::plan(&sentence, &context), &context) {
             Verdict::Accepted(plan) => vec![*plan],
             Verdict::Declined(declined) => declined.suggestions,
-            Verdict::Refused(..) => Vec::new(),
+            Verdict::Refused(_, refusal) => {
+                writes += usize::from(lacks_only_its_subject(&refusal));
+                Vec::new()
+            }
         };
         for plan in plans {
             assert!(plan.risk < Risk::Dangerous && !plan.is_experimental(), "{sentence}: {}", plan.line());

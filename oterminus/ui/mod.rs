@@ -18,6 +18,7 @@ mod discover;
 mod doctor;
 mod evals;
 mod failure;
+mod forecast;
 mod history;
 mod models;
 mod reference;

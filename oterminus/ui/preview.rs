@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use super::effects::{self, FEW};
+use super::forecast;
 use super::print::{BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use crate::assess::Verdict;
 use crate::disk::ChangeKind;
@@ -72,9 +73,11 @@ pub fn plan(plan: &Validated, site: &Site, detail: Detail) {
 
 /// Whether a preview leaves some changes out.
 pub fn is_cut(plan: &Validated) -> bool {
-    plan.steps
-        .iter()
-        .any(|step| effects::are_many(step.effects.summary()) || effects::are_many(step.effects.inputs()))
+    plan.steps.iter().filter_map(Step::forecast).any(forecast::is_long)
+        || plan
+            .steps
+            .iter()
+            .any(|step| effects::are_many(step.effects.summary()) || effects::are_many(step.effects.inputs()))
 }
 
 /// For what runs without asking: the command, and any doubt about its sandbox.
@@ -186,6 +189,9 @@ impl Preview<'_> {
             ChangeKind::Touch => (PLAIN, "Sets times"),
         };
         let limit = self.limit();
+        if let Some(foreseen) = step.forecast() {
+            return forecast::list(self.sheet, foreseen, limit);
+        }
         effects::list(self.sheet, step.effects.summary(), self.site, limit, label);
         effects::list(self.sheet, step.effects.inputs(), self.site, limit, |_| (PLAIN, "From"));
         for note in &step.effects.notes {

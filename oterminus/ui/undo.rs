@@ -4,7 +4,7 @@ use std::io;
 
 use super::print::{self, BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use super::prompt::{self, Answer};
-use super::{audit, effects, exit};
+use super::{audit, effects, exit, forecast};
 use crate::context::Context;
 use crate::disk::ChangeKind;
 use crate::record::{Execution, Record, Status};
@@ -237,7 +237,9 @@ fn show(id: u64, reversal: &Reversal, site: &Site, stream: Stream) {
     sheet.verbatim(BOLD, format_args!("Undo {id}: {}", reversal.header.title()));
     sheet.row(DIM, "Ran", origin(&reversal.header, site));
     let summary = reversal.summary(site);
-    if summary.is_empty() {
+    if let Some(repository) = &reversal.repository {
+        forecast::rollback(&mut sheet, &repository.rollback, &repository.published);
+    } else if summary.is_empty() {
         sheet.row(PLAIN, "Note", "No file needs to change, so this only closes the entry.");
     }
     effects::list(&mut sheet, summary, site, effects::FEW, |effect| match effect.kind {

@@ -11,10 +11,12 @@ use super::format::{Header, VERSION, write_line};
 use super::keep::keep_all;
 use super::node::{self, Fate, Node};
 use super::part::Part;
+use super::repository;
 use super::seal::Seal;
 use super::store::Store;
 use crate::context::Context;
 use crate::disk::{Bytes, Change, State};
+use crate::forecast::RepositoryChange;
 use crate::validate::Validated;
 
 /// A run's entry while it is being written. Nothing is on disk before the first `begin`.
@@ -73,6 +75,14 @@ impl<'a> Journal<'a> {
         Ok(())
     }
 
+    /// Makes the open part cover a repository too.
+    pub fn watch(&self, change: Option<&RepositoryChange>) -> io::Result<()> {
+        self.entry
+            .as_ref()
+            .zip(change)
+            .map_or(Ok(()), |((entry, _), change)| repository::begin(entry, change))
+    }
+
     /// Notes what became of the open part. Only the last part may lack this, so after a failure
     /// no other may begin.
     pub fn seal(&mut self) -> io::Result<()> {
@@ -80,7 +90,7 @@ impl<'a> Journal<'a> {
         let had_changed = std::mem::replace(&mut self.has_changed, true);
         let part = entry.part(self.parts - 1);
         let seal = Seal::new(&nodes, &part)?;
-        self.has_changed = had_changed || seal.untouched.len() < nodes.len();
+        self.has_changed = repository::seal(entry)? || had_changed || seal.untouched.len() < nodes.len();
         part.write_seal(|file| write_line(file, &seal))?;
         for node in nodes.iter().filter(|node| node.is_kept()) {
             if node.fate == Fate::Overwrite {

@@ -11,6 +11,7 @@ mod later;
 mod node;
 mod part;
 mod repair;
+mod repository;
 mod restore;
 mod reversal;
 mod rewind;

@@ -34,6 +34,7 @@ pub struct Restored {
 pub fn restore(entry: Entry, reversal: Reversal, watch: &Watch) -> io::Result<Restored> {
     entry.mark_half_undone()?;
     let heartbeat = entry.heartbeat()?;
+    reversal.repository.iter().try_for_each(|repository| repository.carry_out(&entry))?;
     let meter = watch.meter(Work::Undoing, Some(reversal.repairs.iter().flatten().map(Repair::weight).sum()));
     let (mut restored, parts) = (Restored::default(), reversal.repairs.len());
     for (mut repairs, number) in reversal.repairs.into_iter().zip((0..parts).rev()) {

@@ -6,6 +6,7 @@ use super::entry::Entry;
 use super::format::Header;
 use super::later::Later;
 use super::repair::{self, Repair};
+use super::repository::{Hindrance, RepositoryUndo};
 use super::rewind::{Circumstances, Loaded, Problem};
 use super::store::Store;
 use crate::builtin::Trash;
@@ -24,6 +25,11 @@ pub enum Irreparable {
          change up with `oterminus undo forget {id}`."
     )]
     Conflict { path: String, problem: Problem, title: String, id: u64 },
+    #[error(
+        "{hindrance} since `{title}` ran, so nothing was undone. Put that back as it was, or give this \
+         change up with `oterminus undo forget {id}`."
+    )]
+    Repository { hindrance: Hindrance, title: String, id: u64 },
     #[error(transparent)]
     Forbidden(#[from] Reason),
     #[error("The files changed after the preview, so nothing was undone. Ask again.")]
@@ -36,6 +42,7 @@ pub struct Reversal {
     /// For each part, the last first.
     pub(super) repairs: Vec<Vec<Repair>>,
     pub(super) circumstances: Circumstances,
+    pub repository: Option<RepositoryUndo>,
     pub was_killed: bool,
     pub is_resumed: bool,
 }
@@ -65,7 +72,18 @@ impl Reversal {
             was_killed |= loaded.was_killed;
             if number == 0 {
                 let circumstances = Circumstances { is_resumed: false, ..circumstances };
-                return Ok(Self { header: loaded.header, repairs, circumstances, was_killed, is_resumed });
+                let repository =
+                    RepositoryUndo::new(entry, last_alive).map_err(fault)?.map_err(|hindrance| {
+                        Irreparable::Repository { hindrance, title: loaded.header.title(), id }
+                    })?;
+                return Ok(Self {
+                    header: loaded.header,
+                    repairs,
+                    circumstances,
+                    repository,
+                    was_killed,
+                    is_resumed,
+                });
             }
             later.add(number, loaded.nodes, &loaded.seal, circumstances.is_resumed);
         }
@@ -77,7 +95,8 @@ impl Reversal {
         let trash = self.header.trashes.then(|| Trash::home(&context.site));
         let paths = self.repairs.iter().flatten().flat_map(Repair::paths);
         let paths = paths.filter(|path| !trash.as_ref().is_some_and(|trash| Trash::holds(path, trash)));
-        Ok(Bounds::new(context).check_writes(paths)?)
+        Ok(Bounds::new(context)
+            .check_writes(paths.chain(self.repository.iter().flat_map(RepositoryUndo::paths)))?)
     }
 
     /// By kind, and within that in the order of the work.
@@ -91,6 +110,11 @@ impl Reversal {
 
     /// Checks again, since the disk may have changed while the person read the preview.
     pub fn still_holds(&self, entry: &Entry, site: &Site) -> Result<(), Irreparable> {
-        if Self::new(entry, site)?.repairs == self.repairs { Ok(()) } else { Err(Irreparable::Stale) }
+        let now = Self::new(entry, site)?;
+        if now.repairs == self.repairs && now.repository == self.repository {
+            Ok(())
+        } else {
+            Err(Irreparable::Stale)
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
+use super::foreseen;
 use super::operands::Operands;
 use super::stage::Stage;
 use crate::context::Context;
@@ -29,6 +30,8 @@ pub enum Unconfined {
     ProjectCode,
     #[error("the program needs its file capability, which the sandbox would strip")]
     Privileged,
+    #[error("git starts a hook, a filter or a signing program")]
+    Helpers,
     #[error(transparent)]
     Kernel(Unsupported),
 }
@@ -56,10 +59,15 @@ impl Confinement {
 
 /// What these stages need, to make these changes.
 pub fn grants(stages: &[Stage], changes: &[Change], site: &Site) -> Grants {
+    if let Some(grants) = stages.last().and_then(|stage| foreseen::grants(stage.forecast.as_ref()?, changes))
+    {
+        return grants;
+    }
     let typed = || stages.iter().map(|stage| &stage.typed);
     let sets_mode = |change: &Change| change.mode.is_some() || change.manner == Manner::Purge;
     Grants {
-        metadata: typed().any(Writer::sets_metadata) || changes.iter().any(sets_mode),
+        metadata: stages.iter().any(|it| it.typed.sets_metadata() || it.command.sets_metadata(site))
+            || changes.iter().any(sets_mode),
         link_sources: typed().flat_map(|typed| link_sources(typed, site)).collect(),
         network: typed().any(|typed| typed.form.has(Trait::Network)),
         ..Grants::new(changes, &site.disk)

@@ -8,6 +8,7 @@ use super::stage::{Spelled, Stage, line};
 use super::step::Step;
 use super::{policy, targets};
 use crate::context::Context;
+use crate::forecast::Foresight;
 use crate::meaning::Referents;
 use crate::plan::{Origin, Proposal};
 use crate::registry::{Command, Maturity, Rendered, Risk, Trait};
@@ -72,11 +73,14 @@ pub fn validate(proposal: Proposal, context: &Context) -> Result<Validated, Box<
     let mut facts =
         Facts { origin, steps: Vec::new(), risk: Risk::Safe, warnings, reasoning, no_undo: None, referents };
     let (count, mut context, mut reasons) = (steps.len(), Cow::Borrowed(context), Vec::new());
+    let mut foresight = Foresight::default();
     for (commands, number) in steps.into_iter().zip(1..) {
         let (mut step, mut own) = settle(commands, origin, count, &context);
         // Walking folders can be slow, so it waits until nothing cheaper has refused.
         if own.is_empty() && reasons.is_empty() {
-            own.extend(step.survey(&context).err());
+            own.extend(step.survey(&context, &mut foresight).err());
+            foresight.is_outdated |= step.forecast().is_none() && !step.effects.changes.is_empty();
+            facts.warnings.extend(step.cautions(&context.site));
             let is_tolerated =
                 step.is_safe() || count == 1 && origin != Origin::Builtin && step.is_hollow(&context.site);
             match is_tolerated {
@@ -119,7 +123,7 @@ fn settle(
             Rendered { shown: Vec::new(), argv: Vec::new() }
         });
         reasons.extend(targets::check(&typed, site).err());
-        stages.push(Stage { command, typed, shown, argv });
+        stages.push(Stage { command, typed, shown, argv, forecast: None });
     }
     let typed: Vec<_> = stages.iter().map(|stage| &stage.typed).collect();
     reasons.extend(policy::check_shape(&typed, steps).into_iter().map(Reason::from));
@@ -168,7 +172,8 @@ impl Facts {
 
     /// Whether it changes something, and `undo` could take that back.
     pub fn is_undoable(&self) -> bool {
-        self.no_undo.is_none() && self.steps.iter().any(|step| !step.effects.changes.is_empty())
+        self.no_undo.is_none()
+            && self.steps.iter().any(|step| !step.effects.changes.is_empty() || step.repository().is_some())
     }
 
     pub fn is_confined(&self) -> bool {

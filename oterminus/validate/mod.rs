@@ -8,6 +8,7 @@ mod confinement;
 mod door;
 mod effects;
 mod feasible;
+mod foreseen;
 mod operands;
 mod policy;
 mod reason;

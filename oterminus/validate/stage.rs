@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use crate::builtin::Builtin;
+use crate::forecast::Forecast;
 use crate::plan::THEN;
 use crate::registry::{Command, Writer, quote_line};
 
@@ -13,11 +14,17 @@ pub struct Stage {
     /// As a person would type it, and as it runs.
     pub shown: Vec<OsString>,
     pub argv: Vec<OsString>,
+    /// The survey sets it, for a command that has one.
+    pub forecast: Option<Forecast>,
 }
 
 impl Stage {
     pub fn builtin(&self) -> Option<Builtin<'_>> {
         self.command.builtin()
+    }
+
+    pub fn variables(&self) -> Vec<(OsString, OsString)> {
+        self.command.variables()
     }
 }
 

@@ -8,10 +8,11 @@ use super::reason::Reason;
 use super::recheck::{Rollcall, recheck_edits};
 use super::stage::{Spelled, Stage};
 use super::survey::survey;
-use super::{alteration, feasible, policy};
+use super::{alteration, feasible, foreseen, policy};
 use crate::builtin::{Builtin, Obstacle};
 use crate::context::Context;
 use crate::disk::{self, Change};
+use crate::forecast::{Forecast, Foresight, RepositoryChange};
 use crate::registry::{Risk, Site, Trait};
 
 /// Stages that run together. Only the validator makes one.
@@ -39,6 +40,21 @@ impl Step {
         matches!(self.stages.last().and_then(Stage::builtin), Some(Builtin::Alteration(_)))
     }
 
+    pub fn forecast(&self) -> Option<&Forecast> {
+        self.stages.last()?.forecast.as_ref()
+    }
+
+    /// What git will change, if it is a git change.
+    pub fn repository(&self) -> Option<&RepositoryChange> {
+        self.forecast()?.repository()
+    }
+
+    /// The warnings that depend on what is there.
+    pub(super) fn cautions(&self, site: &Site) -> Vec<String> {
+        let foreseen = self.forecast().into_iter().flat_map(|forecast| forecast.warnings.clone());
+        self.stages.iter().flat_map(|stage| stage.command.cautions(site)).chain(foreseen).collect()
+    }
+
     pub fn spelled(&self) -> Spelled {
         self.stages.iter().map(|stage| stage.shown.clone()).collect()
     }
@@ -55,7 +71,7 @@ impl Step {
     }
 
     /// Works out the effects, and checks them.
-    pub(super) fn survey(&mut self, context: &Context) -> Result<(), Reason> {
+    pub(super) fn survey(&mut self, context: &Context, foresight: &mut Foresight) -> Result<(), Reason> {
         let (site, bounds) = (&context.site, Bounds::new(context));
         self.check_declared(&bounds)?;
         self.confinement = Confinement::new(&self.stages, context)?;
@@ -65,6 +81,9 @@ impl Step {
                 .obstacles
                 .extend((!site.is_folder(&folder)).then(|| Obstacle::NotAFolder(site.name(folder))));
             return Ok(());
+        }
+        if foreseen::survey(self, foresight, context)? {
+            return bounds.check_changes(&self.effects.changes);
         }
         if self.is_alteration() {
             self.effects = alteration::effects(&self.stages, self.confinement, &bounds, context)?;
@@ -104,6 +123,10 @@ impl Step {
     pub fn recheck(&mut self, context: &Context, follows_a_step: bool) -> Result<(), Reason> {
         let (site, bounds) = (&context.site, Bounds::new(context));
         self.check_declared(&bounds)?;
+        if self.forecast().is_some() {
+            foreseen::recheck(self, context, follows_a_step)?;
+            return bounds.check_changes(&self.effects.changes);
+        }
         let mut changes = std::mem::take(&mut self.effects.changes);
         let stale = match self.is_alteration() {
             true => recheck_edits(&mut changes, site, follows_a_step)?,

@@ -9,9 +9,18 @@ pub struct GitPack;
 #[capability(id = "git_inspection", label = "Git inspection", pack = GitPack)]
 pub struct GitInspection;
 
+#[derive(Pack)]
+#[pack(id = "git_changes", extends = GitPack)]
+pub struct GitChangesPack;
+
+/// Stage, commit, branch, stash and tag in a local git repository, with undo.
+#[derive(Capability)]
+#[capability(id = "git_changes", label = "Git changes", pack = GitChangesPack)]
+pub struct GitChanges;
+
 word! {
     pub struct Revision(Revision, "a revision, such as `main` or `HEAD~2`", |text| {
-        !text.is_empty() && !text.starts_with('-') && !text.contains('\0')
+        text == "-" || !text.is_empty() && !text.starts_with('-') && !text.contains('\0')
     })
 }
 
@@ -24,29 +33,56 @@ word! {
     })
 }
 
-/// Read a git repository.
+choice! {
+    pub enum ChangeLetter { Added = "A", Deleted = "D", Modified = "M" }
+}
+
+word! {
+    pub struct RefName(Revision, "the name of a branch or a tag", |text| {
+        !text.is_empty() && !text.starts_with('-') && !text.contains(['\0', ' '])
+    })
+}
+
+word! {
+    pub struct StashName(Text, "a stash, such as `1` or `stash@{1}`", |text| stash_depth(text).is_some())
+}
+
+fn stash_depth(name: &str) -> Option<usize> {
+    let digits = name.strip_prefix("stash@{").and_then(|rest| rest.strip_suffix('}')).unwrap_or(name);
+    digits.parse().ok().filter(|_| !digits.starts_with('+'))
+}
+
+impl StashName {
+    /// How many newer ones there are.
+    pub fn depth(&self) -> usize {
+        stash_depth(&self.0).unwrap_or_default()
+    }
+}
+
+/// Read a git repository, and change it locally.
 #[derive(Command)]
-#[command(name = "git", capability = GitInspection, risk = safe, maturity = structured, custom)]
-#[command(hardening = "--no-pager --no-optional-locks -c core.fsmonitor= -c core.hooksPath=/dev/null \
-    -c diff.autoRefreshIndex=false -c log.showSignature=false -c format.pretty=medium -c diff.submodule=short \
-    -c status.submoduleSummary=false -c gpg.program=/dev/null -c gpg.ssh.program=/dev/null \
-    -c gpg.x509.program=/dev/null")]
-#[command(unset = "GIT_*", env = "GIT_NO_LAZY_FETCH=1 GIT_TERMINAL_PROMPT=0 GIT_ALLOW_PROTOCOL=none")]
+#[command(name = "git", capability = GitInspection, risk = safe, maturity = structured, custom, unset = "GIT_*")]
 #[refuses(
     "git push",
+    "git pull",
+    "git merge main",
+    "git rebase main",
+    "git clean -fd",
+    "git reset --hard",
+    "git stash clear",
     "git -c core.pager=sh log",
-    "git branch new",
-    "git tag v2",
     "git diff --output=out",
-    "git stash",
     "git log --format=%G?"
 )]
 #[note(
-    "Only reading is curated. Programs that a repository's config names (pager, hooks, filters, diff drivers) are switched off."
+    "Nothing contacts a host, so push, pull and fetch are left to git itself, as are merge, rebase and clean."
+)]
+#[note(
+    "Reading starts no program that a repository names. A change runs its hooks and filters, and names them first."
 )]
 pub enum Git {
     /// Show what is changed, staged and untracked.
-    #[form(subcommand = "status", hardening = "--ignore-submodules=dirty", rows = "--short")]
+    #[form(subcommand = "status", rows = "--short")]
     #[operation("status_short", "--short")]
     #[phrase("status|state|clean|dirty, repo|working_tree|working_copy|checkout|worktree")]
     #[phrase("untracked|not_tracked|not_tracking|not_being_tracked")]
@@ -89,15 +125,33 @@ pub enum Git {
         "commits|every_commit|each_commit|any_commit|history|git_log|commit_log|committed, !uncommitted, !not, !^ fetch|push, !^ pull newest|commits",
         oneline
     )]
+    #[phrase("what|anything did|have|has i|we commit, !not", oneline)]
     #[phrase("log, repo|branch|commit", oneline)]
-    #[phrase("who, modified|worked, {paths:existing}, !line, !each")]
+    #[phrase(
+        "who|when, last|most_recently, modified|worked|commit, {paths:existing}, who|commit|git, !line, !each",
+        count = "1"
+    )]
+    #[phrase("last|newest commit, {paths:existing}, !commits, !since, !change|difference", count = "1")]
+    #[phrase("who, modified|worked, {paths:existing}, !line, !each, !last|most_recently")]
+    #[phrase(
+        "unpushed|not_pushed|not_yet_pushed|not_been_pushed|not_i_pushed|not_we_pushed",
+        oneline,
+        unpushed
+    )]
+    #[phrase("what|anything|commits .. to|would|will push|pushed, !where, !remote|origin", oneline, unpushed)]
+    #[phrase("commit, ahead_of|not_on|not_in origin|remote|upstream", oneline, unpushed)]
+    #[phrase("commit .. add|introduce|create {paths:file}", oneline, kinds = "A")]
+    #[phrase("who added|introduced {paths:file}", kinds = "A")]
+    #[phrase("commit .. add|introduce|bring_in|remove|delete word|function|line|call_to? {text}", oneline)]
+    #[phrase("when|who .. word|function? {text} first? added|introduced", oneline)]
+    #[phrase("who added|introduced word|function? {text}")]
     #[phrase("last|newest|previous {count} entry|change, history|repo, !file", oneline)]
     #[phrase("last|newest change, repo, who|when|message", count = "1")]
     #[phrase("hash|sha|id, current|head|last|newest commit", count = "1")]
     #[phrase("commit .. mention|containing|contains|about|say word? {grep}, !file", oneline)]
     #[phrase("commit with word? {grep} in message", oneline)]
     #[words(
-        "repo commit history log message recent newest made who when author branch touch modified affect change hash subject title far exist total version entry project ever recorded make git revision find"
+        "repo commit history log message recent newest made who when author branch touch modified affect change hash subject title far exist total version entry project ever recorded make git revision find local ones code tag release person"
     )]
     #[example("show the last 5 commits", "git log --oneline -n 5")]
     #[example("git log --oneline -5")]
@@ -133,6 +187,13 @@ pub enum Git {
         /// Follow a file across renames.
         #[flag("--follow")]
         follow: bool,
+        /// Only the commits that the branch's upstream lacks. It stands for `@{upstream}..HEAD`.
+        #[flag("--unpushed")]
+        unpushed: bool,
+        /// Only the commits after the nearest tag. It stands for `TAG..HEAD`.
+        #[flag("--since-tag")]
+        #[cue("since|after last|newest|previous tag|release")]
+        since_tag: bool,
         /// Leave out merges.
         #[flag("--no-merges")]
         no_merges: bool,
@@ -148,6 +209,9 @@ pub enum Git {
         /// Only commits after this time.
         #[flag("--since", "--after")]
         #[cue("since|within|last|past last|past? {:since}")]
+        #[cue("this_week", "7 days ago")]
+        #[cue("today", "midnight")]
+        #[cue("this {:since}")]
         since: Option<Text>,
         /// Only commits before this time.
         #[flag("--until", "--before")]
@@ -157,6 +221,12 @@ pub enum Git {
         #[cue("mention|containing|contains|about|matching|say word? {:text}")]
         #[cue("{:text} in message")]
         grep: Option<Text>,
+        /// Only commits that add or remove this text.
+        #[flag("-S")]
+        text: Option<Text>,
+        /// Only commits that add (`A`), delete (`D`) or modify (`M`) a file.
+        #[flag("--diff-filter")]
+        kinds: Option<ChangeLetter>,
         /// Ignore case in `--grep` and `--author`.
         #[flag("-i", "--regexp-ignore-case")]
         #[cue("anycase")]
@@ -175,7 +245,7 @@ pub enum Git {
         paths: Vec<ReadPath>,
     },
     /// Show changes that are not committed, or between two commits.
-    #[form(subcommand = "diff", hardening = "--no-textconv --no-ext-diff --ignore-submodules=dirty")]
+    #[form(subcommand = "diff", hardening = "--no-textconv --no-ext-diff")]
     #[operation("diff_stat", "--stat")]
     #[operation("diff_name_only", "--name-only")]
     #[phrase(
@@ -334,7 +404,9 @@ pub enum Git {
     /// List the stashes.
     #[form(subcommand = "stash list", hardening = "--no-textconv --no-ext-diff", rows = "")]
     #[phrase("stashes|stashed")]
-    #[phrase("list|show|what|any|anything|something|have|did|in|check|count, stash")]
+    #[phrase("list|show|what|any|anything|something|have|did|in|check|count, stash, !^ opener? stash")]
+    #[phrase("^ stash list|contents|entries $")]
+    #[phrase("^ did|have|has|is stash")]
     #[words("repo change work saved entry away anything something left sit content anyone someone")]
     #[example("did I stash anything", "git stash list")]
     StashList,
@@ -351,57 +423,487 @@ pub enum Git {
         #[flag("-v", "--verbose")]
         verbose: bool,
     },
-}
-
-impl Rules for Git {
-    fn settle(&mut self, site: &Site) -> Result<(), String> {
-        let (Self::Log { revisions, paths, .. }
-        | Self::Diff { revisions, paths, .. }
-        | Self::Show { revisions, paths, .. }) = self
-        else {
-            return Ok(());
-        };
-        // git would take these for paths, so they must meet the checks on paths.
-        let files = revisions.extract_if(.., |revision| site.exists(&revision.0));
-        paths.splice(..0, files.map(|file| ReadPath(file.0.into())));
-        // With a path outside the work tree, `git diff` compares any two files.
-        let Some(Repository { top, .. }) =
-            Repository::around(&site.cwd).map_err(|error| error.to_string())?.into_iter().next()
-        else {
-            return Ok(());
-        };
-        let outside = |path: &&ReadPath| {
-            site.cwd.join(&path.0).canonicalize().is_ok_and(|full| !full.starts_with(&top))
-        };
-        match paths.iter().find(outside) {
-            Some(path) => Err(format!(
-                "{} is outside this repository. `diff` compares any two files.",
-                path.0.display()
-            )),
-            None => Ok(()),
-        }
-    }
-
-    fn reads(&self, site: &Site) -> Vec<std::path::PathBuf> {
-        // `hardening` refuses a repository that cannot be read.
-        let repositories = Repository::around(&site.cwd).unwrap_or_default();
-        repositories.iter().flat_map(Repository::folders).chain([site.cwd.clone()]).collect()
-    }
-
-    /// No single option turns filters off, so each one that the repository defines is blanked.
-    fn hardening(&self, site: &Site) -> Result<Vec<OsString>, String> {
-        let mut filters = Vec::new();
-        for repository in Repository::around(&site.cwd).map_err(|error| error.to_string())? {
-            filters.extend(repository.filters().map_err(|error| error.to_string())?);
-        }
-        if filters.iter().any(|name| name.contains(['=', char::REPLACEMENT_CHARACTER])) {
-            return Err(
-                "This repository's config has a filter with a name that cannot be switched off.".into()
-            );
-        }
-        let keys = filters.iter().flat_map(|name| {
-            ["clean=", "smudge=", "process=", "required=false"].map(|key| format!("filter.{name}.{key}"))
-        });
-        Ok(keys.flat_map(|key| ["-c".into(), key.into()]).collect())
-    }
+    /// Stage changes for the next commit.
+    #[form(subcommand = "add", capability = GitChanges, risk = write)]
+    #[phrase("^ opener? stage, {paths:path}, !staged|staging")]
+    #[phrase("^ opener? stage, {paths:file}, !staged|staging")]
+    #[phrase(
+        "add|put new|untracked? {paths:path} to|in|into|under git|index|staging|staging_area|stage|version_control|next_commit"
+    )]
+    #[phrase("^ opener? add {paths:file} $")]
+    #[phrase("get|make|mark|prepare {paths:path} as? staged|ready_to_commit|ready_for_commit|for_commit")]
+    #[phrase("^ git add everything|all", all)]
+    #[phrase("^ opener? start? track|tracking {paths:path}")]
+    #[phrase(
+        "^ opener? stage, everything|all|changes|edits|work, !staged|staging, !modified_files|tracked",
+        all
+    )]
+    #[phrase("add everything|all .. to git|index|staging|staging_area, !modified_files|tracked", all)]
+    #[phrase("^ opener? stage, modified_files|tracked, !staged|staging", update)]
+    #[words("git repo change edit modification everything file work made commit next nothing_else so_far")]
+    #[example("stage todo.txt", "git add todo.txt")]
+    #[example("stage everything", "git add -A")]
+    Add {
+        /// Every change, with new and deleted files.
+        #[flag("-A", "--all")]
+        #[cue("including|and|with|plus|even new|untracked|deleted file|ones?")]
+        #[cue("new|untracked|deleted file|ones? too|included|as_well")]
+        all: bool,
+        /// Only the files that git tracks already.
+        #[flag("-u", "--update")]
+        #[cue("not|without new|untracked file|ones?")]
+        update: bool,
+        /// The files and folders.
+        #[operand]
+        paths: Vec<ReadPath>,
+    },
+    /// Unstage files, or discard their changes.
+    #[form(subcommand = "restore", capability = GitChanges, risk = write)]
+    #[phrase("^ opener? unstage|un_stage|unadd, {paths:path}, !unstaged", staged)]
+    #[phrase(
+        "remove|take|pull|get|drop {paths:path} back? from|out_of|off git? index|staging|staging_area|stage|staged|next_commit",
+        staged
+    )]
+    #[phrase("undo git? add|staging of? {paths:path}", staged)]
+    #[phrase("^ opener? revert {paths:existing} $", staged, worktree)]
+    #[phrase(
+        "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications, {paths:path}"
+    )]
+    #[phrase(
+        "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications",
+        paths = ":/"
+    )]
+    #[phrase(
+        "delete|drop|revert|reset|scrap|abandon|roll_back local|uncommitted? changes|edits|modifications, {paths:path}",
+        staged,
+        worktree
+    )]
+    #[phrase("undo my|local|uncommitted changes|edits|modifications, {paths:path}", staged, worktree)]
+    #[phrase("throw changes|edits|modifications .. away, {paths:path}", staged, worktree)]
+    #[phrase(
+        "delete|drop|revert|reset|scrap|abandon all|every|my|local|uncommitted local|uncommitted? changes|edits|modifications",
+        staged,
+        worktree,
+        paths = ":/"
+    )]
+    #[phrase("undo local|uncommitted changes|edits|modifications", staged, worktree, paths = ":/")]
+    #[phrase(
+        "restore|revert|reset|return|roll_back {paths:path} back? to|from .. last_commit|head|git|committed",
+        staged,
+        worktree
+    )]
+    #[phrase(
+        "put|bring|get|set|roll|change {paths:path} back to|from|like|as .. last_commit|head|git|committed",
+        staged,
+        worktree
+    )]
+    #[words(
+        "git repo change edit file made how what way version state last working tree copy nothing_else keep_the_changes keep_my_changes keep_the_edits keep_my_edits since_the_last_commit"
+    )]
+    #[example("unstage data.csv", "git restore --staged data.csv")]
+    #[example("discard my changes to todo.txt", "git restore --staged --worktree todo.txt")]
+    Restore {
+        /// Put the index back as the last commit has it.
+        #[flag("--staged", "-S")]
+        staged: bool,
+        /// With `--staged`, put the files themselves back too.
+        #[flag("--worktree", "-W")]
+        worktree: bool,
+        /// The files and folders. `:/` is all of them.
+        #[operand(required, ask = "Which file?")]
+        paths: Vec<ReadPath>,
+    },
+    /// Commit what is staged.
+    #[form(subcommand = "commit", capability = GitChanges, risk = write)]
+    #[phrase("^ opener? commit|check_in, !commits|committed|committing|last|newest|previous")]
+    #[phrase("create|do|record new? commit, !commits|committed|made|added|last|newest|previous")]
+    #[phrase("save|record changes|work|everything in|as new? commit, !commits")]
+    #[words("git repo change edit file work staged what current branch message locally nothing_else so_far")]
+    #[example("commit with the message \"Fix the totals\"", "git commit -m 'Fix the totals'")]
+    Commit {
+        /// Take the changes to every tracked file, staged or not.
+        #[flag("-a", "--all")]
+        #[cue(
+            "commit|check_in|save|with|of everything|all|my_changes|my_work|my_edits|tracked|modified_files, !staged"
+        )]
+        all: bool,
+        /// Skip the pre-commit and commit-msg hooks.
+        #[flag("--no-verify", "-n")]
+        #[cue("without|skipping|bypass|no run? pre_commit|git? hooks")]
+        no_verify: bool,
+        /// Add a `Signed-off-by` line.
+        #[flag("--signoff", "-s")]
+        signoff: bool,
+        /// Sign it.
+        #[flag("--gpg-sign", "-S")]
+        sign: bool,
+        /// Commit even if nothing has changed.
+        #[flag("--allow-empty")]
+        allow_empty: bool,
+        /// Print no summary.
+        #[flag("--quiet", "-q")]
+        quiet: bool,
+        /// The message. Each further one is a paragraph.
+        #[flag("-m", "--message", required, ask = "What is the commit's message?")]
+        #[cue("message|msg|saying|say|as|named|comment|note|description of|is? {:quoted}")]
+        #[cue("message|msg|saying {:rest}")]
+        #[cue("{:quoted} $")]
+        message: Vec<Text>,
+        /// Commit only these, as they are now.
+        #[operand]
+        #[cue("{:existing}")]
+        paths: Vec<ReadPath>,
+    },
+    /// Replace the last commit.
+    #[form(subcommand = "commit", capability = GitChanges, risk = write)]
+    #[phrase(
+        "change|fix|correct|edit|update|reword|rewrite|amend|set, commit, message|msg, to|say|read|as|with? {message:quoted}, !amend .. with",
+        only
+    )]
+    #[phrase("reword|rename|retitle .. commit, {message:quoted}", only)]
+    #[phrase("commit, message|msg, should|must|to say|read|be|have_said|have_been {message:quoted}", only)]
+    #[phrase("^ opener? amend, !amended")]
+    #[phrase("add|fold|squash|put|include .. staged .. to|into|in last|previous|newest commit")]
+    #[phrase("add|fold|squash|put|include {paths:existing} to|into|in last|previous|newest commit")]
+    #[words(
+        "git commit last previous newest message change staged what file typo wrong instead keep_the_message same_message keep_the_same_message without_changing_the_message"
+    )]
+    #[example(
+        "change the last commit's message to \"Fix the totals\"",
+        "git commit --amend --only -m 'Fix the totals'"
+    )]
+    #[example("amend the last commit", "git commit --amend --no-edit")]
+    Amend {
+        /// Replace the last commit with one that has what is staged too.
+        #[flag("--amend", selects)]
+        amend: bool,
+        /// Take the changes to every tracked file, staged or not.
+        #[flag("-a", "--all")]
+        #[cue("with everything|all|my_changes, !staged")]
+        all: bool,
+        /// Leave out what is staged.
+        #[flag("--only", "-o")]
+        only: bool,
+        /// Keep the message. That is what happens without `-m`, as no editor is opened.
+        #[flag("--no-edit")]
+        no_edit: bool,
+        /// Skip the pre-commit and commit-msg hooks.
+        #[flag("--no-verify", "-n")]
+        no_verify: bool,
+        /// Add a `Signed-off-by` line.
+        #[flag("--signoff", "-s")]
+        signoff: bool,
+        /// Sign it.
+        #[flag("--gpg-sign", "-S")]
+        sign: bool,
+        /// Print no summary.
+        #[flag("--quiet", "-q")]
+        quiet: bool,
+        /// The new message.
+        #[flag("-m", "--message")]
+        #[cue("message|msg|saying|say|as|to {:quoted}")]
+        message: Vec<Text>,
+        /// Add only these, as they are now.
+        #[operand]
+        #[cue("{:existing}")]
+        paths: Vec<ReadPath>,
+    },
+    /// Take back the last commits and keep their changes, or unstage.
+    #[form(subcommand = "reset", capability = GitChanges, risk = write)]
+    #[phrase(
+        "undo|uncommit|take_back|roll_back|soft_reset last|newest|previous {commits} commit, !unstaged",
+        soft
+    )]
+    #[phrase(
+        "undo|uncommit|take_back|roll_back|soft_reset last|newest|previous? commit, !commits, !unstaged",
+        soft,
+        commits = "1"
+    )]
+    #[phrase("take last|newest|previous commit back, !commits, !unstaged", soft, commits = "1")]
+    #[phrase(
+        "delete|drop|revert|reset|cancel last|newest|previous commit, keep|leave|without_losing|not_lose, !commits, !unstaged",
+        soft,
+        commits = "1"
+    )]
+    #[phrase("^ opener? uncommit, !uncommitted, !commits, !unstaged", soft, commits = "1")]
+    #[phrase(
+        "undo|uncommit|take_back|roll_back last|newest|previous commit, unstaged, !commits",
+        commits = "1"
+    )]
+    #[phrase("^ opener? unstage|un_stage, everything|all|changes|files, !unstaged")]
+    #[phrase("clear|empty|reset staging_area")]
+    #[words(
+        "git repo change edit file work everything anything staged keep leave without_losing not_lose made code local"
+    )]
+    #[example("undo the last commit but keep the changes", "git reset --soft HEAD~1")]
+    #[example("unstage everything", "git reset")]
+    Reset {
+        /// Leave the changes staged.
+        #[flag("--soft")]
+        soft: bool,
+        /// Leave them unstaged, as it does anyway.
+        #[flag("--mixed")]
+        mixed: bool,
+        /// Take back this many commits. It stands for `HEAD~N`.
+        #[flag("--commits")]
+        commits: Option<Number<1, 1000>>,
+        /// The commit to go back to. Without one, it unstages.
+        #[operand]
+        revisions: Vec<Revision>,
+        /// Unstage only these.
+        #[operand(after_dashes)]
+        paths: Vec<ReadPath>,
+    },
+    /// Go to another branch.
+    #[form(subcommand = "switch", capability = GitChanges, risk = write)]
+    #[phrase(
+        "switch|go|jump|hop|put_me|take_me|move_me|get_me|return branch? back|over? to|onto|on branch? {branch:branch} branch?"
+    )]
+    #[phrase("move|change|get back|over? to|onto branch {branch:branch}")]
+    #[phrase(
+        "^ opener? move|change|get back|over? to|onto {branch:branch} branch?, !it|them|this|that|those|these"
+    )]
+    #[phrase("switch branch to {branch:branch}")]
+    #[phrase("change branch to {branch:branch}")]
+    #[phrase("checkout|check_out branch? {branch:branch} branch?")]
+    #[phrase("check {branch:branch} out")]
+    #[phrase("switch|go|return|checkout|check_out back? to? previous|last branch", branch = "-")]
+    #[words("git repo")]
+    #[example("switch to the develop branch", "git switch develop")]
+    Switch {
+        /// Go to a commit, with no branch.
+        #[flag("--detach", "-d")]
+        detach: bool,
+        /// The branch. `-` is the one before.
+        #[operand(ask = "Which branch?")]
+        branch: Revision,
+    },
+    /// Make a branch, and go to it.
+    #[form(subcommand = "switch", capability = GitChanges, risk = write)]
+    #[phrase(
+        "switch|go|checkout|check_out|move|jump|hop|work|put_me to|onto|on? new|fresh git? branch named? {name:label}"
+    )]
+    #[phrase("create and|then switch|checkout|check_out|go to? new? branch named? {name:label}")]
+    #[phrase(
+        "create|start new|fresh? git? branch named? {name:label}, switch|checkout|go|put_me|move|jump over? to|on|onto? $"
+    )]
+    #[words("git repo")]
+    #[example("switch to a new branch called fix/totals", "git switch -c fix/totals")]
+    SwitchNew {
+        /// Make it first.
+        #[flag("-c", "--create", selects)]
+        create: bool,
+        /// Its name.
+        #[operand(ask = "What is the branch called?")]
+        name: RefName,
+        /// Where it starts, if not here.
+        #[operand]
+        #[cue("from|off|off_of|based_on|starting_from|starting_at branch|tag|commit? {} branch?")]
+        start: Option<Revision>,
+    },
+    /// The older spelling of `git switch` and `git restore`, which run in its place.
+    #[form(subcommand = "checkout", capability = GitChanges, risk = write)]
+    #[example("git checkout -b fix/totals")]
+    #[example("git checkout -- todo.txt")]
+    Checkout {
+        /// Make a branch of this name.
+        #[flag("-b")]
+        name: Option<RefName>,
+        /// The branch or commit to go to.
+        #[operand]
+        revisions: Vec<Revision>,
+        /// The files whose changes to discard.
+        #[operand(after_dashes)]
+        paths: Vec<ReadPath>,
+    },
+    /// Make a branch.
+    #[form(subcommand = "branch", capability = GitChanges, risk = write)]
+    #[phrase("create|start|open|cut|need|want new|fresh? local|git? branch named? {name:label}")]
+    #[phrase("create|start|open|cut new|fresh? local|git? branch .. named {name:label}")]
+    #[phrase("create|start new? {name:label} branch")]
+    #[phrase("^ opener? create|start new|fresh? git? branch $, !branches")]
+    #[words("git repo current_commit current_branch this_commit stay_here without_switching do_not_switch")]
+    #[example("make a branch called spike", "git branch spike")]
+    BranchNew {
+        /// Its name.
+        #[operand(ask = "What is the branch called?")]
+        name: RefName,
+        /// Where it starts, if not here.
+        #[operand]
+        #[cue("from|off|off_of|at|based_on|starting_from|starting_at branch|tag|commit? {} branch?")]
+        start: Option<Revision>,
+    },
+    /// Rename a branch.
+    #[form(subcommand = "branch", capability = GitChanges, risk = write)]
+    #[phrase("rename local? branch? {branch:branch} branch? to|as|into {name:label}")]
+    #[phrase("rename current? branch to|as|into {name:label}")]
+    #[phrase("rename branch i_am on to|as {name:label}")]
+    #[phrase("change name of branch? {branch:branch} branch? to {name:label}")]
+    #[phrase("change current? branch name to {name:label}")]
+    #[words("git repo instead")]
+    #[example("rename the develop branch to next", "git branch -m develop next")]
+    BranchRename {
+        /// Rename it.
+        #[flag("-m", "--move", selects)]
+        rename: bool,
+        /// The branch, if not the current one.
+        #[operand]
+        branch: Option<RefName>,
+        /// Its new name.
+        #[operand(ask = "What is its new name?")]
+        name: RefName,
+    },
+    /// Delete branches that are merged.
+    #[form(subcommand = "branch", capability = GitChanges, risk = write)]
+    #[phrase("delete|drop local|old|merged? git? branch? {branch:branch} branch?")]
+    #[words("git repo locally")]
+    #[example("delete the develop branch", "git branch -d develop")]
+    BranchDelete {
+        /// Delete them.
+        #[flag("-d", "--delete", selects)]
+        delete: bool,
+        /// Even if they are not merged.
+        #[flag("--force", "-f")]
+        #[cue("force|forcibly|forcefully|anyway|by_force")]
+        #[cue("even if|though not_merged|unmerged|not_been_merged")]
+        force: bool,
+        /// The branches.
+        #[operand(required, ask = "Which branch?")]
+        branch: Vec<RefName>,
+    },
+    /// Delete branches, merged or not.
+    #[form(subcommand = "branch", capability = GitChanges, risk = write)]
+    #[example("git branch -D develop")]
+    BranchForceDelete {
+        /// Delete them.
+        #[flag("-D", selects)]
+        delete: bool,
+        /// The branches.
+        #[operand(required)]
+        branch: Vec<RefName>,
+    },
+    /// Put the uncommitted changes aside.
+    #[form(subcommand = "stash", capability = GitChanges, risk = write)]
+    #[phrase("^ opener? stash|shelve, !stashes|stashed")]
+    #[phrase("put|set changes|work|edits aside|away")]
+    #[phrase("put|set aside uncommitted|local? changes|work|edits")]
+    #[phrase("put|set|save|move changes|work|edits .. in|into|to|on stash")]
+    #[words(
+        "git repo change edit work everything what uncommitted local away for_later for_a_moment for_a_bit in_progress working"
+    )]
+    #[example("stash my changes", "git stash")]
+    Stash {
+        /// Untracked files too.
+        #[flag("--include-untracked", "-u")]
+        #[cue("including|and|with|plus|even new|untracked file|ones?")]
+        #[cue("new|untracked file|ones? too|included|as_well")]
+        untracked: bool,
+        /// What to call it in the list.
+        #[flag("-m", "--message")]
+        #[cue("message|as|named|name|note|label {:quoted}")]
+        message: Option<Text>,
+        /// Only these.
+        #[operand(after_dashes)]
+        #[cue("{:existing}")]
+        paths: Vec<ReadPath>,
+    },
+    /// The same as `git stash`.
+    #[form(subcommand = "stash push", capability = GitChanges, risk = write)]
+    #[example("git stash push -m draft todo.txt")]
+    StashPush {
+        /// Untracked files too.
+        #[flag("--include-untracked", "-u")]
+        untracked: bool,
+        /// What to call it in the list.
+        #[flag("-m", "--message")]
+        message: Option<Text>,
+        /// Only these.
+        #[operand]
+        paths: Vec<ReadPath>,
+    },
+    /// Bring stashed changes back, and drop the stash.
+    #[form(subcommand = "stash pop", capability = GitChanges, risk = write)]
+    #[phrase("pop|restore|recover|reapply|bring_back|get_back|put_back|give_back, stash, !stashes")]
+    #[phrase("bring|get|put|give|want|need .. back, stash, !stashes, !in|into|to|on stash")]
+    #[phrase("^ opener? unstash, !unstashed")]
+    #[words("git repo change edit work what stuff last newest top earlier")]
+    #[example("bring back what I stashed", "git stash pop")]
+    StashPop {
+        /// Stage again what was staged.
+        #[flag("--index")]
+        index: bool,
+        /// Which one, if not the newest.
+        #[operand]
+        #[cue("stash number? {:number}")]
+        stash: Option<StashName>,
+    },
+    /// Bring stashed changes back, and keep the stash.
+    #[form(subcommand = "stash apply", capability = GitChanges, risk = write)]
+    #[phrase("apply, stash, !stashes")]
+    #[words("git repo change edit work what last newest top keep without_dropping")]
+    #[example("apply the last stash", "git stash apply")]
+    StashApply {
+        /// Stage again what was staged.
+        #[flag("--index")]
+        index: bool,
+        /// Which one, if not the newest.
+        #[operand]
+        #[cue("stash number? {:number}")]
+        stash: Option<StashName>,
+    },
+    /// Throw a stash away.
+    #[form(subcommand = "stash drop", capability = GitChanges, risk = write)]
+    #[phrase("delete|drop last|newest|top? stash, !stashes|stashed|all|every")]
+    #[words("git repo entry")]
+    #[example("drop the last stash", "git stash drop")]
+    StashDrop {
+        /// Which one, if not the newest.
+        #[operand]
+        #[cue("stash number? {:number}")]
+        stash: Option<StashName>,
+    },
+    /// Tag a commit.
+    #[form(subcommand = "tag", capability = GitChanges, risk = write)]
+    #[phrase(
+        "^ opener? tag current|last|newest? commit|head|here|version|release|state? as|with|named? version|release? {tag:label}, !tags|tagged"
+    )]
+    #[phrase("^ opener? tag commit|branch? {commit} as|with {tag:label}, !tags|tagged")]
+    #[phrase("create|cut|put new? annotated|lightweight|release? git? tag named? {tag:label}")]
+    #[phrase("create|cut|put new? {tag:label} tag")]
+    #[words("git repo current_commit last_commit newest_commit this_commit head")]
+    #[example("tag this as v2", "git tag v2")]
+    TagNew {
+        /// Record who made it and why. It needs `-m`.
+        #[flag("-a", "--annotate")]
+        #[cue("annotated")]
+        annotate: bool,
+        /// Sign it. It needs `-m`.
+        #[flag("-s", "--sign")]
+        sign: bool,
+        /// Its message.
+        #[flag("-m", "--message")]
+        #[cue("message|msg|saying|note {:quoted}")]
+        message: Vec<Text>,
+        /// Its name.
+        #[operand(ask = "What is the tag called?")]
+        tag: RefName,
+        /// The commit, if not the last.
+        #[operand]
+        #[cue("on|at|to commit|branch? {}")]
+        commit: Option<Revision>,
+    },
+    /// Delete tags, in this repository only.
+    #[form(subcommand = "tag", capability = GitChanges, risk = write)]
+    #[phrase("delete|drop local? git? tag named? {tag:label}")]
+    #[phrase("delete|drop local? {tag:label} tag")]
+    #[words("git repo locally")]
+    #[example("delete the tag v1", "git tag -d v1")]
+    TagDelete {
+        /// Delete them.
+        #[flag("-d", "--delete", selects)]
+        delete: bool,
+        /// The tags.
+        #[operand(required)]
+        tag: Vec<RefName>,
+    },
 }

@@ -38,6 +38,9 @@ pub const CLASSES: &[&str] = &[
     "port",
     "since",
     "installed",
+    "branch",
+    "label",
+    "rest",
 ];
 
 /// The argument of `pattern!`: patterns to try in turn.

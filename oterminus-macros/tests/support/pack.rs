@@ -19,6 +19,13 @@ mod text;
 #[path = "../../../oterminus/watch.rs"]
 mod watch;
 
+/// The real one would bring git and the sandbox with it.
+#[allow(warnings)]
+mod forecast {
+    pub struct Forecast;
+    pub struct Foresight;
+}
+
 use registry::prelude::*;
 
 #[derive(Pack)]

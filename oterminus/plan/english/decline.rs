@@ -55,7 +55,7 @@ pub fn too_many_steps() -> Failure {
 
 /// What we do not do, with the nearest thing that we do.
 fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
-    let limits: [(&[Pattern], &str); 13] = [
+    let limits: [(&[Pattern], &str); 14] = [
         (
             pattern!(
                 "every|each day|night|hour|week|month|morning|evening",
@@ -67,6 +67,18 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
         (
             pattern!("for_good|permanently|securely|shred|irreversibly|unrecoverable"),
             "delete for good in English. It can put files in the trash, and “empty the trash” then frees their space",
+        ),
+        (
+            pattern!(
+                "push|force_push",
+                "pull|fetch, {revision}",
+                "pull|fetch, origin|remote|upstream|changes|commits"
+            ),
+            "push, pull or fetch, since it contacts no git host. It can commit, and list the commits that are not pushed",
+        ),
+        (
+            pattern!("versioning", "revert .. commit", "merge, branch", "merge, {branch}"),
+            "merge, rebase or revert in git. It can commit, amend, and take back the last commit",
         ),
         (
             pattern!("transferring"),
@@ -85,10 +97,6 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
             "write programs. It can do the task itself: ask for that",
         ),
         (pattern!("editing"), "change what a file holds. It can show, search, sort and compare text"),
-        (
-            pattern!("versioning"),
-            "change a git repository. It can show its status, log, branches and changes",
-        ),
         (
             pattern!("change|set|give, owner|ownership, !permission|readable|writable|executable"),
             "change a file's owner in English. It can set who may read, write or run it",

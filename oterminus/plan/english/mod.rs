@@ -67,7 +67,7 @@ pub fn wording(word: &str) -> Wording {
 
 pub fn plan(request: &str, context: &Context) -> Plan {
     let site = &context.site;
-    let tokens = tokens::split(request, |word| site.exists(word));
+    let tokens = tokens::split(request, |word| site.exists(word) || slots::refs::is_ref(site, word));
     if tokens.len() > MAX_WORDS {
         let reason = format!("A request in English has at most {MAX_WORDS} words.");
         return Err(Decline::new(Decision::Unplanned, Origin::Builtin, reason).into());

@@ -175,7 +175,7 @@ fn pieces<'a>(word: &'a str, previous: Option<&Token>, exists: impl Fn(&str) -> 
         return vec![&word[..word.len() - amount.len()], amount];
     }
     let names_next = previous.is_some_and(|previous| {
-        ["to", "into", "folder", "directory", "dir"].contains(&previous.lower.as_str())
+        ["to", "into", "folder", "directory", "dir", "branch", "tag"].contains(&previous.lower.as_str())
             || lexicon::meanings(&previous.lower).contains(&"named")
     });
     let parts: Vec<&str> = word.split('-').collect();

@@ -13,6 +13,8 @@ mod changes;
 mod effects;
 mod examples;
 mod git;
+mod git_changes;
+mod git_random;
 mod guards;
 mod plans;
 mod random;

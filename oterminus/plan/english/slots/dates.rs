@@ -48,6 +48,16 @@ pub fn period(sentence: &Sentence, at: usize) -> Option<(Period, usize)> {
     if starts_one || is_relative { period_from(sentence, at, ZonedDateTime::now().date()) } else { None }
 }
 
+/// The first day of a time that runs until now, as after "since" or in "this month".
+pub fn start(sentence: &Sentence, at: usize) -> Option<(Date, usize)> {
+    let (period, end) = match () {
+        () if sentence.follows(at, "since") => period(sentence, at),
+        () if sentence.follows(at, "this") => period(sentence, at - 1),
+        () => None,
+    }?;
+    Some((period.parts().0, end))
+}
+
 fn period_from(sentence: &Sentence, at: usize, today: Date) -> Option<(Period, usize)> {
     let (word, next) = (sentence.lower(at), sentence.lower(at + 1));
     let latest = |name: &str| {

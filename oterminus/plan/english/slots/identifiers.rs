@@ -48,7 +48,9 @@ pub fn revisions(sentence: &Sentence, at: usize) -> Option<(String, usize)> {
     if sentence.is(at, "between") && sentence.is(at + 2, "and") {
         Some((format!("{}..{}", one(at + 1)?, one(at + 3)?), at + 4))
     } else if sentence.is(at, "since") {
-        Some((format!("{}..HEAD", one(at + 1)?), at + 2))
+        let start =
+            (at + 1..sentence.len()).find(|next| !sentence.is(*next, "the|tag|release|version|commit"))?;
+        Some((format!("{}..HEAD", one(start)?), start + 1))
     } else {
         Some((one(at)?.into(), at + 1))
     }
@@ -66,8 +68,10 @@ fn revision<'a>(sentence: &'a Sentence, at: usize) -> Option<&'a str> {
         text.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     let is_usual = USUAL_BRANCHES.contains(&text.split(['~', '^']).next().unwrap_or(text));
     let is_nested = text.contains('/') && !text.contains('.');
-    ((is_called_so || is_hash || is_version || is_usual || is_nested) && !sentence.site.exists(text))
-        .then_some(text)
+    let is_there = || is_foreign(sentence, at) && super::refs::is_ref(sentence.site, text);
+    ((is_called_so || is_hash || is_version || is_usual || is_nested || is_there())
+        && !sentence.site.exists(text))
+    .then_some(text)
 }
 
 pub fn url(text: &str) -> Option<String> {

@@ -6,6 +6,7 @@ pub mod files;
 pub mod identifiers;
 pub mod places;
 mod pronouns;
+pub mod refs;
 mod targets;
 mod text;
 
@@ -69,6 +70,9 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         Class::Ordinal => amount(amounts::ordinal(sentence, at)),
         Class::Size => amount(amounts::size(sentence, at)),
         Class::Duration => amount(amounts::duration(sentence, at)),
+        Class::Since if let Some((day, end)) = dates::start(sentence, at) => {
+            one(Some((format!("{day} 00:00"), end)))
+        }
         Class::Since => {
             one(amounts::duration(sentence, at).map(|(minutes, end)| match minutes % amounts::DAY {
                 0 => (format!("{} days ago", minutes / amounts::DAY), end),
@@ -93,6 +97,9 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         Class::Program => word(program(sentence, at)),
         Class::Installed => word(program(sentence, at).filter(|name| is_installed(name))),
         Class::Revision => one(revisions(sentence, at)),
+        Class::Branch => word(refs::branch(sentence, at)),
+        Class::Label => word(refs::label(sentence, at)),
+        Class::Rest => one(refs::rest(sentence, at)),
         Class::Kind => Vec::from_iter(files::patterns(sentence, at)),
         Class::Glob => as_typed(text.contains(['*', '?']) && !text.contains("://")),
     }

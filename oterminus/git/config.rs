@@ -81,7 +81,10 @@ pub fn read_git_file(path: &Path) -> Result<Vec<u8>, GitFileError> {
 }
 
 fn is_needed(key: &str) -> bool {
-    is_include(key) || key.starts_with("filter.") || key == "core.worktree"
+    is_include(key)
+        || key.starts_with("filter.")
+        || key.starts_with("lfs.extension.")
+        || key == "core.worktree"
 }
 
 fn is_include(key: &str) -> bool {

@@ -1,13 +1,15 @@
 //! What we must know about a repository before git runs, read without starting git.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, access};
 
-use super::*;
+use super::config::{GitConfig, GitConfigError, GitFileError, read_git_config, read_git_file};
+use crate::disk;
 
 /// The folders of one repository that git could be run in.
 pub struct Repository {
@@ -69,19 +71,35 @@ impl Repository {
 
     /// The folders that git reads: the top, its own store, and any work tree that its config names.
     pub fn folders(&self) -> Vec<PathBuf> {
-        // `filters` refuses a config that cannot be read.
+        // The hardening refuses a config that cannot be read.
         let trees = self.config().unwrap_or_default().into_iter().filter(|(key, _)| key == "core.worktree");
         let own = [&self.top, &self.git_dir, &self.common].map(PathBuf::clone);
         own.into_iter().chain(trees.map(|(_, tree)| self.git_dir.join(tree))).collect()
     }
 
-    /// The names of the filters that it defines.
-    pub fn filters(&self) -> Result<BTreeSet<String>, GitConfigError> {
-        let name = |key: &str| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0.to_string());
-        Ok(self.config()?.iter().filter_map(|(key, _)| name(key)).collect())
+    /// The one that git would take, as far as can be told.
+    pub fn nearest(cwd: &Path) -> Option<Self> {
+        Self::around(cwd).ok()?.pop()
     }
 
-    fn config(&self) -> Result<GitConfig, GitConfigError> {
+    /// Whether Git LFS has been at work in it, or is asked for at its top.
+    pub(super) fn uses_lfs(&self) -> bool {
+        let attributes = read_git_file(&self.top.join(".gitattributes")).unwrap_or_default();
+        self.common.join("lfs").is_dir() || memchr::memmem::find(&attributes, b"filter=lfs").is_some()
+    }
+
+    /// Whether it has a ref such as `refs/heads/main`. One that is kept in a reftable is not found.
+    pub fn has_ref(&self, name: &str) -> bool {
+        let is_named =
+            |line: Vec<u8>| line.strip_suffix(name.as_bytes()).is_some_and(|id| id.ends_with(b" "));
+        let is_packed = || {
+            let lines = |file: File| BufReader::new(file).split(b'\n').map_while(Result::ok);
+            disk::open_file(&self.common.join("packed-refs")).is_ok_and(|file| lines(file).any(is_named))
+        };
+        disk::descends(Path::new(name)) && (self.common.join(name).is_file() || is_packed())
+    }
+
+    pub(super) fn config(&self) -> Result<GitConfig, GitConfigError> {
         read_git_config(vec![self.common.join("config"), self.git_dir.join("config.worktree")])
     }
 }
