@@ -16,7 +16,10 @@ const PROJECT: &str = r#"
     done
     printf 'item,region,amount\nnails,north,3\n' > sales.csv
     tar -czf backup.tar.gz docs
-    git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm first
+    git config --global user.name Test && git config --global user.email test@example.com
+    git init -q && git add . && git commit -qm first && git tag v0.1 && git branch develop
+    git commit -q --allow-empty -m second && echo stashed >> old.txt && git stash -q
+    echo staged >> todo.txt && git add todo.txt && echo changed >> notes.txt
 "#;
 
 /// Tries what `find` picks from each page, in a project of that page's own. `fault` judges one.
@@ -104,7 +107,8 @@ fn each_request_in_a_table_gives_the_command_beside_it() {
             let quoted: Vec<_> = row.split('`').skip(1).step_by(2).collect();
             let ran = world.run(&["--dry-run", "--", quoted[0]]);
             let shown = ran.stdout.replace(world.home.to_str().unwrap(), "~");
-            let agrees = ran.code == 0 && shown.starts_with(&format!("$ {}\n", quoted[1]));
+            let agrees =
+                ran.code == 0 && shown.lines().find_map(|line| line.strip_prefix("$ ")) == Some(quoted[1]);
             (!agrees).then_some(shown + &ran.stderr)
         },
     );
