@@ -9,6 +9,7 @@ mod watch;
 
 mod disk;
 
+mod rows;
 mod sandbox;
 mod site;
 

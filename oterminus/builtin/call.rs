@@ -3,7 +3,9 @@
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
+use super::obstacle::Obstacle;
 use super::selection::Selection;
+use crate::rows::{self, Layout, Rows};
 use crate::site::Site;
 use crate::text;
 
@@ -11,8 +13,13 @@ use crate::text;
 pub enum Flow {
     Nothing,
     Files(Selection),
+    Rows(Rows),
     Text(Box<dyn Read + Send>),
+    /// Text that is worked out as it is written.
+    Report(Box<Reporter>),
 }
+
+type Reporter = dyn FnOnce(&mut dyn Write, &mut Call) -> io::Result<()> + Send;
 
 impl Flow {
     /// One line of text.
@@ -20,11 +27,22 @@ impl Flow {
         Self::Text(Box::new(io::Cursor::new(format!("{text}\n"))))
     }
 
-    /// Writes it as the answer: files one a line, and for a person with their sizes and dates.
+    pub fn report(write: impl FnOnce(&mut dyn Write, &mut Call) -> io::Result<()> + Send + 'static) -> Self {
+        Self::Report(Box::new(write))
+    }
+
+    pub fn into_rows(self) -> Result<Rows, Obstacle> {
+        if let Self::Rows(rows) = self { Ok(rows) } else { Err(Obstacle::NoRows) }
+    }
+
+    /// Writes it as the answer: files one a line, and for a person with their sizes and dates. An
+    /// error that is not the output's own holds an `Obstacle`.
     pub fn write(self, out: &mut impl Write, call: &mut Call) -> io::Result<()> {
         let files = match self {
             Self::Nothing => return Ok(()),
             Self::Text(mut text) => return io::copy(&mut text, out).map(drop),
+            Self::Report(write) => return write(out, call),
+            Self::Rows(rows) => return write_rows(&rows, out, call),
             Self::Files(files) => files,
         };
         let zone = (call.audience == Audience::Terminal).then(jiff::tz::TimeZone::system);
@@ -51,6 +69,16 @@ impl Flow {
         }
         Ok(())
     }
+}
+
+fn write_rows(rows: &Rows, out: &mut impl Write, call: &mut Call) -> io::Result<()> {
+    let layout = if call.audience == Audience::Terminal { Layout::Aligned } else { Layout::Csv };
+    match rows::print(rows, layout, out) {
+        Ok(notes) => call.notes.extend(notes),
+        Err(rows::Error::Write(error)) => return Err(error),
+        Err(error) => return Err(Obstacle::own(error).into()),
+    }
+    Ok(())
 }
 
 /// Who gets a stage's output.

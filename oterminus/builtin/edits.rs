@@ -17,6 +17,8 @@ use crate::text;
 /// A list of edits in the making, in the order that they will be carried out.
 pub struct Edits<'a> {
     pub site: &'a Site,
+    /// What the pipe gave to a change that takes rows.
+    pub rows: Option<crate::rows::Rows>,
     private: &'a [PathBuf],
     finished: Finished,
     targets: Targets,
@@ -43,7 +45,17 @@ impl<'a> Edits<'a> {
     /// `private` is as in `Call`.
     pub fn new(site: &'a Site, private: &'a [PathBuf]) -> Self {
         let (finished, targets, folders, made) = Default::default();
-        Self { site, private, finished, targets, folders, made, last_crossing: None, last_trash: None }
+        Self {
+            site,
+            rows: None,
+            private,
+            finished,
+            targets,
+            folders,
+            made,
+            last_crossing: None,
+            last_trash: None,
+        }
     }
 
     /// Says the whole change in one line, such as "Move 54 files, 1.2 GiB, to Papers".

@@ -52,6 +52,8 @@ pub enum Obstacle {
     NoMatch(Vec<String>),
     #[error("Nothing would change.{}", sentences(.0))]
     NoChange(Vec<String>),
+    #[error("This takes rows from a pipe. Start the line with `rows FILE |`.")]
+    NoRows,
     #[error(transparent)]
     TooMany(#[from] TooMany),
     #[error("{name}: {}.", text::cause(.error))]
@@ -69,6 +71,13 @@ impl Obstacle {
     /// For `map_err`: names the path in an error.
     pub fn at(path: &Path, site: &Site) -> impl Fn(io::Error) -> Self {
         move |error| Self::Io { name: site.name(path), error }
+    }
+}
+
+/// For an answer that fails while it is written.
+impl From<Obstacle> for io::Error {
+    fn from(obstacle: Obstacle) -> Self {
+        Self::other(obstacle)
     }
 }
 

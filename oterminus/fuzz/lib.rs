@@ -31,6 +31,8 @@ mod packs;
 mod plan;
 #[path = "../registry/mod.rs"]
 mod registry;
+#[path = "../rows/mod.rs"]
+mod rows;
 #[path = "../sandbox/mod.rs"]
 mod sandbox;
 #[path = "../settings/mod.rs"]

@@ -73,7 +73,7 @@ pub enum Trait {
 
 choice! {
     /// What passes between the stages of a pipeline. Edits go only to the applier.
-    pub enum Medium { Nothing = "nothing", Files = "files", Text = "text", Edits = "edits" }
+    pub enum Medium { Nothing = "nothing", Files = "files", Rows = "rows", Text = "text", Edits = "edits" }
 }
 
 /// A built-in's input and output.

@@ -43,7 +43,9 @@ pub fn feed(
         let mut inlet = BufWriter::new(File::from(inlet));
         match flow.write(&mut inlet, &mut call).and_then(|()| inlet.flush()) {
             // Losing one's reader is not a failure.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(RunError::Output(error)),
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(error.downcast().map_or_else(RunError::Output, RunError::Obstacle))
+            }
             _ => Ok((call.notes, listed)),
         }
     };

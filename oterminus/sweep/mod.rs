@@ -34,6 +34,7 @@ impl Scene {
         }
         let files = "notes.txt todo.txt app.log run.sh src/main.rs src/help.txt old.log.gz Cargo.toml";
         files.split(' ').for_each(|file| fs::write(cwd.join(file), "text\n").unwrap());
+        fs::write(cwd.join("package.json"), "{}\n").unwrap();
         fs::write(cwd.join("data.csv"), "name,size\nb,20\n").unwrap();
         std::os::unix::fs::symlink("notes.txt", cwd.join("latest")).unwrap();
         let create = |name| fs::File::create(cwd.join(name)).unwrap();

@@ -10,7 +10,7 @@ use super::forms;
 use crate::registry::{self, Args, Command, Field, Form, Mark, Place, Platform};
 
 /// Values that are hard to tell from flags, operators or each other. A type takes those that fit it.
-const WORDS: [&str; 39] = [
+const WORDS: [&str; 40] = [
     "a",
     "two words",
     "-n",
@@ -48,6 +48,7 @@ const WORDS: [&str; 39] = [
     "https://example.com/?a=b",
     "/111",
     "30d",
+    "latin1",
     "2024-03",
     "--then",
 ];

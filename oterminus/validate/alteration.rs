@@ -35,9 +35,14 @@ pub fn effects(
     let nothing = confinement.is_enforced().then(Grants::default);
     sandbox::confined(nothing.as_ref(), || {
         let mut call = Call { site, audience: Audience::Change, private: &private, notes: Vec::new() };
+        let mut edits = Edits::new(site, &private);
         let files = match Builtin::answer_all(queries, &mut call)? {
             Flow::Files(files) => files,
-            Flow::Nothing | Flow::Text(_) => {
+            Flow::Rows(rows) => {
+                edits.rows = Some(rows);
+                Selection::default()
+            }
+            Flow::Nothing | Flow::Text(_) | Flow::Report(_) => {
                 let operands = Operands::new(typed, site);
                 let chosen = operands.iter().filter(|(usage, _)| *usage == Use::Choose);
                 Selection::named(chosen.map(|(_, path)| path.into()), site)?
@@ -48,7 +53,6 @@ pub fn effects(
         }
         targets::check_selection(&files, typed, site)?;
         bounds.check_selection(&files)?;
-        let mut edits = Edits::new(site, &private);
         alteration.edits(files, &mut edits)?;
         let Finished { changes, headline, notes, trashes } = edits.finish()?;
         let notes = [call.notes, notes].concat();

@@ -50,6 +50,8 @@ pub enum Forbidden {
     NotAStep(String),
     #[error("`{0}` has nothing to read. Name a file, or put it after a `|`.")]
     NoInput(String),
+    #[error("`{0}` takes rows from a pipe. Start the line with `rows FILE |`.")]
+    NoRows(String),
     #[error("`{0}` is given both a pipe and names. Keep one of them.")]
     TwoInputs(String),
     #[error("`{0}` is a change, so nothing can follow it in a pipeline. Use `--then` for another step.")]
@@ -167,6 +169,9 @@ fn company(typed: &Writer, stages: usize, steps: usize) -> Option<Forbidden> {
 
 /// Our own input carries answers to prompts, so a first stage never reads it.
 fn input(typed: &Writer) -> Option<Forbidden> {
+    if typed.form.ports.is_some_and(|ports| ports.takes == Medium::Rows) {
+        return Some(Forbidden::NoRows(typed.form.title()));
+    }
     (typed.form.marked(Mark::Piped).is_some() && !typed.has(Mark::Piped))
         .then(|| Forbidden::NoInput(typed.form.title()))
 }

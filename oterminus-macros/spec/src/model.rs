@@ -11,8 +11,8 @@ pub const PLATFORMS: &[&str] = &["linux", "darwin", "windows"];
 pub const PROFILES: &[&str] = &["beginner", "safe", "developer", "power"];
 
 /// What a built-in takes from a pipe, and what it gives. Each is a variant of the program's `Medium`.
-pub const INPUTS: &[&str] = &["nothing", "files", "text"];
-pub const OUTPUTS: &[&str] = &["files", "text", "edits"];
+pub const INPUTS: &[&str] = &["nothing", "files", "rows", "text"];
+pub const OUTPUTS: &[&str] = &["files", "rows", "text", "edits"];
 
 /// Switches of a command or a form. Each is a variant of the program's `Trait`.
 pub const TRAITS: &[&str] = &[

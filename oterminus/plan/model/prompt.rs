@@ -50,6 +50,7 @@ pub fn entry(form: &'static Form, platform: Platform) -> String {
     let filter = match form.ports.map(|ports| (ports.takes, ports.gives)) {
         Some((Medium::Nothing, Medium::Files)) => " [selects]",
         Some((Medium::Files, _)) => " [takes files]",
+        Some((Medium::Rows, _)) => " [takes rows]",
         _ if form.marked(Mark::Piped).is_some() => " [filter]",
         _ => "",
     };

@@ -33,7 +33,8 @@ const PROJECT: &str = r#"
     echo changed >> todo.txt
 "#;
 
-const BUILTINS: [&str; 8] = ["files", "move", "copy", "modes", "compress", "decompress", "pack", "trash"];
+const BUILTINS: &[&str] =
+    &["files", "move", "copy", "modes", "compress", "decompress", "pack", "trash", "rows", "json"];
 /// It needs something in the trash, and cannot be undone.
 const EMPTYING: &str = "trash --empty";
 
