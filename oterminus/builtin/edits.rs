@@ -231,7 +231,8 @@ impl<'a> Edits<'a> {
         if let Some(displaced) = displaced {
             self.push(Change::to(ChangeKind::Overwrite, Manner::Displace, spot.clone(), displaced))?;
         }
-        let crosses = self.crosses(&found.spot, &spot);
+        let is_pinned = found.state.is_folder() && self.site.disk.is_pinned(&found.spot.path());
+        let crosses = is_pinned || self.crosses(&found.spot, &spot);
         let change = Change::to(ChangeKind::Move, manner, spot.clone(), found.state.clone());
         self.push(Change { source: Some(found.spot.clone()), crosses, ..change })?;
         if crosses {

@@ -1,7 +1,9 @@
 //! What is on the disk, what a plan will change there, and how the disk looks afterwards.
 
 mod change;
+mod copy;
 mod gather;
+mod layer;
 mod path;
 mod spot;
 mod state;
@@ -9,6 +11,7 @@ mod view;
 mod walk;
 
 pub use change::{Change, ChangeKind, Content, Manner, Recipe};
+pub use copy::copy_contents;
 pub use gather::{Gathered, MAX_ENTRIES, TooMany, drain, gather};
 pub use path::{descends, find_program, last_name, open_file};
 pub use spot::{Folders, Found, Spot};

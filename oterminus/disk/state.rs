@@ -54,6 +54,9 @@ pub struct State {
     pub modified: (i64, i64),
     /// The device and the inode.
     pub identity: (u64, u64),
+    /// How many more hard links a file has.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub other_names: u16,
     /// A link's. It is boxed since few entries have one, and a plan may hold a million.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<Box<Bytes>>,
@@ -83,6 +86,7 @@ impl State {
             size: if kind == Type::File { metadata.len() } else { 0 },
             modified: (metadata.mtime(), metadata.mtime_nsec()),
             identity: (metadata.dev(), metadata.ino()),
+            other_names: if kind == Type::File { other_names(metadata) } else { 0 },
             target: target.map(|target| Box::new(Bytes(target.into()))),
             certainty: Certainty::Seen,
         })
@@ -97,6 +101,7 @@ impl State {
             size: 0,
             modified: (jiff::Timestamp::now().as_second(), 0),
             identity: (0, 0),
+            other_names: 0,
             target: None,
             certainty: if kind == Type::Folder { Certainty::Foreseen } else { Certainty::Guessed },
         }
@@ -111,6 +116,14 @@ impl State {
         let user = rustix::process::geteuid();
         user.is_root() || self.owner.0 == user.as_raw()
     }
+}
+
+fn other_names(file: &Metadata) -> u16 {
+    file.nlink().saturating_sub(1).try_into().unwrap_or(u16::MAX)
+}
+
+fn is_zero(count: &u16) -> bool {
+    *count == 0
 }
 
 /// The mode that a new entry gets under our umask.

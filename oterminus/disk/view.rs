@@ -160,6 +160,11 @@ impl Disk {
         folder.ancestors().filter_map(|folder| self.origin(folder)).find_map(|real| mount_of(&real))
     }
 
+    /// Whether a resolved folder cannot be renamed even within its mount, so that a move must copy it.
+    pub fn is_pinned(&self, folder: &Path) -> bool {
+        self.origin(folder).is_some_and(|real| super::layer::may_be_lower(&real))
+    }
+
     /// Whether a file system is mounted on this resolved folder. A subvolume has a device of its own
     /// and yet can be renamed, so only the mount's number counts.
     pub fn is_mount_point(&self, folder: &Path) -> bool {
@@ -283,6 +288,7 @@ impl Disk {
                             },
                             owner: fresh.owner,
                             identity: fresh.identity,
+                            other_names: 0,
                             ..state
                         },
                     },

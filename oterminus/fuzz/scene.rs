@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::plan::{self, Request};
 use crate::registry::{Platform, Site};
 use crate::settings::{self, Settings, Source};
-use crate::undo::{Journal, Store};
+use crate::undo::{Ending, Journal, Store};
 use crate::validate::validate;
 
 const FILES: &str =
@@ -49,7 +49,7 @@ pub fn make_runs() {
         let mut journal = Journal::new(&plan, &CONTEXT);
         journal.begin(plan.steps[0].effects.changes.iter()).unwrap();
         change().unwrap();
-        journal.seal().unwrap();
+        journal.seal(Ending::Tidy).unwrap();
         assert!(journal.close().is_some());
     }
 }

@@ -30,6 +30,11 @@ pub trait Rules {
         None
     }
 
+    /// A glob for the names that it writes under, beside its output, until that is whole.
+    fn temporaries(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Hardening options that depend on the folder.
     fn hardening(&self, _site: &Site) -> Result<Vec<OsString>, String> {
         Ok(Vec::new())

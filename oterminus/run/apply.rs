@@ -2,7 +2,7 @@
 //! way, and it stops at the first failure.
 
 use std::fs::{self, DirBuilder, File, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, lchown, symlink};
 use std::path::Path;
@@ -13,7 +13,7 @@ use rustix::io::Errno;
 use crate::builtin::{Obstacle, Trash};
 use crate::disk::{Change, ChangeKind, Manner, Spot, Type};
 use crate::registry::Site;
-use crate::watch::{Meter, PIECE};
+use crate::watch::Meter;
 
 pub fn apply(changes: &[Change], site: &Site, meter: &Meter) -> Result<(), Obstacle> {
     let mut applier = Applier { meter, home: &site.home, now: None, folders: Default::default() };
@@ -90,11 +90,7 @@ impl Applier<'_> {
                 fill(path, mode(0o666), |file| recipe.0.write(source.as_deref(), file, self.meter))?
             }
             (_, None, Some(source)) => fill(path, mode(0o666), |file| {
-                let source = crate::disk::open_file(source)?;
-                while io::copy(&mut (&source).take(PIECE), file)? == PIECE {
-                    self.meter.add(1)?;
-                }
-                Ok(())
+                crate::disk::copy_contents(&crate::disk::open_file(source)?, file, self.meter)
             })?,
             (_, None, None) => fill(path, 0o666, |_| Ok(()))?,
         }

@@ -11,6 +11,7 @@ mod rogue;
 mod runner;
 mod screen;
 mod stream;
+mod tether;
 
 pub use front::{Frontend, Outlets};
 pub use outcome::{Counts, Exit, Outcome};

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use crate::builtin::Obstacle;
 use crate::sandbox::SetupError;
 use crate::text;
+use crate::undo::Busy;
 use crate::validate::Reason;
 
 /// Why a step did not start, or why our own work on it stopped.
@@ -17,6 +18,8 @@ pub enum RunError {
     Obstacle(#[from] Obstacle),
     #[error(transparent)]
     Sandbox(#[from] SetupError),
+    #[error(transparent)]
+    Busy(#[from] Busy),
     #[error(
         "The undo journal in {folder} cannot be written, so {} ran: {}. If it is full, \
          `oterminus undo forget` frees its space.",

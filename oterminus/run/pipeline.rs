@@ -17,6 +17,7 @@ use super::front::Outlets;
 use super::outcome::{Exit, Report, RunError};
 use super::screen::Screen;
 use super::stream::Stream;
+use super::tether::{self, Tether};
 use crate::builtin::Audience;
 use crate::context::Context;
 use crate::disk;
@@ -42,6 +43,7 @@ pub struct Pipeline {
     stdout: Option<Stream>,
     stderr: Option<Stream>,
     watch: Watch,
+    _tethers: Vec<Tether>,
     _scratch: Option<TempDir>,
 }
 
@@ -77,10 +79,14 @@ impl Pipeline {
         let scratch = || tempfile::Builder::new().prefix(".oterminus-").permissions(private).tempdir().ok();
         let scratch = (!programs.is_empty()).then(scratch).flatten();
         let colour = on_terminal && outlets.colour && context.site.platform == Platform::Linux;
-        let mut commands = Vec::new();
+        let (mut commands, mut tethers) = (Vec::new(), Vec::new());
         for (at, stage) in programs.iter().enumerate() {
             let (form, scratch) = (stage.typed.form, scratch.as_ref().map(TempDir::path));
             let mut command = command(stage, colour && at + 1 == programs.len())?;
+            // A project's tools and a repository's hooks may rightly leave something running.
+            if !step.is_safe() && !step.has(Trait::ProjectCode) && step.repository().is_none() {
+                tethers.push(Tether::tie(&mut command).map_err(RunError::Output)?);
+            }
             environment::prepare(&mut command, form, scratch);
             command.envs(stage.variables());
             command
@@ -119,6 +125,7 @@ impl Pipeline {
             stdout,
             stderr,
             watch: context.site.watch.clone(),
+            _tethers: tethers,
             _scratch: scratch,
         })
     }
@@ -234,15 +241,7 @@ fn command(stage: &Stage, colour: bool) -> Result<Command, RunError> {
     let program = disk::find_program(name).ok_or_else(|| RunError::NotInstalled(quote(name)))?;
     let mut command = Command::new(program);
     command.arg0(name).args(arguments);
-    let detach = || {
-        process::setsid()?;
-        // If we are killed, nothing may go on changing files that the journal no longer watches.
-        #[cfg(target_os = "linux")]
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        Ok(())
-    };
-    // SAFETY: between fork and exec this makes only system calls, and allocates nothing.
-    unsafe { command.pre_exec(detach) };
+    tether::detach(&mut command);
     Ok(command)
 }
 

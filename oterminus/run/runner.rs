@@ -15,7 +15,7 @@ use crate::forecast::RepositoryChange;
 use crate::registry::{Mark, Trait};
 use crate::sandbox::{self, Grants};
 use crate::text;
-use crate::undo::{Journal, Store};
+use crate::undo::{Claim, Ending, Journal, Store};
 use crate::validate::{self, Reason, Step, Validated};
 use crate::watch::{self, Work};
 
@@ -27,6 +27,12 @@ pub fn carry_out(plan: Validated, context: &Context, front: &mut dyn Frontend) -
     if !front.confirm(&plan) {
         return Outcome { exit: Exit::Declined, report: Report::default(), undo_id: None };
     }
+    let _claim = match Claim::of_plan(&plan, &context.site) {
+        Ok(claim) => claim,
+        Err(busy) => {
+            return Outcome { exit: Exit::Failed(busy.into()), report: Report::default(), undo_id: None };
+        }
+    };
     let journal = plan.is_undoable().then(|| Journal::new(&plan, context));
     let mut runner =
         Runner { context, outlets: front.outlets(), journal, is_sealed: true, report: Report::default() };
@@ -77,7 +83,7 @@ impl Runner<'_> {
             self.begin(disk::drain(changes), step.repository())?;
         }
         let exit = query::feed(&step, grants.as_ref(), pipeline, timeout, context, &mut self.report);
-        self.seal();
+        self.seal(if exit.as_ref().is_ok_and(Exit::is_success) { Ending::Tidy } else { Ending::Abrupt });
         exit
     }
 
@@ -97,7 +103,7 @@ impl Runner<'_> {
             let grants = self.grants(step, batch);
             self.begin(batch.iter(), None)?;
             let applied = sandbox::confined(grants.as_ref(), || apply(batch, site, &meter));
-            self.seal();
+            self.seal(Ending::Tidy);
             match applied? {
                 Err(_) if watch.is_overdue() => return Ok(Exit::TimedOut),
                 applied => applied?,
@@ -127,8 +133,8 @@ impl Runner<'_> {
         })
     }
 
-    fn seal(&mut self) {
-        if let Some(Err(error)) = self.journal.as_mut().map(Journal::seal) {
+    fn seal(&mut self, ending: Ending) {
+        if let Some(Err(error)) = self.journal.as_mut().map(|journal| journal.seal(ending)) {
             let cause = text::cause(&error);
             self.report
                 .warnings

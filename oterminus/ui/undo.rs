@@ -115,13 +115,19 @@ impl Undo<'_> {
 
     fn undo(&mut self, id: Option<u64>) -> Result<u8, UndoError> {
         let site = &self.context.site;
-        let id = id.or(self.store.last().map_err(|error| self.fault(error))?);
-        let entry = self.open(id.ok_or(UndoError::Nothing)?)?;
-        let id = entry.id;
+        let id = id.map_or_else(|| self.last(), Ok)?;
+        let entry = self.open(id)?;
         self.record.undo_id = Some(id);
         let reversal = match Reversal::new(&entry, site).and_then(|it| it.check(self.context).map(|()| it)) {
             Ok(reversal) => reversal,
-            Err(why) => return Ok(self.refuse(why)),
+            Err(why) => {
+                if why.blocks(&entry) && !self.is_dry {
+                    entry.mark_stuck();
+                }
+                let code = self.refuse(why);
+                self.point_past(id)?;
+                return Ok(code);
+            }
         };
         self.record.validation_accepted = Some(true);
         self.record.rendered_command = Some(format!("undo {id}"));
@@ -129,19 +135,38 @@ impl Undo<'_> {
         if let Some(code) = self.confirm("Undo") {
             return Ok(code);
         }
-        if let Err(why) = reversal.still_holds(&entry, site) {
-            return Ok(self.refuse(why));
-        }
+        let _claim = match reversal.claim(&entry, site) {
+            Ok(claim) => claim,
+            Err(why) => return Ok(self.refuse(why)),
+        };
         let Restored { aside, shortfalls } =
             undo::restore(entry, reversal, &site.watch).map_err(|error| UndoError::PartWay { id, error })?;
         shortfalls.iter().for_each(print::warn);
+        let undone = if shortfalls.is_empty() { "Undone." } else { "Undone, but for what is named above." };
         print::note(match aside {
-            Some(folder) => {
-                format!("Undone. What may have been later work is in {}.", site.name(folder))
-            }
-            None => "Undone.".into(),
+            Some(folder) => format!("{undone} What may have been later work is in {}.", site.name(folder)),
+            None => undone.into(),
         });
         Ok(exit::OK)
+    }
+
+    /// What a plain `undo` means. It names the newer changes that are stuck.
+    fn last(&self) -> Result<u64, UndoError> {
+        let last = self.store.last().map_err(|error| self.fault(error))?.ok_or(UndoError::Nothing)?;
+        for id in self.ids()?.into_iter().filter(|id| *id > last && self.store.is_stuck(*id)) {
+            print::warn(format_args!(
+                "Change {id} could not be undone, and is passed over. `oterminus undo {id}` tries it again."
+            ));
+        }
+        Ok(last)
+    }
+
+    /// Says how to reach the change before one that is refused.
+    fn point_past(&self, refused: u64) -> Result<(), UndoError> {
+        if let Some(id) = self.ids()?.into_iter().rfind(|id| *id < refused) {
+            print::note(format_args!("`oterminus undo {id}` undoes the change before it."));
+        }
+        Ok(())
     }
 
     fn forget(&mut self, id: Option<u64>) -> Result<u8, UndoError> {
@@ -202,8 +227,9 @@ impl Undo<'_> {
                 Ok(header) => {
                     let kept = (header.bytes > 0).then(|| format!(", {} kept", text::size(header.bytes)));
                     let half = if self.store.is_half_undone(id) { ", half undone" } else { "" };
+                    let stuck = if self.store.is_stuck(id) { ", stuck" } else { "" };
                     let origin = origin(&header, &self.context.site);
-                    format!("{}  ({origin}{}{half})", header.title(), kept.unwrap_or_default())
+                    format!("{}  ({origin}{}{half}{stuck})", header.title(), kept.unwrap_or_default())
                 }
                 Err(error) => format!("(cannot be used: {})", text::cause(&error)),
             };
@@ -217,7 +243,7 @@ impl Undo<'_> {
     }
 
     fn open(&self, id: u64) -> Result<Entry, UndoError> {
-        self.store.open(id).map_err(|error| match error.kind() {
+        self.store.open_patiently(id).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => UndoError::Unknown(id),
             _ => UndoError::Unusable(Irreparable::Unusable { id, error }),
         })

@@ -10,8 +10,10 @@ use super::files;
 use super::part::Part;
 
 /// Its time says when we were last at work. An undo renames it, which needs no free space.
-const RUNNING: &str = "running";
+pub const RUNNING: &str = "running";
 pub const UNDOING: &str = "undoing";
+/// It could not be undone, so a plain `undo` passes over it.
+pub const STUCK: &str = "stuck";
 
 const BEAT: Duration = Duration::from_millis(200);
 
@@ -28,7 +30,8 @@ impl Entry {
         match folder.try_lock() {
             Ok(()) => Ok(Self { id, path, folder }),
             Err(TryLockError::WouldBlock) => {
-                Err(io::Error::other("another OTerminus is still at work on it"))
+                let why = "another OTerminus, or a program that it started, is still at work on it";
+                Err(io::Error::new(io::ErrorKind::WouldBlock, why))
             }
             Err(TryLockError::Error(error)) => Err(error),
         }
@@ -48,8 +51,16 @@ impl Entry {
         self.path.parent().unwrap_or(&self.path).with_file_name("set-aside").join(self.id.to_string())
     }
 
+    /// The programs that we start from now on share the lock. So if we are killed, nothing judges
+    /// the run while one of them can still write.
     pub(super) fn mark_running(&self) -> io::Result<()> {
+        rustix::io::fcntl_setfd(&self.folder, rustix::io::FdFlags::empty())?;
         files::create(&self.path.join(RUNNING)).map(drop)
+    }
+
+    pub fn mark_stuck(&self) {
+        // Without the mark it is only tried first again.
+        let _ = files::create(&self.path.join(STUCK));
     }
 
     pub(super) fn is_half_undone(&self) -> bool {
@@ -90,5 +101,12 @@ impl Entry {
 
     pub fn forget(self) -> io::Result<()> {
         self.part(0).forget()
+    }
+}
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        // Closing it is not enough, if a program has left something running in the background.
+        let _ = self.folder.unlock();
     }
 }

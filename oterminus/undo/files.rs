@@ -1,16 +1,16 @@
 //! Small operations on files, for the journal and for undo.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, lchown};
 use std::path::Path;
 
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT};
 
-use crate::disk::{State, Type};
+use crate::disk::{self, State, Type};
 use crate::registry::quote;
 use crate::text;
-use crate::watch::{Meter, PIECE};
+use crate::watch::Meter;
 
 pub fn if_there<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
@@ -35,10 +35,8 @@ pub fn copy(from: &Path, to: &Path, meter: &Meter) -> io::Result<File> {
         set_mode(to, 0o600)?;
         return File::open(to);
     }
-    let (source, mut target) = (File::open(from)?, create(to)?);
-    while io::copy(&mut (&source).take(PIECE), &mut target)? == PIECE {
-        meter.add(1)?;
-    }
+    let (source, target) = (File::open(from)?, create(to)?);
+    disk::copy_contents(&source, &target, meter)?;
     Ok(target)
 }
 

@@ -6,13 +6,14 @@ use std::path::{Component, Path};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::attributes::AttributeTable;
 use super::node::Node;
 use super::part::Part;
 use super::seal::Seal;
 use crate::disk::Bytes;
 use crate::text;
 
-/// Version 1 is version 2 with one part, and no `trashes`.
+/// Version 1 is version 2 with one part, and without the fields that have a default.
 pub const VERSION: u32 = 2;
 const MAX_TITLE_CHARS: usize = 100;
 
@@ -29,12 +30,16 @@ pub struct Header {
     /// Whether it put something in the trash.
     #[serde(default)]
     pub trashes: bool,
+    /// Globs for the names of its programs' temporary files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub temporaries: Vec<String>,
 }
 
 /// All that is stored about one part. One that was killed has no seal.
 pub struct Stored {
     pub header: Header,
     pub nodes: Vec<Node>,
+    pub attributes: AttributeTable,
     pub seal: Option<Seal>,
 }
 
@@ -65,7 +70,8 @@ impl Stored {
         let header = Header::parse(header)?;
         let mut nodes: Vec<Node> = parse(nodes)?;
         nodes.iter_mut().enumerate().for_each(|(number, node)| node.number = number);
-        let stored = Self { header, nodes, seal: after.as_deref().map(parse).transpose()? };
+        let attributes = part.read_attributes()?.as_deref().map(parse).transpose()?.unwrap_or_default();
+        let stored = Self { header, nodes, attributes, seal: after.as_deref().map(parse).transpose()? };
         if stored.is_sound() { Ok(stored) } else { Err(damaged()) }
     }
 

@@ -4,11 +4,14 @@ use std::borrow::Borrow;
 use std::fs;
 use std::io;
 use std::sync::mpsc::Sender;
+use std::time::SystemTime;
 
+use super::attributes::AttributeTable;
 use super::entry::Entry;
 use super::files;
 use super::format::{Header, VERSION, write_line};
 use super::keep::keep_all;
+use super::litter::find_litter;
 use super::node::{self, Fate, Node};
 use super::part::Part;
 use super::repository;
@@ -17,7 +20,15 @@ use super::store::Store;
 use crate::context::Context;
 use crate::disk::{Bytes, Change, State};
 use crate::forecast::RepositoryChange;
-use crate::validate::Validated;
+use crate::validate::{Stage, Validated};
+
+/// How the work of a part ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Tidy,
+    /// Its program failed or was stopped, and may have left a temporary file.
+    Abrupt,
+}
 
 /// A run's entry while it is being written. Nothing is on disk before the first `begin`.
 pub struct Journal<'a> {
@@ -26,8 +37,8 @@ pub struct Journal<'a> {
     /// With what keeps its time fresh.
     entry: Option<(Entry, Sender<()>)>,
     parts: usize,
-    /// The nodes of a part that has begun and is not sealed.
-    open: Option<Vec<Node>>,
+    /// What is known of a part that has begun and is not sealed.
+    open: Option<(Vec<Node>, AttributeTable)>,
     has_changed: bool,
 }
 
@@ -40,6 +51,7 @@ impl<'a> Journal<'a> {
             started: jiff::Timestamp::now().as_second(),
             bytes: plan.bytes_to_keep(),
             trashes: plan.steps.iter().any(|step| !step.effects.trashes.is_empty()),
+            temporaries: plan.stages().filter_map(Stage::temporaries).map(String::from).collect(),
         };
         Self { context, header, entry: None, parts: 0, open: None, has_changed: false }
     }
@@ -70,8 +82,7 @@ impl<'a> Journal<'a> {
             // What this cannot remove goes with the entry.
             let _ = part.forget();
         }
-        written?;
-        (self.parts, self.open) = (self.parts + 1, Some(nodes));
+        (self.open, self.parts) = (Some((nodes, written?)), self.parts + 1);
         Ok(())
     }
 
@@ -85,12 +96,20 @@ impl<'a> Journal<'a> {
 
     /// Notes what became of the open part. Only the last part may lack this, so after a failure
     /// no other may begin.
-    pub fn seal(&mut self) -> io::Result<()> {
-        let (Some((entry, _)), Some(nodes)) = (&self.entry, self.open.take()) else { return Ok(()) };
+    pub fn seal(&mut self, ending: Ending) -> io::Result<()> {
+        let (Some((entry, _)), Some((nodes, attributes))) = (&self.entry, self.open.take()) else {
+            return Ok(());
+        };
         let had_changed = std::mem::replace(&mut self.has_changed, true);
         let part = entry.part(self.parts - 1);
-        let seal = Seal::new(&nodes, &part)?;
-        self.has_changed = repository::seal(entry)? || had_changed || seal.untouched.len() < nodes.len();
+        let mut seal = Seal::new(&nodes, &attributes, &part)?;
+        if ending == Ending::Abrupt {
+            let run = part.started()?..=SystemTime::now();
+            seal.adopted.extend(find_litter(&self.header.temporaries, &nodes, run)?);
+        }
+        seal.sum_copies(&nodes, &part);
+        let has_changed = seal.untouched.len() < nodes.len() || !seal.adopted.is_empty();
+        self.has_changed = repository::seal(entry)? || had_changed || has_changed;
         part.write_seal(|file| write_line(file, &seal))?;
         for node in nodes.iter().filter(|node| node.is_kept()) {
             if node.fate == Fate::Overwrite {

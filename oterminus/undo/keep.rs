@@ -8,7 +8,9 @@ use std::thread;
 
 use rustix::fs::AtFlags;
 
+use super::attributes::{AttributeTable, Attributes};
 use super::files::{self, at};
+use super::format::write_line;
 use super::node::{Fate, Node};
 use super::part::{self, Part};
 use crate::disk::{Disk, Type};
@@ -17,15 +19,28 @@ use crate::watch::{Meter, Watch, Work};
 /// Beyond this many copies, it is quicker to flush the whole disk once.
 const FLUSHED_SINGLY: usize = 32;
 
-pub fn keep_all(part: &Part, nodes: &[Node], watch: &Watch) -> io::Result<()> {
+/// Gives the attributes that it has stored.
+pub fn keep_all(part: &Part, nodes: &[Node], watch: &Watch) -> io::Result<AttributeTable> {
     let mut kept: Vec<&Node> = nodes.iter().filter(|node| node.is_kept()).collect();
     kept.sort_by_key(|node| part::shelf(node.number));
     let meter = watch.meter(Work::Keeping, Some(kept.iter().map(|node| node.weight()).sum()));
     let shelves = kept.chunk_by(|one, other| part::shelf(one.number) == part::shelf(other.number));
     let shelves = shelves.map(|nodes| Ok((part.make_shelf(nodes[0].number)?, nodes)));
     let shelves: Vec<(File, &[&Node])> = shelves.collect::<io::Result<_>>()?;
-    copy_all(part, &link_all(&shelves, &meter)?, &meter)?;
-    shelves.iter().try_for_each(|(folder, _)| folder.sync_all())
+    let unlinked = link_all(&shelves, &meter)?;
+    copy_all(part, &unlinked, &meter)?;
+    shelves.iter().try_for_each(|(folder, _)| folder.sync_all())?;
+    let has_no_contents_to_keep = |node: &&Node| node.is_altered() && !node.is_kept();
+    keep_attributes(part, nodes.iter().filter(has_no_contents_to_keep).chain(unlinked))
+}
+
+fn keep_attributes<'a>(part: &Part, nodes: impl Iterator<Item = &'a Node>) -> io::Result<AttributeTable> {
+    let table: AttributeTable =
+        nodes.filter_map(|node| Some((node.number, Attributes::of(node.path())?))).collect();
+    if !table.is_empty() {
+        part.write_attributes(|file| write_line(file, &table))?;
+    }
+    Ok(table)
 }
 
 /// Gives the nodes that still need a copy.

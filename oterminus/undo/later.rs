@@ -76,8 +76,7 @@ impl Later {
     /// taken to be as it was left, and is looked at when its turn comes.
     pub fn observe(&self, nodes: &[Node], seal: &Seal) -> Observation {
         let mut strangers = Vec::new();
-        let landings: HashSet<_> =
-            nodes.iter().filter_map(|node| Some(node.to.as_ref()?.0.as_os_str())).collect();
+        let landings = seal.landings(nodes);
         let mut look = |node: &Node| {
             let (real, after) = (self.locate(node.path())?, &seal.after[node.number]);
             let now = State::of(&real).ok()?;

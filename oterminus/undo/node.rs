@@ -64,6 +64,11 @@ impl Node {
         watch::weight(self.before.as_ref().map_or(0, |before| before.size))
     }
 
+    /// Whether something was there that the run may write to, remove or give new metadata.
+    pub fn is_altered(&self) -> bool {
+        self.before.is_some() && (self.fate <= Fate::Consume || self.fate == Fate::Metadata)
+    }
+
     pub fn is_kept(&self) -> bool {
         self.fate <= Fate::Consume && self.before.as_ref().is_some_and(|before| !before.is_folder())
     }

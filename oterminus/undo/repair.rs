@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::attributes::Attributes;
 use crate::builtin::Trash;
 use crate::disk::ChangeKind;
 use crate::disk::{State, Type};
@@ -39,6 +40,13 @@ pub enum Repair {
     Reset(PathBuf, State, ChangeKind),
     /// The same for a folder, as the end of the other repairs.
     Finish(PathBuf, State),
+    /// Gives back extended attributes. `left` are those that the run left on an entry that stays.
+    /// With none, it has been made anew, and is to have the old ones alone.
+    Reattribute {
+        path: PathBuf,
+        before: Attributes,
+        left: Option<Attributes>,
+    },
     /// Gives a folder its time back, as nothing else has changed it.
     Retime(PathBuf, (i64, i64)),
 }
@@ -49,9 +57,10 @@ impl Repair {
         match self {
             Self::MoveBack { from, to } => vec![from, to],
             Self::Open(path, _) | Self::Reset(path, ..) | Self::Finish(path, _) => vec![path],
-            Self::SetAside { path, .. } | Self::Delete { path, .. } | Self::Restore { path, .. } => {
-                vec![path]
-            }
+            Self::SetAside { path, .. }
+            | Self::Delete { path, .. }
+            | Self::Restore { path, .. }
+            | Self::Reattribute { path, .. } => vec![path],
             Self::Retime(..) => Vec::new(),
         }
     }
@@ -67,13 +76,13 @@ impl Repair {
             Self::SetAside { .. } => 2,
             Self::Delete { .. } => 3,
             Self::Restore { .. } => 4,
-            Self::Reset(..) | Self::Finish(..) | Self::Retime(..) => 5,
+            Self::Reset(..) | Self::Finish(..) | Self::Reattribute { .. } | Self::Retime(..) => 5,
         }
     }
 
     /// Whether it must reach what a folder holds before the folder.
     pub(super) fn goes_upwards(&self) -> bool {
-        matches!(self, Self::Delete { .. } | Self::Reset(..) | Self::Finish(..) | Self::Retime(..))
+        !matches!(self, Self::Open(..) | Self::MoveBack { .. } | Self::SetAside { .. } | Self::Restore { .. })
     }
 }
 
@@ -106,7 +115,11 @@ fn effect(repair: &Repair) -> Option<Effect> {
         Repair::Restore { path, before, over: true, .. } => (ChangeKind::Overwrite, path, before),
         Repair::Restore { path, before, .. } => (ChangeKind::Create, path, before),
         Repair::Reset(path, state, kind) => (*kind, path, state),
-        Repair::Open(..) | Repair::SetAside { .. } | Repair::Finish(..) | Repair::Retime(..) => return None,
+        Repair::Open(..)
+        | Repair::SetAside { .. }
+        | Repair::Finish(..)
+        | Repair::Reattribute { .. }
+        | Repair::Retime(..) => return None,
     };
     let modes = (None, (kind == ChangeKind::Mode).then_some(state.mode));
     Some(Effect { modes, ..Effect::new(kind, path.clone(), state.is_folder(), state.size) })

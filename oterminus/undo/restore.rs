@@ -6,6 +6,7 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use super::attributes::Attributes;
 use super::entry::Entry;
 use super::files::{self, at};
 use super::journal::choose_copy;
@@ -32,36 +33,50 @@ pub struct Restored {
 
 /// Drops the entry if all went well. After an error it is still there, and can be undone again.
 pub fn restore(entry: Entry, reversal: Reversal, watch: &Watch) -> io::Result<Restored> {
+    let is_resumed = reversal.is_resumed;
+    match make_repairs(&entry, reversal, watch) {
+        Ok(restored) => entry.forget().map(|()| restored),
+        Err(error) => {
+            if is_resumed && !watch.is_cancelled() {
+                entry.mark_stuck();
+            }
+            Err(error)
+        }
+    }
+}
+
+fn make_repairs(entry: &Entry, reversal: Reversal, watch: &Watch) -> io::Result<Restored> {
     entry.mark_half_undone()?;
-    let heartbeat = entry.heartbeat()?;
-    reversal.repository.iter().try_for_each(|repository| repository.carry_out(&entry))?;
+    let _heartbeat = entry.heartbeat()?;
+    reversal.repository.iter().try_for_each(|repository| repository.carry_out(entry))?;
     let meter = watch.meter(Work::Undoing, Some(reversal.repairs.iter().flatten().map(Repair::weight).sum()));
     let (mut restored, parts) = (Restored::default(), reversal.repairs.len());
     for (mut repairs, number) in reversal.repairs.into_iter().zip((0..parts).rev()) {
         let part = entry.part(number);
+        let load = || Loaded::read(&part, reversal.circumstances.last_alive);
         if number + 1 < parts {
             // Its repairs were foreseen through the later parts. Now the disk itself can be asked.
-            let planned = Loaded::read(&part)?.repairs(&part, &Later::default(), reversal.circumstances)?;
+            let planned = load()?.repairs(&part, &Later::default(), reversal.circumstances)?;
             repairs =
                 planned.map_err(|(path, problem)| io::Error::other(format!("{} {problem}", quote(path))))?;
         } else if reversal.was_killed {
             // An overwritten file still has both of its copies.
-            for node in Loaded::read(&part)?.nodes.iter().filter(|node| node.fate == Fate::Overwrite) {
+            for node in load()?.nodes.iter().filter(|node| node.fate == Fate::Overwrite) {
                 choose_copy(&part, node, State::of(node.path()).ok().flatten().as_ref())?;
             }
         }
-        let (aside, copies) = (entry.aside(), HashMap::new());
-        let mut restorer = Restorer { part: &part, aside, meter: &meter, copies, restored: &mut restored };
+        let (aside, copies, suspects) = (entry.aside(), HashMap::new(), Vec::new());
+        let mut restorer =
+            Restorer { part: &part, aside, meter: &meter, copies, suspects, restored: &mut restored };
         for repair in &repairs {
             meter.add(1)?;
             restorer.take(repair).map_err(at(repair.paths().first().unwrap_or(&Path::new(""))))?;
         }
+        restorer.report_suspects();
         if number > 0 {
             part.forget()?;
         }
     }
-    drop(heartbeat);
-    entry.forget()?;
     Ok(restored)
 }
 
@@ -71,6 +86,9 @@ struct Restorer<'a> {
     meter: &'a Meter,
     /// Where each inode was first copied back to, so that its other names become links again.
     copies: HashMap<(u64, u64), &'a Path>,
+    /// Files that have changed through another name or an open descriptor, and copies of files
+    /// that had other names.
+    suspects: Vec<(&'a Path, &'a State)>,
     restored: &'a mut Restored,
 }
 
@@ -94,6 +112,13 @@ impl<'a> Restorer<'a> {
                 self.bring_back(path, &self.part.kept(*number), before)
             }
             Repair::Reset(path, state, _) | Repair::Finish(path, state) => self.set_metadata(path, state),
+            Repair::Reattribute { path, before, left } => {
+                let left = left.clone().or_else(|| Attributes::of(path));
+                if let Some(Err(error)) = left.map(|left| before.bring_back(&left, path)) {
+                    self.fall_short(path, "its old ACL or extended attributes", &error);
+                }
+                Ok(())
+            }
             Repair::Retime(path, time) => {
                 // Only its owner may set a folder's time, and `/tmp` is not ours.
                 let _ = files::set_modified(path, *time);
@@ -102,13 +127,19 @@ impl<'a> Restorer<'a> {
         }
     }
 
-    fn bring_back(&mut self, path: &'a Path, kept: &Path, before: &State) -> io::Result<()> {
+    fn bring_back(&mut self, path: &'a Path, kept: &Path, before: &'a State) -> io::Result<()> {
         let twin = self.copies.get(&before.identity);
         let linked =
             fs::hard_link(kept, path).is_ok() || twin.is_some_and(|it| fs::hard_link(it, path).is_ok());
         match (before.kind, &before.target) {
-            // The file itself is back. If it has changed, that was through another of its names.
-            _ if linked && State::of(kept)?.is_some_and(|it| it.identity == before.identity) => return Ok(()),
+            _ if linked
+                && let Some(itself) = State::of(kept)?.filter(|it| it.identity == before.identity) =>
+            {
+                if (itself.size, itself.modified) != (before.size, before.modified) {
+                    self.suspects.push((path, before));
+                }
+                return Ok(());
+            }
             _ if linked => {}
             _ if path.symlink_metadata().is_ok() => return Err(io::ErrorKind::AlreadyExists.into()),
             (Type::File, _) => {
@@ -123,17 +154,36 @@ impl<'a> Restorer<'a> {
                 return Ok(());
             }
         }
+        self.suspects.extend((before.other_names > 0).then_some((path, before)));
         self.set_metadata(path, before)
     }
 
     fn set_metadata(&mut self, path: &Path, state: &State) -> io::Result<()> {
         match files::set_metadata(path, state) {
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-                let (name, cause) = (quote(path), text::cause(&error));
-                self.restored.shortfalls.push(format!("{name} lacks its old owner, mode or time: {cause}."));
+                self.fall_short(path, "its old owner, mode or time", &error);
                 Ok(())
             }
             result => result,
+        }
+    }
+
+    fn fall_short(&mut self, path: &Path, lack: &str, error: &io::Error) {
+        self.restored.shortfalls.push(format!("{} lacks {lack}: {}.", quote(path), text::cause(error)));
+    }
+
+    /// Names those that no later repair has put right.
+    fn report_suspects(self) {
+        for (path, before) in self.suspects {
+            let Ok(Some(now)) = State::of(path) else { continue };
+            let flaw = if (now.size, now.modified) != (before.size, before.modified) {
+                "was written to while it was away"
+            } else if now.other_names < before.other_names {
+                "as a copy, which is not joined to all of its other hard links"
+            } else {
+                continue;
+            };
+            self.restored.shortfalls.push(format!("{} is back, but {flaw}.", quote(path)));
         }
     }
 

@@ -1,7 +1,9 @@
 //! How a whole run would be undone, or the reason why it may not be.
 
 use std::io;
+use std::path::PathBuf;
 
+use super::claim::{Busy, Claim, inode_name};
 use super::entry::Entry;
 use super::format::Header;
 use super::later::Later;
@@ -30,10 +32,28 @@ pub enum Irreparable {
          change up with `oterminus undo forget {id}`."
     )]
     Repository { hindrance: Hindrance, title: String, id: u64 },
+    #[error(
+        "{path} {problem}, so `{title}` cannot be undone, and nothing was. `oterminus undo forget {id}` \
+         gives this change up."
+    )]
+    Unrecoverable { path: String, problem: Problem, title: String, id: u64 },
+    #[error(transparent)]
+    Busy(#[from] Busy),
     #[error(transparent)]
     Forbidden(#[from] Reason),
     #[error("The files changed after the preview, so nothing was undone. Ask again.")]
     Stale,
+}
+
+impl Irreparable {
+    /// Whether the entry would be refused again and again, and so keep a plain `undo` from the others.
+    pub fn blocks(&self, entry: &Entry) -> bool {
+        match self {
+            Self::Unusable { .. } | Self::Unrecoverable { .. } => true,
+            Self::Conflict { .. } | Self::Repository { .. } => entry.is_half_undone(),
+            Self::Busy(_) | Self::Forbidden(_) | Self::Stale => false,
+        }
+    }
 }
 
 /// An undo that has been checked against the disk.
@@ -58,17 +78,17 @@ impl Reversal {
         loop {
             number -= 1;
             let part = entry.part(number);
-            let loaded = Loaded::read(&part).map_err(fault)?;
+            let loaded = Loaded::read(&part, last_alive).map_err(fault)?;
             let circumstances =
                 Circumstances { is_resumed: is_resumed && later.is_empty(), is_newest, last_alive };
-            repairs.push(loaded.repairs(&part, &later, circumstances).map_err(fault)?.map_err(
-                |(path, problem)| Irreparable::Conflict {
-                    path: site.name(path),
-                    problem,
-                    title: loaded.header.title(),
-                    id,
-                },
-            )?);
+            let refusal = |(path, problem): (PathBuf, Problem)| {
+                let (path, title) = (site.name(path), loaded.header.title());
+                match problem.can_be_mended() {
+                    true => Irreparable::Conflict { path, problem, title, id },
+                    false => Irreparable::Unrecoverable { path, problem, title, id },
+                }
+            };
+            repairs.push(loaded.repairs(&part, &later, circumstances).map_err(fault)?.map_err(refusal)?);
             was_killed |= loaded.was_killed;
             if number == 0 {
                 let circumstances = Circumstances { is_resumed: false, ..circumstances };
@@ -108,11 +128,21 @@ impl Reversal {
         effects
     }
 
-    /// Checks again, since the disk may have changed while the person read the preview.
-    pub fn still_holds(&self, entry: &Entry, site: &Site) -> Result<(), Irreparable> {
+    /// Claims its entries and checks them again, since the disk may have changed while the person
+    /// read the preview.
+    pub fn claim(&self, entry: &Entry, site: &Site) -> Result<Claim, Irreparable> {
+        let paths = self.repairs.iter().flatten().flat_map(|repair| {
+            let inode = match repair {
+                Repair::Restore { before, in_place: true, .. } => inode_name(before),
+                _ => None,
+            };
+            repair.paths().into_iter().map(PathBuf::from).chain(inode)
+        });
+        let repository = self.repository.iter().map(|it| it.layout.git_dir.to_path_buf());
+        let claim = Claim::new(paths.chain(repository), site)?;
         let now = Self::new(entry, site)?;
         if now.repairs == self.repairs && now.repository == self.repository {
-            Ok(())
+            Ok(claim)
         } else {
             Err(Irreparable::Stale)
         }

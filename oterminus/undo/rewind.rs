@@ -7,9 +7,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::attributes::AttributeTable;
 use super::files;
 use super::format::{Header, Stored};
+use super::kept::Kept;
 use super::later::Later;
+use super::litter::find_litter;
 use super::node::{self, Fate, Node, same};
 use super::part::Part;
 use super::repair::Repair;
@@ -31,6 +34,17 @@ pub enum Problem {
     ReadOnly,
     #[error("has lost its copy in the journal")]
     CopyLost,
+    #[error("has a damaged copy in the journal")]
+    CopyDamaged,
+    #[error("is part of a folder that was only half moved")]
+    Stranded,
+}
+
+impl Problem {
+    /// Whether a person could put the entry back as the run left it.
+    pub fn can_be_mended(self) -> bool {
+        !matches!(self, Self::CopyLost | Self::CopyDamaged | Self::Stranded)
+    }
 }
 
 struct Conflict<'a>(&'a Path, Problem);
@@ -48,22 +62,26 @@ pub struct Circumstances {
 pub struct Loaded {
     pub header: Header,
     pub nodes: Vec<Node>,
+    attributes: AttributeTable,
     pub seal: Seal,
     /// The run was killed, so what it did is judged from what is there now.
     pub was_killed: bool,
 }
 
 impl Loaded {
-    pub fn read(part: &Part) -> io::Result<Self> {
-        let Stored { header, mut nodes, seal } = Stored::read(part)?;
+    pub fn read(part: &Part, last_alive: SystemTime) -> io::Result<Self> {
+        let Stored { header, mut nodes, attributes, seal } = Stored::read(part)?;
         let was_killed = seal.is_none();
-        let mut seal = seal.map_or_else(|| Seal::new(&nodes, part), Ok)?;
+        let mut seal = seal.map_or_else(|| Seal::new(&nodes, &attributes, part), Ok)?;
+        if was_killed {
+            seal.adopted.extend(find_litter(&header.temporaries, &nodes, part.started()?..=last_alive)?);
+        }
         for (path, state) in std::mem::take(&mut seal.adopted) {
             nodes.push(Node { number: seal.after.len(), ..Node::new(&path.0, Fate::Create, None) });
             seal.after.push(Some(state));
         }
         nodes.sort_by(|one, other| one.key().cmp(other.key()));
-        Ok(Self { header, nodes, seal, was_killed })
+        Ok(Self { header, nodes, attributes, seal, was_killed })
     }
 
     /// The repairs in order, as they will be once the `later` parts are undone.
@@ -73,8 +91,11 @@ impl Loaded {
         later: &Later,
         Circumstances { is_resumed, is_newest, last_alive }: Circumstances,
     ) -> io::Result<Result<Vec<Repair>, (PathBuf, Problem)>> {
-        let Self { nodes, seal, was_killed, .. } = self;
-        let now = if later.is_empty() { seal::observe(nodes)? } else { later.observe(nodes, seal) };
+        let Self { nodes, attributes, seal, was_killed, .. } = self;
+        let now = match later.is_empty() {
+            true => seal::observe(nodes, &seal.landings(nodes))?,
+            false => later.observe(nodes, seal),
+        };
         if let Some((path, _)) = now.strangers.first() {
             return Ok(Err((path.0.to_path_buf(), Problem::New)));
         }
@@ -82,6 +103,7 @@ impl Loaded {
             (Vec::new(), HashSet::new(), HashSet::new(), *was_killed);
         let mut rewinder = Rewinder {
             part,
+            attributes,
             seal,
             later,
             was_killed,
@@ -103,8 +125,16 @@ impl Loaded {
     }
 }
 
+/// Whether an entry is the one that the run left, once it is repaired.
+#[derive(Clone, Copy)]
+enum Stay {
+    InPlace,
+    Remade,
+}
+
 struct Rewinder<'a> {
     part: &'a Part,
+    attributes: &'a AttributeTable,
     seal: &'a Seal,
     later: &'a Later,
     was_killed: bool,
@@ -119,9 +149,12 @@ struct Rewinder<'a> {
 
 impl<'a> Rewinder<'a> {
     fn plan(&mut self, nodes: &'a [Node], states: &[Option<State>]) -> Result<(), Conflict<'a>> {
-        for (node, now) in nodes.iter().zip(states).filter(|(node, _)| self.seal.touched(node)) {
-            if let Some(at) = node.to.as_ref().and_then(|to| node::find(nodes, &to.0)) {
-                self.move_back(node, now.as_ref(), &nodes[at], states[at].as_ref())?;
+        for (node, now) in nodes.iter().zip(states) {
+            let Some(at) = node.to.as_ref().and_then(|to| node::find(nodes, &to.0)) else { continue };
+            match self.seal.touched(node) {
+                true => self.move_back(node, now.as_ref(), &nodes[at], states[at].as_ref())?,
+                false if self.seal.touched(&nodes[at]) => check_source_is_whole(node, &nodes[at..])?,
+                false => {}
             }
         }
         for (node, now) in nodes.iter().zip(states) {
@@ -206,6 +239,7 @@ impl<'a> Rewinder<'a> {
             return Err(changed(node, Some(now)));
         }
         self.open(path, now);
+        self.reattribute(node, Stay::InPlace);
         let wanted = State { modified, ..if was_set || was_opened { before } else { now }.clone() };
         self.repairs.push(match was_set {
             true => Repair::Reset(path.into(), wanted, difference(before, Some(after))),
@@ -228,6 +262,12 @@ impl<'a> Rewinder<'a> {
         let is_as_left = same(now, after) && !was_rewritten() || is_folder(now) && is_folder(after);
         // If a later run put it back, undoing that one would bring this change back too.
         if !is_as_left && !is_folder(now) && (self.is_newest || self.is_resumed) && self.is_back(node, now) {
+            if self.is_resumed && now.is_some() {
+                self.reattribute(
+                    node,
+                    if node.fate == Fate::Metadata { Stay::InPlace } else { Stay::Remade },
+                );
+            }
             return Ok(());
         }
         let is_later = || now.is_some_and(|now| !now.is_folder() && self.is_later(path, now));
@@ -239,13 +279,12 @@ impl<'a> Rewinder<'a> {
             if now.is_none_or(|now| (now.kind, now.size) != (before.kind, before.size)) {
                 return Err(changed(node, now));
             }
+            self.reattribute(node, Stay::InPlace);
             self.repairs.push(Repair::Reset(path.into(), before.clone(), difference(before, after)));
             return Ok(());
         }
         let is_file = |state: Option<&State>| state.is_some_and(|state| state.kind == Type::File);
-        if is_file(before) && self.part.kept(node.number).symlink_metadata().is_err() {
-            return Err(Conflict(path, Problem::CopyLost));
-        }
+        let kept = before.filter(|_| is_file(before)).map(|before| self.examine(node, before)).transpose()?;
         let in_place = node.fate == Fate::Overwrite
             && is_file(now)
             && is_file(before)
@@ -261,6 +300,9 @@ impl<'a> Rewinder<'a> {
             }
         }
         if let Some(before) = before {
+            if kept != Some(Kept::Original) {
+                self.reattribute(node, if in_place { Stay::InPlace } else { Stay::Remade });
+            }
             let (number, over) = (node.number, now.is_some());
             self.repairs.push(Repair::Restore {
                 path: path.into(),
@@ -272,6 +314,26 @@ impl<'a> Rewinder<'a> {
             self.repairs.extend(before.is_folder().then(|| Repair::Finish(path.into(), before.clone())));
         }
         Ok(())
+    }
+
+    fn examine(&self, node: &'a Node, before: &State) -> Result<Kept, Conflict<'a>> {
+        let sum = self.seal.copy_sums.get(&node.number).copied();
+        match Kept::examine(&self.part.kept(node.number), before, sum) {
+            Kept::Lost => Err(Conflict(node.path(), Problem::CopyLost)),
+            Kept::Damaged => Err(Conflict(node.path(), Problem::CopyDamaged)),
+            whole => Ok(whole),
+        }
+    }
+
+    /// It is taken after any later repair to the same entry, since a new owner costs a file its capabilities.
+    fn reattribute(&mut self, node: &Node, stay: Stay) {
+        let Some(before) = self.attributes.get(&node.number) else { return };
+        let left = match (stay, self.seal.attributes.get(&node.number)) {
+            (Stay::InPlace, None) => return,
+            (Stay::InPlace, left) => left.cloned(),
+            (Stay::Remade, _) => None,
+        };
+        self.repairs.push(Repair::Reattribute { path: node.path().into(), before: before.clone(), left });
     }
 
     fn is_back(&self, node: &Node, now: Option<&State>) -> bool {
@@ -296,6 +358,19 @@ impl<'a> Rewinder<'a> {
         is_after(now.modified)
             && path.symlink_metadata().map_or(true, |it| is_after((it.ctime(), it.ctime_nsec())))
     }
+}
+
+/// A move that was cut short may have made a copy, which `copied` starts with. That is deleted, so
+/// the source must still have all of it.
+fn check_source_is_whole<'a>(source: &Node, copied: &'a [Node]) -> Result<(), Conflict<'a>> {
+    let Some(top) = copied.first() else { return Ok(()) };
+    let may_be_below = |node: &&Node| node.key().as_encoded_bytes().starts_with(top.key().as_encoded_bytes());
+    let is_stranded = |node: &&Node| {
+        let name = node.path().strip_prefix(top.path());
+        name.is_ok_and(|name| matches!(State::of(&source.path().join(name)), Ok(None)))
+    };
+    let stranded = copied[1..].iter().take_while(may_be_below).find(is_stranded);
+    stranded.map_or(Ok(()), |node| Err(Conflict(node.path(), Problem::Stranded)))
 }
 
 fn difference(before: &State, after: Option<&State>) -> ChangeKind {

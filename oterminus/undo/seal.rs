@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::attributes::{AttributeTable, Attributes};
 use super::files::{self, at};
+use super::kept::is_copy;
 use super::node::{Fate, Node, find, same};
 use super::part::Part;
 use crate::disk::{Bytes, State, Type};
@@ -47,12 +49,15 @@ impl Drop for Opened {
     }
 }
 
-fn landings(nodes: &[Node]) -> HashSet<&OsStr> {
-    nodes.iter().filter_map(|node| Some(node.to.as_ref()?.0.as_os_str())).collect()
+/// Where the moves that were made have put their entries.
+pub type Landings<'a> = HashSet<&'a OsStr>;
+
+/// A program that cannot rename an entry copies it. While the source is there, the other is a mere copy.
+fn landings(nodes: &[Node], has_left: impl Fn(&Node) -> bool) -> Landings<'_> {
+    nodes.iter().filter_map(|node| Some(node.to.as_ref().filter(|_| has_left(node))?.0.as_os_str())).collect()
 }
 
-pub fn observe(nodes: &[Node]) -> io::Result<Observation> {
-    let moved = landings(nodes);
+pub fn observe(nodes: &[Node], moved: &Landings) -> io::Result<Observation> {
     let mut opened = Opened::default();
     let (mut states, mut made) = (Vec::with_capacity(nodes.len()), Vec::new());
     // Nothing is below what is gone, and what is below a link is not the node.
@@ -102,11 +107,26 @@ pub struct Seal {
     pub adopted: Vec<(Bytes, State)>,
     /// The checksum of each node that it wrote, since an edit can keep a file's size and time.
     pub sums: BTreeMap<usize, u32>,
+    /// The checksum of each copy in the journal.
+    #[serde(default)]
+    pub copy_sums: BTreeMap<usize, u32>,
+    /// The extended attributes of each node, if the run left them other than they were.
+    #[serde(default)]
+    pub attributes: AttributeTable,
 }
 
 impl Seal {
-    pub fn new(nodes: &[Node], part: &Part) -> io::Result<Self> {
-        let Observation { states: after, strangers: adopted } = observe(nodes)?;
+    pub fn new(nodes: &[Node], old_attributes: &AttributeTable, part: &Part) -> io::Result<Self> {
+        let is_folder_in_place = |node: &Node| {
+            node.before.as_ref().is_some_and(State::is_folder) && node.path().symlink_metadata().is_ok()
+        };
+        let moved = landings(nodes, |node| !is_folder_in_place(node));
+        let Observation { states: after, strangers: adopted } = observe(nodes, &moved)?;
+        let altered_attributes = |node: &Node| {
+            let old = old_attributes.get(&node.number).filter(|_| after[node.number].is_some())?;
+            Some((node.number, Attributes::of(node.path()).filter(|now| now != old)?))
+        };
+        let attributes: AttributeTable = nodes.iter().filter_map(altered_attributes).collect();
         let identity = |state: &Option<State>| state.as_ref().map(|state| state.identity);
         let is_untouched = |node: &&Node| {
             let (before, now) = (&node.before, &after[node.number]);
@@ -123,19 +143,20 @@ impl Seal {
                 Fate::Metadata if kind(before) != kind(now) => true,
                 Fate::Create if before.is_some() => true,
                 _ if !same(before.as_ref(), now.as_ref()) || identity(before) != identity(now) => false,
-                // A copy that keeps times can change a file and nothing about it.
-                Fate::Overwrite if kind(now) == Some(Type::File) => {
+                _ if attributes.contains_key(&node.number) => false,
+                // A copy that keeps times can change a file and nothing about it, and a file that
+                // replaces another can be given its inode. Only a link to the old one rules that out.
+                _ if has_copy(node, part) => {
                     files::same_contents(node.path(), &part.kept(node.number)).unwrap_or(false)
                 }
                 _ => true,
             }
         };
         let untouched = nodes.iter().filter(is_untouched).map(|node| node.number).collect();
-        let mut seal = Self { after, untouched, adopted, sums: BTreeMap::new() };
-        let moved = landings(nodes);
+        let (sums, copy_sums) = Default::default();
+        let mut seal = Self { after, untouched, adopted, sums, copy_sums, attributes };
         let is_written = |node: &&Node| {
-            let is_small = |it: &State| it.kind == Type::File && (1..=MAX_SUMMED_BYTES).contains(&it.size);
-            seal.after[node.number].as_ref().is_some_and(is_small)
+            seal.after[node.number].as_ref().is_some_and(is_summed)
                 && node.fate != Fate::Metadata
                 && seal.touched(node)
                 && !moved.contains(node.key())
@@ -143,6 +164,19 @@ impl Seal {
         let sum = |node: &Node| Some((node.number, files::checksum(node.path()).ok()?));
         seal.sums = nodes.iter().filter(is_written).filter_map(sum).collect();
         Ok(seal)
+    }
+
+    /// Notes what the copies hold, so that damage to one shows.
+    pub fn sum_copies(&mut self, nodes: &[Node], part: &Part) {
+        let is_needed = |node: &&Node| {
+            node.before.as_ref().is_some_and(is_summed) && self.touched(node) && has_copy(node, part)
+        };
+        let sum = |node: &Node| Some((node.number, files::checksum(&part.kept(node.number)).ok()?));
+        self.copy_sums = nodes.iter().filter(is_needed).filter_map(sum).collect();
+    }
+
+    pub fn landings<'a>(&self, nodes: &'a [Node]) -> Landings<'a> {
+        landings(nodes, |node| self.touched(node))
     }
 
     /// Whether the node's contents, now at `path`, are other than the run left them, as far as is known.
@@ -154,4 +188,14 @@ impl Seal {
     pub fn touched(&self, node: &Node) -> bool {
         self.untouched.binary_search(&node.number).is_err()
     }
+}
+
+fn is_summed(state: &State) -> bool {
+    state.kind == Type::File && (1..=MAX_SUMMED_BYTES).contains(&state.size)
+}
+
+/// Whether a file is kept otherwise than by a link to it. One whose copy has gone counts too.
+fn has_copy(node: &Node, part: &Part) -> bool {
+    let before = node.before.as_ref().filter(|before| node.is_kept() && before.kind == Type::File);
+    before.is_some_and(|before| is_copy(&part.kept(node.number), before).unwrap_or(true))
 }

@@ -4,8 +4,9 @@ use std::fs::{self, DirBuilder, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use super::entry::{Entry, UNDOING};
+use super::entry::{Entry, RUNNING, STUCK, UNDOING};
 use super::files;
 use super::format::Header;
 use super::part::BEFORE;
@@ -15,6 +16,7 @@ use crate::settings::{self, Settings};
 /// Beside the folders. It keeps a number from being used twice.
 const LAST_ID: &str = "last";
 
+const PATIENCE: Duration = Duration::from_secs(1);
 const SECONDS_A_DAY: i64 = 24 * 60 * 60;
 
 pub struct Store(PathBuf);
@@ -45,9 +47,18 @@ impl Store {
         Ok(self.numbers()?.into_iter().filter(|id| self.folder(*id).join(BEFORE).exists()).collect())
     }
 
-    /// What a plain `undo` means: one that was cut off, or else the newest.
+    /// What a plain `undo` means: the newest, unless an undo was cut off after that one ran. One
+    /// that is stuck comes only when there is no other.
     pub fn last(&self) -> io::Result<Option<u64>> {
-        Ok(self.ids()?.into_iter().max_by_key(|id| (self.is_half_undone(*id), *id)))
+        let (stuck, free): (Vec<u64>, Vec<u64>) = self.ids()?.into_iter().partition(|id| self.is_stuck(*id));
+        let Some(&newest) = free.last() else { return Ok(stuck.last().copied()) };
+        let time = |id: u64, mark| self.folder(id).join(mark).metadata().and_then(|it| it.modified()).ok();
+        let cut_off = free.iter().filter_map(|id| Some((time(*id, UNDOING)?, *id))).max();
+        Ok(Some(cut_off.filter(|(cut, _)| Some(*cut) >= time(newest, RUNNING)).map_or(newest, |(_, id)| id)))
+    }
+
+    pub fn is_stuck(&self, id: u64) -> bool {
+        self.folder(id).join(STUCK).exists()
     }
 
     pub fn header(&self, id: u64) -> io::Result<Header> {
@@ -62,6 +73,19 @@ impl Store {
 
     pub fn open(&self, id: u64) -> io::Result<Entry> {
         Entry::open(id, self.folder(id))
+    }
+
+    /// Like `open`, but gives the programs of a run that was just killed a moment to end.
+    pub fn open_patiently(&self, id: u64) -> io::Result<Entry> {
+        let start = Instant::now();
+        loop {
+            match self.open(id) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock && start.elapsed() < PATIENCE => {
+                    std::thread::sleep(PATIENCE / 100);
+                }
+                opened => return opened,
+            }
+        }
     }
 
     pub(super) fn create(&self) -> io::Result<Entry> {

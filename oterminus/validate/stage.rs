@@ -26,6 +26,11 @@ impl Stage {
     pub fn variables(&self) -> Vec<(OsString, OsString)> {
         self.command.variables()
     }
+
+    /// A glob for the temporary files that it leaves if it is killed.
+    pub fn temporaries(&self) -> Option<&'static str> {
+        self.command.temporaries()
+    }
 }
 
 /// The words of each stage of one step.

@@ -416,7 +416,7 @@ impl Survey<'_> {
                 return Ok(());
             }
         }
-        let crosses = self.crosses(source, landing);
+        let crosses = self.crosses(source, landing) || state.is_folder() && self.disk.is_pinned(source);
         let change = self.change(ChangeKind::Move, landing, state);
         let from = Some(self.folders.spot(source));
         self.push(Change { source: from, crosses, ..change })?;

@@ -257,6 +257,10 @@ impl Rules for Zip {
         }
         Ok(())
     }
+
+    fn temporaries(&self) -> Option<&'static str> {
+        Some("zi[!.][!.][!.][!.][!.][!.]")
+    }
 }
 
 /// Compress files, replacing each with a `.gz`.

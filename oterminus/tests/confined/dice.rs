@@ -77,6 +77,7 @@ impl Dice {
             "ANY" => self.any(),
             "ANY/" => [self.any(), "/".into()].into_iter().collect(),
             "FILE" => self.file(),
+            "ON_FILE" => ["of=".into(), self.file()].into_iter().collect::<OsString>(),
             "FOLDER" => self.folder(),
             "FOLDER/." => Path::new(&self.folder()).join(".").into(),
             "NEW" => self.fresh(""),
@@ -107,14 +108,34 @@ const GROW: &[&str] = &[
 const FINISH: &[&str] =
     &["tar -czf first.tgz FOLDER ANY", "zip -ry first.zip FOLDER ANY", "gzip -k FILE", "chmod 555 ANY"];
 
+const ADORN: &[&str] = &[
+    "truncate -s +40K FILE",
+    "dd if=/dev/urandom bs=1 count=2 seek=20K conv=notrunc ON_FILE",
+    "setfattr -n user.tag -v TEXT FILE",
+    "setfattr -n user.other -v other ANY",
+    "setfattr -n user.tag -v folder FOLDER",
+    "setfacl -m u:1:rw FILE",
+    "setfacl -m g:2:r ANY",
+    "setfacl -m d:u:3:rx FOLDER",
+];
+
 pub fn plant(scene: &Scene, seed: u64) -> Dice {
     let mut dice = Dice { rng: Rng::with_seed(seed), tree: tree::read(&scene.cwd) };
     scene.stand_in("write", r#"printf %s "$1$2" > "$1""#);
-    for patterns in [GROW; ENTRIES].into_iter().chain(FINISH.chunks(1)) {
+    grow(scene, &mut dice, [GROW; ENTRIES].into_iter().chain(FINISH.chunks(1)));
+    dice
+}
+
+/// Gives some entries holes, extended attributes and ACLs.
+pub fn adorn(scene: &Scene, dice: &mut Dice) {
+    grow(scene, dice, ADORN.chunks(1));
+}
+
+fn grow(scene: &Scene, dice: &mut Dice, steps: impl Iterator<Item = &'static [&'static str]>) {
+    for patterns in steps {
         let words = dice.fill(patterns);
         // Some of these fail, which is as good a way to a random tree.
         scene.command(&words[0]).args(&words[1..]).output().unwrap();
         dice.tree = tree::read(&scene.cwd);
     }
-    dice
 }

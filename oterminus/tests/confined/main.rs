@@ -5,6 +5,8 @@ mod support;
 
 mod dice;
 mod faults;
+#[cfg(target_os = "linux")]
+mod mounts;
 mod promise;
 mod scene;
 mod tree;
@@ -16,9 +18,11 @@ mod git;
 mod git_changes;
 mod git_random;
 mod guards;
+mod keeping;
 mod plans;
 mod random;
 mod recovery;
+mod rivals;
 mod runner;
 #[cfg(target_os = "linux")]
 mod sandbox;
@@ -27,3 +31,5 @@ mod steps;
 mod terminal;
 mod trash;
 mod undo;
+#[cfg(target_os = "linux")]
+mod volumes;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::dice::{Dice, is_in_trash, plant, seeds};
 use crate::faults::{CALLS, Reach, can_kill, kill_at, undo_what_is_left};
 use crate::promise::{Effect, breach};
-use crate::scene::{Scene, Words, finish, is_root, users};
+use crate::scene::{Scene, Words, finish, users};
 use crate::support::installed;
 use crate::tree::{self, Tree};
 
@@ -72,18 +72,14 @@ struct Volume(Option<std::path::PathBuf>);
 impl Volume {
     fn mount(scene: &Scene) -> Self {
         #[cfg(target_os = "linux")]
-        // SAFETY: the descriptors stay shared.
-        if is_root() && unsafe { rustix::thread::unshare_unsafe(rustix::thread::UnshareFlags::NEWNS) }.is_ok()
-        {
+        if crate::mounts::go_private() {
             let user = scene.user.unwrap_or(0);
-            scene.shell(&format!(
-                "mount --make-rprivate /; mkdir far; mount -t tmpfs -o uid={user},gid={user},mode=755 far far"
-            ));
+            scene.shell(&format!("mkdir far; mount -t tmpfs -o uid={user},gid={user},mode=755 far far"));
             // A trash's own folders are no part of a change, and so would outlast its undo.
             scene.sh(&format!("mkdir -p far/.Trash-{user}/files far/.Trash-{user}/info"));
             return Self(Some(scene.cwd.join("far")));
         }
-        let _ = (scene, is_root());
+        let _ = scene;
         Self(None)
     }
 }

@@ -1,7 +1,9 @@
 //! All that undo promises about a folder, in a form that can be compared.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::ops::Range;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -19,6 +21,9 @@ pub struct Entry {
     pub contents: String,
     /// The first name of the same inode.
     pub inode: PathBuf,
+    /// With its ACLs.
+    pub attributes: BTreeMap<OsString, String>,
+    pub holes: Vec<Range<u64>>,
 }
 
 pub fn read(top: &Path) -> Tree {
@@ -40,7 +45,8 @@ fn visit(path: &Path, name: &Path, tree: &mut Tree, inodes: &mut HashMap<(u64, u
     };
     let inode = inodes.entry((it.dev(), it.ino())).or_insert(name.into()).clone();
     let (owner, modified) = ((it.uid(), it.gid()), (it.mtime(), it.mtime_nsec()));
-    tree.insert(name.into(), Entry { mode: it.mode(), owner, modified, contents, inode });
+    let (attributes, holes) = (attributes(path), if it.is_file() { holes(path) } else { Vec::new() });
+    tree.insert(name.into(), Entry { mode: it.mode(), owner, modified, contents, inode, attributes, holes });
     if it.is_dir() {
         let mut children: Vec<_> = path.read_dir().unwrap().map(|child| child.unwrap().file_name()).collect();
         children.sort();
@@ -49,6 +55,22 @@ fn visit(path: &Path, name: &Path, tree: &mut Tree, inodes: &mut HashMap<(u64, u
     if is_shut {
         fs::set_permissions(path, it.permissions()).unwrap();
     }
+}
+
+fn attributes(path: &Path) -> BTreeMap<OsString, String> {
+    let value = |name: &OsString| xattr::get(path, name).unwrap().unwrap().escape_ascii().to_string();
+    xattr::list(path).into_iter().flatten().map(|name| (name.clone(), value(&name))).collect()
+}
+
+fn holes(path: &Path) -> Vec<Range<u64>> {
+    use rustix::fs::{SeekFrom, seek};
+    let file = File::open(path).unwrap();
+    let length = file.metadata().unwrap().len();
+    let hole_from = |offset| {
+        let start = seek(&file, SeekFrom::Hole(offset)).ok().filter(|start| *start < length)?;
+        Some(start..seek(&file, SeekFrom::Data(start)).unwrap_or(length))
+    };
+    std::iter::successors(hole_from(0), |last| hole_from(last.end)).collect()
 }
 
 /// A line for each entry that differs.
