@@ -7,6 +7,7 @@ mod layer;
 mod path;
 mod spot;
 mod state;
+mod toolbox;
 mod view;
 mod walk;
 
@@ -16,5 +17,6 @@ pub use gather::{Gathered, MAX_ENTRIES, TooMany, drain, gather};
 pub use path::{descends, find_program, last_name, open_file};
 pub use spot::{Folders, Found, Spot};
 pub use state::{Bytes, Certainty, State, Type, default_mode};
+pub use toolbox::Toolbox;
 pub use view::Disk;
 pub use walk::{Sighting, Visitor, walk};

@@ -112,6 +112,11 @@ impl Writer {
         always || self.has(Mark::FollowsLinks)
     }
 
+    /// Whether a switch has a copy take over its source's mode, owner and times.
+    pub fn keeps_metadata(&self) -> bool {
+        self.has(Mark::SetsMetadata)
+    }
+
     pub fn sets_metadata(&self) -> bool {
         self.form.has(Trait::SetsMetadata) || self.has(Mark::SetsMetadata)
     }

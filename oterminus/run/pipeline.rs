@@ -20,7 +20,7 @@ use super::stream::Stream;
 use super::tether::{self, Tether};
 use crate::builtin::Audience;
 use crate::context::Context;
-use crate::disk;
+use crate::disk::{self, Toolbox};
 use crate::interrupt::{self, Suspension};
 use crate::registry::{Mark, Platform, Trait, quote};
 use crate::sandbox::Grants;
@@ -233,7 +233,8 @@ impl Pipeline {
 fn command(stage: &Stage, colour: bool) -> Result<Command, RunError> {
     let spec = stage.typed.form.spec;
     let mut argv = stage.argv.clone();
-    if colour {
+    // Few of BusyBox's programs know of colour, and the rest would refuse the option.
+    if colour && argv.first().and_then(Toolbox::behind) != Some(Toolbox::BusyBox) {
         let at = spec.program.len().min(argv.len());
         argv.splice(at..at, spec.colour.iter().map(OsString::from));
     }

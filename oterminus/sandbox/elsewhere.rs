@@ -5,7 +5,15 @@ use std::path::Path;
 use std::process::Command;
 
 use super::grants::Grants;
-use super::kernel::{SetupError, Unsupported};
+use super::kernel::{Level, SetupError, Unsupported};
+
+pub fn support() -> Result<Level, Unsupported> {
+    Err(Unsupported::NotLinux)
+}
+
+pub fn can_confine_inspectors() -> bool {
+    false
+}
 
 pub fn confine(
     _: &mut Command,

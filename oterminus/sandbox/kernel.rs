@@ -1,6 +1,6 @@
-//! What this kernel can enforce.
+//! What a kernel can enforce.
 
-/// Why there can be no sandbox.
+/// Why there can be no sandbox, for any command or for one.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux is asked"))]
 pub enum Unsupported {
@@ -8,10 +8,14 @@ pub enum Unsupported {
     NotLinux,
     #[error("Landlock is missing from this kernel, or is switched off")]
     NoLandlock,
-    #[error("this kernel's Landlock is from before Linux 6.2, and cannot stop truncation")]
-    OldLandlock,
+    #[error("this kernel reports Landlock, but refuses its rules")]
+    Refused,
     #[error("this kernel has no seccomp")]
     NoSeccomp,
+    #[error("before Linux 5.19, Landlock would stop every move and hard link between folders")]
+    NoReparenting,
+    #[error("it needs a seccomp listener, and another program holds the only one, as under WSL")]
+    NoListener,
 }
 
 /// The kernel would not take our rules.
@@ -19,38 +23,37 @@ pub enum Unsupported {
 #[error("The sandbox cannot be set up, so nothing ran: {0}.")]
 pub struct SetupError(#[from] pub Box<dyn std::error::Error + Send + Sync>);
 
-/// The version of Landlock that first keeps signals inside the sandbox, from Linux 6.12.
-const SCOPED_SIGNALS: u32 = 6;
-
-/// For `doctor`: what the sandbox stops here, or why there is none.
-pub fn enforcement() -> Result<String, Unsupported> {
-    let version = support()?;
-    let signals = if version >= SCOPED_SIGNALS { ", signals" } else { "" };
-    Ok(format!(
-        "Landlock {version} and seccomp confine writes, modes, owners, times{signals} and internet sockets"
-    ))
+/// The versions of Landlock that add something which we use, by their numbers.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has one"))]
+pub enum Level {
+    /// Linux 5.13. No entry can pass from one folder to another.
+    Files = 1,
+    /// Linux 5.19.
+    Reparenting = 2,
+    /// Linux 6.2. Before it, seccomp stops truncation.
+    Truncation = 3,
+    /// Linux 6.7. Before it, seccomp alone keeps a program off the network.
+    Tcp = 4,
+    /// Linux 6.12.
+    Signals = 6,
 }
 
-/// The version of Landlock, or why there can be no sandbox. The `landlock` crate tells this only
-/// after it has restricted a thread, which is too late for a preview.
-#[cfg(target_os = "linux")]
-pub fn support() -> Result<u32, Unsupported> {
-    const ASK_VERSION: libc::c_uint = 1;
-    // SAFETY: with this flag and a null attribute, the call reads no memory and creates nothing.
-    let version = unsafe {
-        libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0usize, ASK_VERSION)
-    };
-    // SAFETY: this request takes no argument and changes nothing.
-    let has_seccomp = || unsafe { libc::prctl(libc::PR_GET_SECCOMP) } >= 0;
-    match u32::try_from(version) {
-        Err(_) => Err(Unsupported::NoLandlock),
-        Ok(..3) => Err(Unsupported::OldLandlock),
-        Ok(_) if !has_seccomp() => Err(Unsupported::NoSeccomp),
-        Ok(version) => Ok(version),
+impl Level {
+    /// For `doctor`.
+    pub fn stops(self) -> String {
+        let (version, signals) = (self as u8, if self >= Self::Signals { ", signals" } else { "" });
+        format!(
+            "Landlock {version} and seccomp confine writes, modes, owners, times{signals} and internet sockets"
+        )
     }
-}
 
-#[cfg(not(target_os = "linux"))]
-pub fn support() -> Result<u32, Unsupported> {
-    Err(Unsupported::NotLinux)
+    /// What a later kernel would stop too, as sentences.
+    pub fn leaves_open(self) -> impl Iterator<Item = &'static str> {
+        let gaps = [
+            (Self::Reparenting, "A move or a hard link between folders runs unconfined before Linux 5.19."),
+            (Self::Signals, "A program can signal other processes before Linux 6.12."),
+        ];
+        gaps.into_iter().filter(move |(closed_by, _)| self < *closed_by).map(|(_, gap)| gap)
+    }
 }

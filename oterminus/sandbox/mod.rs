@@ -10,8 +10,10 @@ mod syscalls;
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod system;
 mod thread;
+mod trial;
 
 pub use grants::{Grants, Rights};
-pub use kernel::{SetupError, Unsupported, enforcement, support};
-pub use system::confine;
+pub use kernel::{Level, SetupError, Unsupported};
+pub use system::{can_confine_inspectors, confine, support};
 pub use thread::{confined, spawn_confined};
+pub use trial::trial;

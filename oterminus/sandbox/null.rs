@@ -39,24 +39,26 @@ impl Gate {
 
     /// For the child, between fork and exec. It allocates nothing.
     pub fn close(&self) -> io::Result<()> {
-        let program = libc::sock_fprog {
-            len: self.filter.len() as u16,
-            filter: self.filter.as_ptr().cast_mut().cast(),
-        };
-        let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
-        // SAFETY: the program outlives the call, which returns a descriptor that nothing else owns.
-        let listener = unsafe {
-            match libc::syscall(libc::SYS_seccomp, mode, flags, &program) {
-                ..0 => return Err(io::Error::last_os_error()),
-                fd => OwnedFd::from_raw_fd(fd as _),
-            }
-        };
+        let listener = listen(&self.filter)?;
         let (fds, mut space) =
             ([listener.as_fd()], [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))]);
         let mut control = SendAncillaryBuffer::new(&mut space);
         control.push(SendAncillaryMessage::ScmRights(&fds));
         net::sendmsg(&self.socket, &[IoSlice::new(&[0])], &mut control, SendFlags::NOSIGNAL)?;
         Ok(())
+    }
+}
+
+/// Puts the calling thread under the filter, and gives its listener. It allocates nothing.
+pub fn listen(filter: &BpfProgram) -> io::Result<OwnedFd> {
+    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut().cast() };
+    let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    // SAFETY: the program outlives the call, which returns a descriptor that nothing else owns.
+    unsafe {
+        match libc::syscall(libc::SYS_seccomp, mode, flags, &program) {
+            ..0 => Err(io::Error::last_os_error()),
+            fd => Ok(OwnedFd::from_raw_fd(fd as _)),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use seccompiler::{
 };
 
 use super::grants::Grants;
+use super::kernel::Level;
 
 /// Recent calls have one number on every architecture, and `libc` does not name them all.
 const FCHMODAT2: c_long = 452;
@@ -90,6 +91,11 @@ const OLD_WITHOUT_LANDLOCK: &[c_long] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_WITHOUT_LANDLOCK: &[c_long] = &[];
 
+/// Calls that can truncate a file unseen by a Landlock from before Linux 6.2.
+const TRUNCATIONS: &[c_long] = &[libc::SYS_truncate, libc::SYS_open_by_handle_at];
+/// Both bits of the access mode, which ask for neither reading nor writing.
+const NO_ACCESS: libc::c_int = libc::O_WRONLY | libc::O_RDWR;
+
 /// Each call that opens a file, and which of its arguments holds the flags. The path is just before.
 pub const OPENS: &[(c_long, u8)] = &[
     (libc::SYS_openat, 2),
@@ -98,16 +104,25 @@ pub const OPENS: &[(c_long, u8)] = &[
 ];
 
 /// If it is to work `alone`, with no Landlock, it allows no write but those of `write_opens`.
-pub fn filter(grants: &Grants, alone: bool) -> Result<BpfProgram, BackendError> {
+pub fn filter(level: Level, grants: &Grants, alone: bool) -> Result<BpfProgram, BackendError> {
     let metadata = METADATA.iter().chain(OLD_METADATA).filter(|_| !grants.metadata);
     let writes = WITHOUT_LANDLOCK.iter().chain(OLD_WITHOUT_LANDLOCK).filter(|_| alone);
-    let mut denied: BTreeMap<_, _> =
-        ALWAYS.iter().chain(metadata).chain(writes).map(|call| (*call, Vec::new())).collect();
+    let guards_truncation = level < Level::Truncation;
+    let truncations = TRUNCATIONS.iter().filter(|_| guards_truncation);
+    let calls = ALWAYS.iter().chain(metadata).chain(writes).chain(truncations);
+    let mut denied: BTreeMap<_, _> = calls.map(|call| (*call, Vec::new())).collect();
     let mut deny = |call, conditions| {
         SeccompRule::new(conditions).map(|rule| denied.entry(call).or_default().push(rule))
     };
     for request in [libc::TIOCSTI as _, libc::FS_IOC_SETFLAGS as _, FS_IOC_FSSETXATTR] {
         deny(libc::SYS_ioctl, vec![argument(1, SeccompCmpOp::Eq, request)?])?;
+    }
+    // Linux empties a file for `O_TRUNC` even if it is not opened to write, which is all that Landlock sees.
+    for &(call, at) in OPENS.iter().filter(|_| guards_truncation) {
+        for access in [libc::O_RDONLY, NO_ACCESS] {
+            let test = SeccompCmpOp::MaskedEq((libc::O_TRUNC | NO_ACCESS) as u64);
+            deny(call, vec![argument(at, test, (libc::O_TRUNC | access) as u64)?])?;
+        }
     }
     if !grants.network {
         let local = [libc::AF_NETLINK].into_iter().chain((!alone).then_some(libc::AF_UNIX));
@@ -125,7 +140,12 @@ pub fn filter(grants: &Grants, alone: bool) -> Result<BpfProgram, BackendError> 
         step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, FIRST_X32_CALL, 1),
         step(libc::BPF_RET | libc::BPF_K, refuse.into(), 0),
     ];
-    Ok(guard.into_iter().chain(program).collect())
+    // The flags of `openat2` are out of sight. A program that is told it is missing uses `openat`.
+    let no_openat2 = [
+        step(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, libc::SYS_openat2 as u32, 1),
+        step(libc::BPF_RET | libc::BPF_K, SeccompAction::Errno(libc::ENOSYS as u32).into(), 0),
+    ];
+    Ok(guard.into_iter().chain(no_openat2.into_iter().filter(|_| guards_truncation)).chain(program).collect())
 }
 
 /// Makes the kernel ask the filter's listener before a file is opened for writing.

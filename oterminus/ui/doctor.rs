@@ -2,19 +2,20 @@
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::process::Command;
 
 use rustix::fs::Access;
 
 use super::print::{self, BAD, GOOD, Sheet, Stream, WARN};
 use super::spinner::Spinner;
-use super::{exit, models};
+use super::{exit, models, toolboxes};
 use crate::context::Context;
-use crate::disk;
+use crate::disk::{self, Toolbox};
 use crate::packs::{COMMANDS, PACKS};
 use crate::plan::model::Client;
 use crate::record::log;
-use crate::registry::{Form, Pack, Platform, Site, Trait, quote};
-use crate::sandbox::enforcement;
+use crate::registry::{Form, Pack, Platform, Site, Spec, Trait, quote};
+use crate::sandbox::{self, Level, Unsupported};
 use crate::settings::{Sandbox, Settings, file};
 use crate::text;
 
@@ -90,6 +91,9 @@ pub fn run(site: Site) -> u8 {
             .into_iter()
             .for_each(|finding| report(&format!("{} pack", pack.id), finding));
     }
+    for kind in Toolbox::ALL {
+        toolbox(kind, &context).into_iter().for_each(|finding| report(kind.name(), finding));
+    }
     report("model", model(&context.settings));
     if failed { exit::USAGE } else { exit::OK }
 }
@@ -121,15 +125,67 @@ fn log(path: &Path, key: &str) -> Finding {
 }
 
 fn sandbox(context: &Context) -> Finding {
-    let mend = "It needs Linux 6.2 or later, with `landlock` in the kernel's `lsm=` list.";
-    match (context.settings.sandbox, enforcement()) {
+    let mend = "It needs Linux 5.13 or later, with `landlock` in the kernel's `lsm=` list.";
+    match (context.settings.sandbox, sandbox::support()) {
         (Sandbox::Off, _) => Warn("It is off. Set `sandbox` to `auto` to confine commands.".into()),
-        (_, Ok(what)) => Pass(format!("{what}.")),
+        (_, Ok(level)) => sandbox_in_use(level),
         (Sandbox::Auto, Err(why)) => Warn(format!("Commands run unconfined, since {why}. {mend}")),
         (Sandbox::Require, Err(why)) => {
             Fail(format!("It is required, but {why}. {mend} Or set `sandbox` to `auto`."))
         }
     }
+}
+
+fn sandbox_in_use(level: Level) -> Finding {
+    let mut harmless = Command::new(std::env::current_exe().unwrap_or_else(|_| "/proc/self/exe".into()));
+    harmless.arg("--version");
+    if let Err(why) = sandbox::trial(harmless) {
+        return Fail(format!("It was tried, and {why}. Set `sandbox` to `off` to run commands without it."));
+    }
+    let mut gaps: Vec<String> = level.leaves_open().map(String::from).collect();
+    let hides_processes = !sandbox::can_confine_inspectors();
+    if hides_processes {
+        let inspects = |spec: &&&Spec| spec.forms.iter().any(|form| form.has(Trait::InspectsProcesses));
+        let names: Vec<_> = COMMANDS.iter().filter(inspects).map(|spec| spec.name).collect();
+        gaps.push(format!(
+            "Each of {} runs unconfined, since {}.",
+            names.join(", "),
+            Unsupported::NoListener
+        ));
+    }
+    let sentences = [vec![format!("{}.", level.stops())], gaps].concat().join(" ");
+    if hides_processes || level < Level::Reparenting { Warn(sentences) } else { Pass(sentences) }
+}
+
+/// `None` if it supplies no program of ours.
+fn toolbox(toolbox: Toolbox, Context { site, settings, .. }: &Context) -> Option<Finding> {
+    let specs = COMMANDS.iter().filter(|spec| spec.is_executable() && spec.runs_on(site.platform));
+    let supplied: Vec<(&Spec, &str)> = specs
+        .filter(|spec| !settings.disables(spec.capability.pack))
+        .filter_map(|spec| Some((*spec, program(spec, site.platform)?)))
+        .filter(|(_, program)| Toolbox::behind(program) == Some(toolbox))
+        .collect();
+    let gap = |(spec, program): &(&Spec, &str)| {
+        let options = toolboxes::unlisted_options(spec, program);
+        (!options.is_empty()).then(|| format!("`{} {}`", spec.name, options.join(" ")))
+    };
+    let gaps: Vec<String> = supplied.iter().filter_map(gap).collect();
+    let names: Vec<&str> = supplied.iter().map(|(_, program)| *program).collect();
+    let supplies = format!("It supplies {}.", names.join(", "));
+    (!supplied.is_empty()).then(|| match gaps.is_empty() {
+        true => Pass(supplies),
+        false => Warn(format!(
+            "{supplies} These options are not in its help, and may fail: {}. GNU's programs have them.",
+            gaps.join(", ")
+        )),
+    })
+}
+
+/// `None` for a command that has no program of its own.
+fn program(spec: &Spec, platform: Platform) -> Option<&'static str> {
+    let has_own_program = |form: &Form| !form.has(Trait::ChangesFolder) && !form.has(Trait::ProjectCode);
+    let program = spec.darwin.first().filter(|_| platform == Platform::Darwin).or(spec.program.first());
+    program.copied().filter(|_| spec.forms.iter().any(has_own_program))
 }
 
 /// `None` for a pack that is not for this platform.
@@ -142,15 +198,7 @@ fn programs(pack: &Pack, Context { site, settings, .. }: &Context) -> Option<Fin
     if settings.disables(pack) {
         return Some(Pass("It is disabled.".into()));
     }
-    let has_own_program = |form: &Form| !form.has(Trait::ChangesFolder) && !form.has(Trait::ProjectCode);
-    let mut programs: Vec<&str> = specs
-        .iter()
-        .filter(|spec| spec.forms.iter().any(has_own_program))
-        .filter_map(|spec| {
-            spec.darwin.first().filter(|_| site.platform == Platform::Darwin).or(spec.program.first())
-        })
-        .copied()
-        .collect();
+    let mut programs: Vec<&str> = specs.iter().filter_map(|spec| program(spec, site.platform)).collect();
     programs.dedup();
     let missing: Vec<&str> =
         programs.iter().copied().filter(|name| disk::find_program(name.as_ref()).is_none()).collect();

@@ -22,6 +22,7 @@ mod forecast;
 mod history;
 mod models;
 mod reference;
+mod toolboxes;
 mod undo;
 mod wizard;
 

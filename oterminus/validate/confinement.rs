@@ -7,9 +7,9 @@ use super::foreseen;
 use super::operands::Operands;
 use super::stage::Stage;
 use crate::context::Context;
-use crate::disk::{self, Change, Manner};
+use crate::disk::{self, Change, ChangeKind, Manner, Toolbox, Type};
 use crate::registry::{Mark, Platform, Site, Trait, Use, Writer};
-use crate::sandbox::{self, Grants, Unsupported};
+use crate::sandbox::{self, Grants, Level, Unsupported};
 use crate::settings::Sandbox;
 
 /// Whether the kernel will hold a step to its effects.
@@ -46,9 +46,31 @@ impl Confinement {
             _ if has(Trait::ProjectCode) => Unconfined::ProjectCode,
             _ if context.site.platform != Platform::Linux => Unconfined::Kernel(Unsupported::NotLinux),
             _ if let Err(why) = sandbox::support() => Unconfined::Kernel(why),
+            _ if has(Trait::InspectsProcesses) && !sandbox::can_confine_inspectors() => {
+                Unconfined::Kernel(Unsupported::NoListener)
+            }
             _ if has(Trait::Privileged) && stages.iter().any(needs_its_privilege) => Unconfined::Privileged,
             _ => return Ok(Self::Enforced),
         };
+        Self::without(why, context)
+    }
+
+    /// What is left of it, once it is known what the stages will change.
+    pub(super) fn given(
+        self,
+        stages: &[Stage],
+        changes: &[Change],
+        context: &Context,
+    ) -> Result<Self, Unconfined> {
+        let cannot_reparent =
+            self.is_enforced() && sandbox::support().is_ok_and(|it| it < Level::Reparenting);
+        match cannot_reparent && may_reparent(stages, changes) {
+            true => Self::without(Unconfined::Kernel(Unsupported::NoReparenting), context),
+            false => Ok(self),
+        }
+    }
+
+    fn without(why: Unconfined, context: &Context) -> Result<Self, Unconfined> {
         if context.settings.sandbox == Sandbox::Require { Err(why) } else { Ok(Self::NotEnforced(why)) }
     }
 
@@ -65,13 +87,37 @@ pub fn grants(stages: &[Stage], changes: &[Change], site: &Site) -> Grants {
     }
     let typed = || stages.iter().map(|stage| &stage.typed);
     let sets_mode = |change: &Change| change.mode.is_some() || change.manner == Manner::Purge;
+    // A copy of a folder is kept open while it is filled, and then given its mode.
+    let copies_folder =
+        |change: &Change| change.is_folder() && change.source.is_some() && change.from().is_none();
+    let makes = |change: &Change| matches!(change.kind, ChangeKind::Create | ChangeKind::Overwrite);
+    let is_toolbox =
+        |stage: &Stage| stage.builtin().is_none() && stage.argv.first().and_then(Toolbox::behind).is_some();
     Grants {
         metadata: stages.iter().any(|it| it.typed.sets_metadata() || it.command.sets_metadata(site))
-            || changes.iter().any(sets_mode),
+            || changes.iter().any(|change| sets_mode(change) || copies_folder(change))
+            || changes.iter().any(makes) && stages.iter().any(is_toolbox),
         link_sources: typed().flat_map(|typed| link_sources(typed, site)).collect(),
         network: typed().any(|typed| typed.form.has(Trait::Network)),
         ..Grants::new(changes, &site.disk)
     }
+}
+
+/// Whether an entry may get a name in another folder than its own. An archive or a copied tree may
+/// hold hard links, and git moves each object into its place.
+fn may_reparent(stages: &[Stage], changes: &[Change]) -> bool {
+    let reparents = |change: &Change| {
+        change.from().is_some_and(|from| !from.is_beside(&change.spot))
+            || change.manner == Manner::Link && change.entry != Type::Link
+    };
+    let may_link = |typed: &Writer| {
+        let mut uses = typed.arguments.iter().filter_map(|argument| argument.field.path_use());
+        uses.any(|usage| matches!(usage, Use::Unpack(_)) || usage == Use::Copy && typed.keeps_metadata())
+    };
+    let changes_repository =
+        |stage: &Stage| stage.forecast.as_ref().is_some_and(|it| it.repository().is_some());
+    changes.iter().any(reparents)
+        || stages.iter().any(|stage| may_link(&stage.typed) || changes_repository(stage))
 }
 
 fn link_sources(typed: &Writer, site: &Site) -> Vec<PathBuf> {

@@ -83,6 +83,7 @@ impl Step {
             return Ok(());
         }
         if foreseen::survey(self, foresight, context)? {
+            self.confinement = self.confinement.given(&self.stages, &self.effects.changes, context)?;
             return bounds.check_changes(&self.effects.changes);
         }
         if self.is_alteration() {
@@ -96,6 +97,7 @@ impl Step {
             self.effects.obstacles = obstacles;
         }
         bounds.check_changes(&self.effects.changes)?;
+        self.confinement = self.confinement.given(&self.stages, &self.effects.changes, context)?;
         if self.effects.obstacles.is_empty() {
             feasible::check(&self.effects.changes, site)?;
         }

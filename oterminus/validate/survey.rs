@@ -1,5 +1,6 @@
 //! The changes that a program causes, by the types of its paths and by what is on the disk.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io;
@@ -10,7 +11,7 @@ use rustix::fs::Access;
 use super::archive;
 use super::operands::Operands;
 use crate::builtin::Obstacle;
-use crate::disk::{Certainty, Change, ChangeKind, Disk, Folders, Manner, State, Type, last_name};
+use crate::disk::{Certainty, Change, ChangeKind, Disk, Folders, Manner, State, Toolbox, Type, last_name};
 use crate::registry::{Format, Mark, ModeChange, Site, Use, Writer, quote};
 use crate::watch::{Meter, Work};
 
@@ -61,6 +62,7 @@ struct Survey<'a> {
     landings: HashSet<PathBuf>,
     /// Where a copy puts symbolic links, which a later source must not be written through.
     new_links: HashSet<PathBuf>,
+    is_toolbox: OnceCell<bool>,
 }
 
 /// Hands each change to `sink`, and gives what the program would run into and go on past.
@@ -69,10 +71,22 @@ pub fn survey(
     site: &Site,
     sink: &mut dyn FnMut(Change) -> Surveyed,
 ) -> Result<Vec<Obstacle>, Obstacle> {
-    let (folders, obstacles, handled, landings, new_links) = Default::default();
+    let (folders, obstacles, handled, landings, new_links, is_toolbox) = Default::default();
     let (disk, usage, meter) = (&site.disk, Use::Read, site.watch.meter(Work::Looking, None));
-    let mut survey =
-        Survey { sink, typed, site, disk, usage, meter, folders, obstacles, handled, landings, new_links };
+    let mut survey = Survey {
+        sink,
+        typed,
+        site,
+        disk,
+        usage,
+        meter,
+        folders,
+        obstacles,
+        handled,
+        landings,
+        new_links,
+        is_toolbox,
+    };
     let operands = Operands::new(typed, site);
     let destination = operands.find(Use::Destination).map(|path| (path, disk.is_folder(path)));
     for (usage, path) in operands.iter() {
@@ -377,9 +391,9 @@ impl Survey<'_> {
             return Err(self.hazard(Hazard::CopiedLink, &entry));
         }
         // A pipe is made anew, and so may be a file if it has other names at either end.
-        let replaces = self.typed.has(Mark::Recursive)
-            && (state.kind == Type::Special
-                || [source, &real].into_iter().any(|it| disk.has_other_names(it)));
+        let is_odd =
+            || state.kind == Type::Special || [source, &real].into_iter().any(|it| disk.has_other_names(it));
+        let replaces = self.typed.has(Mark::Recursive) && is_odd() || self.is_toolbox();
         if replaces {
             self.may_replace_link(&entry)?;
         } else if real != entry && disk.followed(&entry).is_none() && !self.typed.has(Mark::NoClobber) {
@@ -391,6 +405,12 @@ impl Survey<'_> {
         }
         change.source = (!change.implied).then(|| self.folders.spot(source));
         self.push(change)
+    }
+
+    fn is_toolbox(&self) -> bool {
+        *self
+            .is_toolbox
+            .get_or_init(|| self.typed.form.spec.program.first().and_then(Toolbox::behind).is_some())
     }
 
     /// Whether two resolved entries are on different mounts.

@@ -1,6 +1,10 @@
+use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::*;
+use crate::compression::Compression;
+use crate::disk::Toolbox;
 
 #[derive(Pack)]
 #[pack(id = "archive", disabled_in(beginner))]
@@ -13,11 +17,8 @@ pub struct ArchiveInspection;
 
 /// List, extract or make tar archives.
 #[derive(Command)]
-#[command(name = "tar", capability = ArchiveInspection, maturity = structured, bare_flags)]
-#[command(
-    linux_hardening = "--force-local",
-    unset = "TAR_OPTIONS TAPE GZIP TAR_READER_OPTIONS TAR_WRITER_OPTIONS"
-)]
+#[command(name = "tar", capability = ArchiveInspection, maturity = structured, bare_flags, custom)]
+#[command(unset = "TAR_OPTIONS TAPE GZIP TAR_READER_OPTIONS TAR_WRITER_OPTIONS")]
 #[refuses(
     "tar -xf old.tar.gz",
     "tar -tf old.tar.gz -I sh",
@@ -131,6 +132,38 @@ pub enum Tar {
         #[operand(required, dangerous_targets = "system ~ . ..", ask = "Archive what?")]
         source_paths: Vec<PackPath>,
     },
+}
+
+impl Rules for Tar {
+    /// GNU's `tar` reads `a:b` as a file on the host `a`. BusyBox's has no option against that.
+    fn settle(&mut self, _site: &Site) -> Result<(), String> {
+        let (Self::List { archive_path: ReadPath(path), .. }
+        | Self::Extract { archive_path: TarPath(path), .. }
+        | Self::Create { archive_path: WritePath(path), .. }) = self;
+        if path.iter().next().is_some_and(|first| first.as_encoded_bytes().contains(&b':')) {
+            *path = Path::new(".").join(&path);
+        }
+        Ok(())
+    }
+
+    /// BusyBox's `tar` may have to be told how an archive is compressed.
+    fn hardening(&self, site: &Site) -> Result<Vec<OsString>, String> {
+        let (Self::List { archive_path: ReadPath(path), gzip: false, .. }
+        | Self::Extract { archive_path: TarPath(path), gzip: false, .. }) = self
+        else {
+            return Ok(Vec::new());
+        };
+        let origin = site.disk.origin(&site.disk.resolve(&site.cwd.join(path)));
+        let origin = origin.filter(|_| Toolbox::behind("tar") == Some(Toolbox::BusyBox));
+        let mut start = [0; 10];
+        let read = origin.map(|origin| crate::disk::open_file(&origin)?.read_exact(&mut start));
+        Ok(match read.and_then(Result::ok).and_then(|()| Compression::of(&start)) {
+            Some(Compression::Gzip) => vec!["-z".into()],
+            Some(Compression::Bzip2) => vec!["-j".into()],
+            Some(Compression::Xz) => vec!["-J".into()],
+            _ => Vec::new(),
+        })
+    }
 }
 
 /// List or extract zip archives.

@@ -96,7 +96,7 @@ pub struct Touch {
 #[refuses("cp --target-directory=/ notes.txt", "cp notes.txt")]
 pub struct Cp {
     /// Copy folders with all that they hold.
-    #[flag("-R", "-r", "--recursive", recursive, sets_metadata)]
+    #[flag("-R", "-r", "--recursive", recursive)]
     #[cue("recursive")]
     recursive: bool,
     /// Copy folders, and keep modes, times and links.

@@ -122,3 +122,11 @@ for name, member in dict(climbs='.\x01./one', versioned='one;1', control='o\x01n
         tree::assert_is(&scene.cwd, &first, request);
     }
 }
+
+#[test]
+fn an_archive_with_a_colon_in_its_name_is_spelled_as_a_local_file() {
+    let scene = Scene::new();
+    scene.sh(PROJECT);
+    assert_eq!(scene.plan("tar -cf 12:30.tar one")["stages"][0][2], "./12:30.tar");
+    assert_eq!(scene.plan("tar -cf out/12:30.tar one")["stages"][0][2], "out/12:30.tar");
+}

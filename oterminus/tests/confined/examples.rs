@@ -85,6 +85,51 @@ fn every_local_example_does_in_the_sandbox_what_its_program_does_bare() {
     }
 }
 
+/// Puts first on `PATH` each program that a multi-call binary has.
+fn supply(scene: &Scene, toolbox: &str) {
+    let list = match toolbox {
+        "busybox" => "busybox --list",
+        _ => "coreutils --help | sed '1,/defined functions/d' | tr , ' '",
+    };
+    scene.sh(&format!(
+        r#"set -f; box=$(command -v {toolbox}); for name in $({list}); do [ $name = sh ] || /bin/ln -s $box ../bin/$name; done"#
+    ));
+}
+
+#[test]
+fn so_it_does_with_busybox_and_uutils_or_doctor_names_what_is_missing() {
+    if !["git", "gzip", "tar", "zip", "busybox", "coreutils"].into_iter().all(installed) {
+        return;
+    }
+    for toolbox in ["busybox", "coreutils"] {
+        let scene = Scene::of(users().pop().unwrap());
+        scene.sh(PROJECT);
+        supply(&scene, toolbox);
+        let report = finish(scene.spawn(&["doctor"])).stdout;
+        let finding = report.lines().find(|line| line.contains(&format!(" {toolbox}: It supplies"))).unwrap();
+        let first = tree::read(&scene.cwd);
+        let overwrites =
+            ["cp notes.txt todo.txt", "cp run.sh latest", "tar -cf old.tar.gz src"].map(String::from);
+        for request in local_examples(&scene).iter().chain(&overwrites) {
+            let plan = scene.plan(request);
+            let program = plan["stages"][0][0].as_str().unwrap_or_default();
+            if scene.base.join("bin").join(program).is_symlink() {
+                run(&scene, request);
+                let is_question = plan["risk"] == "safe" && plan["stages"][0][1] != "-f";
+                let errors = if is_question { scene.go(request).stderr } else { String::new() };
+                let lacks_option =
+                    ["invalid option", "unrecognized", "wasn't expected"].map(|it| errors.contains(it));
+                assert!(
+                    !lacks_option.contains(&true) || finding.contains(&format!("`{program} -")),
+                    "{request}: {errors}"
+                );
+                tree::assert_is(&scene.cwd, &first, request);
+            }
+        }
+    }
+}
+
+/// A safe program may fail, if it does so bare.
 fn run(scene: &Scene, request: &str) {
     if request == EMPTYING {
         scene.sh("touch ~/rubbish");

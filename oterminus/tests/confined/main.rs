@@ -19,6 +19,8 @@ mod git_changes;
 mod git_random;
 mod guards;
 mod keeping;
+#[cfg(target_os = "linux")]
+mod kernels;
 mod plans;
 mod random;
 mod recovery;

@@ -66,7 +66,11 @@ fn each_world<T>(prepare: impl Fn(&Scene) -> T, test: impl Fn(&mut Scene, Dice, 
 fn change_and_undo(scene: &Scene, mut dice: Dice, changes: &[&str], mut story: String) {
     dice.tree = tree::read(&scene.cwd);
     let mut earlier = Vec::new();
-    for _ in 0..COMMANDS {
+    // Many are refused, so it goes on until one is not.
+    for drawn in 0..COMMANDS * 4 {
+        if drawn >= COMMANDS && !earlier.is_empty() {
+            break;
+        }
         let words = dice.fill(changes);
         let ran = finish(scene.start(&words));
         story += &format!("\n{} => {}", words.join_lossy(), ran.code);

@@ -16,6 +16,7 @@ tries = {
     "create": lambda: open("new", "x"),
     "append": lambda: open("file", "a").write("more"),
     "truncate": lambda: os.truncate("file", 1),
+    "empty": lambda: os.open("other", os.O_RDONLY | os.O_TRUNC),
     "mkdir": lambda: os.mkdir("new folder"),
     "symlink": lambda: os.symlink("file", "new link"),
     "link": lambda: os.link("file", "twin"),
@@ -39,12 +40,15 @@ for name, attempt in tries.items():
         assert name == "link", error
 "#;
 const EVERYTHING: &str =
-    "ran create append truncate mkdir symlink link rename remove rmdir chmod chown utime tcp udp";
+    "ran create append truncate empty mkdir symlink link rename remove rmdir chmod chown utime tcp udp";
 
 /// Has a stand-in for the request's program misbehave in `target`, and gives what it says that it did.
 fn misbehave(user: Option<u32>, sandbox: &str, request: &str, target: &str) -> String {
+    misbehave_in(Scene::of(user), sandbox, request, target)
+}
+
+pub fn misbehave_in(mut scene: Scene, sandbox: &str, request: &str, target: &str) -> String {
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-    let mut scene = Scene::of(user);
     scene.set("OTERMINUS_SANDBOX", sandbox);
     scene.set("TARGET", target);
     scene.set("TCP", &tcp.local_addr().unwrap().port().to_string());
