@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::ffi::OsStr;
 
+use icu_properties::CodePointSetData;
+use icu_properties::props::DefaultIgnorableCodePoint;
+
 /// Whether a character can move the cursor or reorder the text around it.
 pub fn is_hidden(c: char) -> bool {
     c.is_control()
@@ -15,6 +18,39 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// Like `visible`, but also for the characters that only take no room or pass for a space, by which
+/// two names could look the same.
+pub fn unmistakable(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return visible(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    // Emoji and some scripts need a joiner or a variant after a character.
+    let mut takes_modifier = false;
+    for c in text.chars() {
+        let is_modifier = matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe0e}' | '\u{fe0f}');
+        let is_escaped = is_hidden(c) || is_blank(c) && !(is_modifier && takes_modifier);
+        if is_escaped {
+            shown.extend(c.escape_default())
+        } else {
+            shown.push(c)
+        }
+        takes_modifier = !is_escaped && !c.is_ascii() && !matches!(c, '\u{200c}' | '\u{200d}');
+    }
+    shown.into()
+}
+
+fn is_blank(c: char) -> bool {
+    const EMPTY_BRAILLE: char = '\u{2800}';
+    let is_ignorable = CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
+    is_ignorable || c == EMPTY_BRAILLE || c.is_whitespace() && c != ' '
+}
+
+/// Whether a shell ends a word at it. A no-break space, as in a Mac's screenshots, is part of a name.
+pub fn separates_words(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\n')
 }
 
 pub fn size(bytes: u64) -> String {
@@ -53,4 +89,24 @@ pub fn quote(word: impl AsRef<OsStr>) -> String {
 
 pub fn quote_line<W: AsRef<OsStr>>(words: &[W]) -> String {
     words.iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_cannot_be_seen_is_spelled_out() {
+        for c in ['\u{a0}', '\u{ad}', '\u{200b}', '\u{200d}', '\u{202f}', '\u{3164}', '\u{feff}', '\u{e0041}']
+        {
+            assert_eq!(unmistakable(&format!("a{c}b")), format!("a{}b", c.escape_unicode()));
+        }
+    }
+
+    #[test]
+    fn accents_emoji_and_joined_scripts_are_left_alone() {
+        for text in ["cafe\u{301} 日本", "❤\u{fe0f}\u{200d}🔥", "می\u{200c}روم"] {
+            assert_eq!(unmistakable(text), text);
+        }
+    }
 }

@@ -21,9 +21,9 @@ pub fn split(input: &[u8]) {
     let Some(stages) = words(line) else { return };
     let quoted: Vec<_> = stages.iter().map(|stage| quote_line(stage)).collect();
     assert_eq!(words(&quoted.join(" | ")).as_ref(), Some(&stages));
-    // A control character is refused earlier, and a pasted no-break space separates words for us.
+    // A control character is refused earlier.
     if let [stage] = &stages[..]
-        && !line.contains(|c: char| text::is_hidden(c) || c.is_whitespace() && c != ' ')
+        && !line.contains(text::is_hidden)
     {
         assert_eq!(shlex::split(line).as_ref(), Some(stage));
     }

@@ -119,7 +119,7 @@ fn unquoted_words(line: &str) -> Vec<String> {
                 closing = Some(c);
                 word.push('\'');
             }
-            None if c.is_whitespace() => words.push(String::new()),
+            None if crate::text::separates_words(c) => words.push(String::new()),
             None => word.push(c),
         }
     }

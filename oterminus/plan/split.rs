@@ -4,6 +4,8 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+use crate::text::separates_words;
+
 const NO_SHELL: &str = "and no shell runs here";
 
 /// Why a line is not a plain pipeline: it is unfinished, or only a shell could do what it says.
@@ -70,7 +72,7 @@ pub fn split(line: &str) -> Result<Vec<Vec<Word>>, SplitError> {
                 return Err(SplitError::Or);
             }
             stages.push(std::mem::take(&mut words));
-        } else if c.is_whitespace() {
+        } else if separates_words(c) {
             chars.next();
         } else {
             words.push(word(&mut chars)?);
@@ -89,7 +91,7 @@ fn word(chars: &mut Peekable<Chars>) -> Result<Word, SplitError> {
         return Err(SplitError::Comment);
     }
     let mut brace = None;
-    while let Some(c) = chars.next_if(|c| !c.is_whitespace() && *c != '|') {
+    while let Some(c) = chars.next_if(|c| !separates_words(*c) && *c != '|') {
         match c {
             '\\' => word.push_quoted(chars.next().ok_or(SplitError::TrailingBackslash)?),
             '\'' | '"' => quoted(c, chars, &mut word)?,
@@ -157,6 +159,7 @@ mod tests {
     #[test]
     fn quotes_and_escapes_read_as_in_a_shell() {
         assert_eq!(texts(r#"a 'b c'd "e\"\n$" f\ g ''"#), [["a", "b cd", "e\"\\n$", "f g", ""]]);
+        assert_eq!(texts("a\u{a0}b\tc\u{202f}d \u{3000}"), [["a\u{a0}b", "c\u{202f}d", "\u{3000}"]]);
         assert_eq!(texts("a|b '|' c"), [vec!["a"], vec!["b", "|", "c"]]);
     }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Args, Fault, Field, Form, Mark, Medium, Place, Site, Trait, Value};
+use super::{Args, Fault, Field, Form, Mark, Medium, Place, Site, Trait, Use, Value};
 use crate::builtin::{Builtin, Obstacle};
 use crate::forecast::{Forecast, Foresight};
 
@@ -95,6 +95,18 @@ impl Writer {
 
     fn push(&mut self, at: usize, value: Option<OsString>) {
         self.arguments.push(Argument { field: &self.form.fields[at], value });
+    }
+
+    /// With only the first of each field's values, so that `has` is quick however many operands there are.
+    pub fn abridged(&self) -> Self {
+        let firsts = self.arguments.chunk_by(|one, other| std::ptr::eq(one.field, other.field));
+        let arguments = firsts.map(|own| Argument { field: own[0].field, value: own[0].value.clone() });
+        Self { form: self.form, arguments: arguments.collect() }
+    }
+
+    /// Whether it is a program that extracts an archive.
+    pub fn unpacks(&self) -> bool {
+        self.arguments.iter().any(|argument| matches!(argument.field.path_use(), Some(Use::Unpack(_))))
     }
 
     /// Whether a switch with this meaning is set.

@@ -144,7 +144,7 @@ impl Sheet {
 
     /// A line that is left whole, so that it can be copied.
     pub fn verbatim(&mut self, style: Style, line: impl Display) -> &mut Self {
-        self.paint(style, &text::visible(&line.to_string()));
+        self.paint(style, &text::unmistakable(&line.to_string()));
         self.blank()
     }
 
@@ -155,14 +155,14 @@ impl Sheet {
 
     /// A paragraph after a styled word.
     pub fn tagged(&mut self, style: Style, tag: &str, line: impl Display) -> &mut Self {
-        self.paint(style, &text::visible(tag));
+        self.paint(style, &text::unmistakable(tag));
         self.text.push(' ');
         self.flow(PLAIN, &line.to_string(), tag.chars().count() + 1, 2)
     }
 
     /// An indented label, with its text in a column beside it.
     pub fn row(&mut self, style: Style, label: &str, line: impl Display) -> &mut Self {
-        let label = text::visible(label);
+        let label = text::unmistakable(label);
         let length = label.chars().count();
         self.text += "  ";
         self.paint(style, &label);
@@ -194,7 +194,7 @@ impl Sheet {
 
     /// Wraps text that begins at column `start`, with later lines at `indent`.
     fn flow(&mut self, style: Style, line: &str, start: usize, indent: usize) -> &mut Self {
-        let line = text::visible(line);
+        let line = text::unmistakable(line);
         let Some(width) = self.width else {
             self.paint(style, &line);
             return self.blank();

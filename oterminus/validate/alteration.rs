@@ -56,6 +56,6 @@ pub fn effects(
         alteration.edits(files, &mut edits)?;
         let Finished { changes, headline, notes, trashes } = edits.finish()?;
         let notes = [call.notes, notes].concat();
-        Ok(Effects { changes, headline: Some(headline), notes, obstacles: Vec::new(), trashes })
+        Ok(Effects { changes, headline: Some(headline), notes, trashes, ..Effects::default() })
     })?
 }

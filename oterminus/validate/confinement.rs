@@ -110,10 +110,7 @@ fn may_reparent(stages: &[Stage], changes: &[Change]) -> bool {
         change.from().is_some_and(|from| !from.is_beside(&change.spot))
             || change.manner == Manner::Link && change.entry != Type::Link
     };
-    let may_link = |typed: &Writer| {
-        let mut uses = typed.arguments.iter().filter_map(|argument| argument.field.path_use());
-        uses.any(|usage| matches!(usage, Use::Unpack(_)) || usage == Use::Copy && typed.keeps_metadata())
-    };
+    let may_link = |typed: &Writer| typed.unpacks() || typed.keeps_metadata() && typed.has(Mark::Recursive);
     let changes_repository =
         |stage: &Stage| stage.forecast.as_ref().is_some_and(|it| it.repository().is_some());
     changes.iter().any(reparents)

@@ -87,6 +87,7 @@ pub fn validate(proposal: Proposal, context: &Context) -> Result<Validated, Box<
                 true => facts.warnings.extend(step.effects.obstacles.iter().map(ToString::to_string)),
                 false => own.extend(step.effects.obstacles.drain(..).take(NAMED).map(Reason::from)),
             }
+            facts.warnings.append(&mut step.effects.warnings);
             if number < count && !step.effects.changes.is_empty() {
                 step.effects.lay_over(&mut context.to_mut().site.disk);
             }

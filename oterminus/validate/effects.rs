@@ -10,6 +10,8 @@ pub struct Effects {
     /// A built-in's whole change in one line.
     pub headline: Option<String>,
     pub notes: Vec<String>,
+    /// Sentences about what changes, and is not where the request seems to point.
+    pub warnings: Vec<String>,
     /// What the program will run into. A question goes on, and a change is refused.
     pub obstacles: Vec<Obstacle>,
     /// Each must be made ready before the changes are made.

@@ -18,6 +18,7 @@ mod step;
 mod summary;
 mod survey;
 mod targets;
+mod twins;
 
 pub use bounds::{Bounds, private_paths};
 pub use confinement::{Confinement, grants};

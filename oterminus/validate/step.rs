@@ -7,8 +7,8 @@ use super::operands::{Operands, entered_folder};
 use super::reason::Reason;
 use super::recheck::{Rollcall, recheck_edits};
 use super::stage::{Spelled, Stage};
-use super::survey::survey;
-use super::{alteration, feasible, foreseen, policy};
+use super::survey::{Findings, survey};
+use super::{alteration, feasible, foreseen, policy, twins};
 use crate::builtin::{Builtin, Obstacle};
 use crate::context::Context;
 use crate::disk::{self, Change};
@@ -89,15 +89,19 @@ impl Step {
         if self.is_alteration() {
             self.effects = alteration::effects(&self.stages, self.confinement, &bounds, context)?;
         } else {
-            let mut obstacles = Vec::new();
+            let mut findings = Findings::default();
             self.effects.changes = disk::gather(|mut changes| {
-                obstacles = self.survey_programs(site, &mut |change| Ok(changes.push(change)?))?;
+                findings = self.survey_programs(site, &mut |change| Ok(changes.push(change)?))?;
                 Ok::<_, Reason>(changes)
             })?;
-            self.effects.obstacles = obstacles;
+            (self.effects.obstacles, self.effects.warnings) = (findings.obstacles, findings.warnings);
         }
         bounds.check_changes(&self.effects.changes)?;
         self.confinement = self.confinement.given(&self.stages, &self.effects.changes, context)?;
+        // An extraction unlinks what is in its way, and so leaves the other names alone.
+        if !self.stages.iter().any(|stage| stage.typed.unpacks()) {
+            self.effects.warnings.extend(twins::warnings(&self.effects.changes, site));
+        }
         if self.effects.obstacles.is_empty() {
             feasible::check(&self.effects.changes, site)?;
         }
@@ -112,12 +116,14 @@ impl Step {
         &self,
         site: &Site,
         sink: &mut dyn FnMut(Change) -> Result<(), Obstacle>,
-    ) -> Result<Vec<Obstacle>, Obstacle> {
-        let mut obstacles = Vec::new();
+    ) -> Result<Findings, Obstacle> {
+        let mut findings = Findings::default();
         for stage in &self.stages {
-            obstacles.extend(survey(&stage.typed, site, sink)?);
+            let Findings { obstacles, warnings } = survey(&stage.typed, site, sink)?;
+            findings.obstacles.extend(obstacles);
+            findings.warnings.extend(warnings);
         }
-        Ok(obstacles)
+        Ok(findings)
     }
 
     /// Checks the paths again, since the disk may have changed while the person read the preview,

@@ -1,7 +1,7 @@
 //! The changes that a program causes, by the types of its paths and by what is on the disk.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -56,39 +56,51 @@ struct Survey<'a> {
     meter: Meter,
     folders: Folders,
     obstacles: Vec<Obstacle>,
+    warnings: Vec<String>,
     /// What this command makes, moves or removes, by the time that it comes to an operand.
     handled: HashSet<PathBuf>,
     /// Where its sources land, but for folders, which merge.
     landings: HashSet<PathBuf>,
+    /// Each entry that a copy writes, if it has several sources whose folders may merge.
+    copies: Option<HashMap<PathBuf, Type>>,
     /// Where a copy puts symbolic links, which a later source must not be written through.
     new_links: HashSet<PathBuf>,
     is_toolbox: OnceCell<bool>,
 }
 
-/// Hands each change to `sink`, and gives what the program would run into and go on past.
+/// What a survey learns, besides the changes.
+#[derive(Default)]
+pub struct Findings {
+    /// What the program would run into and go on past.
+    pub obstacles: Vec<Obstacle>,
+    pub warnings: Vec<String>,
+}
+
+/// Hands each change to `sink`.
 pub fn survey(
     typed: &Writer,
     site: &Site,
     sink: &mut dyn FnMut(Change) -> Surveyed,
-) -> Result<Vec<Obstacle>, Obstacle> {
-    let (folders, obstacles, handled, landings, new_links, is_toolbox) = Default::default();
-    let (disk, usage, meter) = (&site.disk, Use::Read, site.watch.meter(Work::Looking, None));
+) -> Result<Findings, Obstacle> {
+    let sources = typed.arguments.iter().filter(|it| it.field.path_use() == Some(Use::Copy)).count();
     let mut survey = Survey {
         sink,
-        typed,
+        typed: &typed.abridged(),
         site,
-        disk,
-        usage,
-        meter,
-        folders,
-        obstacles,
-        handled,
-        landings,
-        new_links,
-        is_toolbox,
+        disk: &site.disk,
+        usage: Use::Read,
+        meter: site.watch.meter(Work::Looking, None),
+        folders: Folders::default(),
+        obstacles: Vec::new(),
+        warnings: Vec::new(),
+        handled: HashSet::new(),
+        landings: HashSet::new(),
+        copies: (sources > 1).then(HashMap::new),
+        new_links: HashSet::new(),
+        is_toolbox: OnceCell::new(),
     };
     let operands = Operands::new(typed, site);
-    let destination = operands.find(Use::Destination).map(|path| (path, disk.is_folder(path)));
+    let destination = operands.find(Use::Destination).map(|path| (path, site.is_folder(path)));
     for (usage, path) in operands.iter() {
         survey.usage = usage;
         let landing = match (destination, last_name(path)) {
@@ -97,7 +109,7 @@ pub fn survey(
         };
         survey.operand(path, &landing, &operands)?;
     }
-    Ok(survey.obstacles)
+    Ok(Findings { obstacles: survey.obstacles, warnings: survey.warnings })
 }
 
 impl Survey<'_> {
@@ -110,6 +122,9 @@ impl Survey<'_> {
         if matches!(self.usage, Use::Move | Use::Remove) && !self.is_first_to_take(path) {
             let gone = |name| Obstacle::own(Hazard::Gone(name));
             return if has(Mark::IgnoresMissing) { Ok(()) } else { self.meet(gone, path) };
+        }
+        if self.writes_through_link() {
+            self.note_link(path);
         }
         match self.usage {
             Use::Pack if !disk.permits(&disk.resolve_entry(path), Access::READ_OK) && !disk.is_link(path) => {
@@ -177,6 +192,20 @@ impl Survey<'_> {
                 Some("tgz") => self.replace(path, &path.with_extension("tar")),
                 _ => Err(self.hazard(Hazard::NotGzip, path)),
             },
+        }
+    }
+
+    /// Whether an operand that is a link stands for what it leads to.
+    fn writes_through_link(&self) -> bool {
+        matches!(self.usage, Use::Write | Use::Touch | Use::Mode)
+            || self.usage == Use::Owner && !self.typed.has(Mark::Recursive)
+    }
+
+    /// The preview lists what a link leads to, under a name that the person never gave.
+    fn note_link(&mut self, path: &Path) {
+        if self.disk.is_link(path) {
+            let (link, real) = (self.site.name(path), self.site.name(self.disk.resolve(path)));
+            self.warnings.push(format!("{link} is a link to {real}, which is what changes."));
         }
     }
 
@@ -383,12 +412,20 @@ impl Survey<'_> {
         let entry = disk.resolve_entry(target);
         if state.kind == Type::Link {
             self.new_links.insert(entry.clone());
+            if self.is_copied_to_already(&entry, Type::Link)? {
+                return Ok(());
+            }
             return self.write(&entry, Type::Link, 0, Some(source));
         }
         // A file is written through a link that is in its way.
         let real = if disk.is_link(&entry) { disk.resolve(&entry) } else { entry.clone() };
         if [&entry, &real].iter().any(|path| self.new_links.contains(*path)) {
             return Err(self.hazard(Hazard::CopiedLink, &entry));
+        }
+        if self.is_copied_to_already(&real, state.kind)? {
+            // The last of the sources that are merged leaves its mode.
+            let folder = self.look(&real)?.filter(|it| it.is_folder() && self.typed.keeps_metadata());
+            return folder.map_or(Ok(()), |folder| self.take_over_access(&real, &folder, state));
         }
         // A pipe is made anew, and so may be a file if it has other names at either end.
         let is_odd =
@@ -400,11 +437,41 @@ impl Survey<'_> {
             self.meet(|name| Obstacle::own(Hazard::DeadLink(name)), &entry)?;
         }
         let Some(mut change) = self.arrival(&real, state.kind, state.size)? else { return Ok(()) };
+        if real != entry {
+            self.note_link(&entry);
+        }
+        if let Some(folder) = change.before.as_ref().filter(|_| change.implied && self.typed.keeps_metadata())
+        {
+            self.take_over_access(&real, folder, state)?;
+        }
         if !replaces && change.before.as_ref().is_some_and(|it| it.kind == Type::File) {
             change.manner = Manner::InPlace;
         }
         change.source = (!change.implied).then(|| self.folders.spot(source));
         self.push(change)
+    }
+
+    /// Says whether an earlier source has put something there. Only two folders may share a place.
+    fn is_copied_to_already(&mut self, path: &Path, kind: Type) -> Result<bool, Obstacle> {
+        let earlier = self.copies.as_mut().and_then(|copies| copies.insert(path.into(), kind));
+        if earlier.is_some_and(|earlier| (earlier, kind) != (Type::Folder, Type::Folder)) {
+            self.meet(Obstacle::SameTarget, path)?;
+        }
+        Ok(earlier.is_some())
+    }
+
+    /// A folder that is merged into gets the mode of its source, and as far as we may, the owner.
+    fn take_over_access(&mut self, path: &Path, folder: &State, source: &State) -> Surveyed {
+        if folder.mode != source.mode {
+            let change = self.change(ChangeKind::Mode, path, folder.clone());
+            let is_known = source.certainty != Certainty::Guessed;
+            self.push(Change { mode: is_known.then_some(source.mode as u16), ..change })?;
+        }
+        if folder.owner != source.owner && source.is_ours() && folder.is_ours() {
+            let change = self.change(ChangeKind::Owner, path, folder.clone());
+            self.push(change)?;
+        }
+        Ok(())
     }
 
     fn is_toolbox(&self) -> bool {

@@ -128,12 +128,12 @@ fn spaced_name(text: &str, exists: impl Fn(&str) -> bool) -> Option<&str> {
         .find(|(_, word)| word.trim_end_matches([' ', '.']).contains('.'))?;
     let start: usize = text.split_inclusive(' ').take(index).map(str::len).sum();
     let name = &text[..start + without_punctuation(last.trim_end()).len()];
-    (index > 0 && exists(name)).then_some(name)
+    (name.contains(char::is_whitespace) && exists(name)).then_some(name)
 }
 
 /// A name as completion writes it: `my\ file.txt`.
 fn escaped(text: &str) -> Option<(String, &str)> {
-    let is_end = |(at, c): &(usize, char)| c.is_whitespace() && !text[..*at].ends_with('\\');
+    let is_end = |(at, c): &(usize, char)| crate::text::separates_words(*c) && !text[..*at].ends_with('\\');
     let (word, after) = text.split_at(text.char_indices().find(is_end).map_or(text.len(), |(at, _)| at));
     let is_escaped = ["\\ ", "\\(", "\\'", "\\&"].iter().any(|escape| word.contains(escape));
     Some((shlex::split(word).filter(|_| is_escaped)?.concat(), after))

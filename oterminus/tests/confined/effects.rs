@@ -130,3 +130,84 @@ fn an_archive_with_a_colon_in_its_name_is_spelled_as_a_local_file() {
     assert_eq!(scene.plan("tar -cf 12:30.tar one")["stages"][0][2], "./12:30.tar");
     assert_eq!(scene.plan("tar -cf out/12:30.tar one")["stages"][0][2], "out/12:30.tar");
 }
+
+#[test]
+fn a_folder_that_takes_its_sources_mode_is_shown() {
+    let scene = Scene::new();
+    scene.sh("mkdir -p open/sub shut/sub; chmod 777 open; chmod 700 shut; chmod 750 shut/sub open/sub; touch open/file");
+    let first = tree::read(&scene.cwd);
+    for (request, is_set) in
+        [("cp -a open/. shut", true), ("cp -rp open/. shut", true), ("cp -r open/. shut", false)]
+    {
+        let preview = scene.ok(request).stderr;
+        assert_eq!(preview.contains("Sets mode   shut (700 to 777)"), is_set, "{preview}");
+        assert_eq!(scene.sh("stat -c %a shut") == "777\n", is_set, "{request}");
+        scene.undone();
+        tree::assert_is(&scene.cwd, &first, request);
+    }
+}
+
+#[test]
+fn what_changes_under_another_name_is_named() {
+    let scene = Scene::new();
+    scene.sh(&format!("{PROJECT}; ln -s one link; ln two ../far; tar -cf src.tar src"));
+    let twin = "src/main has other hard links, which change with it: src/twin.";
+    let link = "link is a link to one, which is what changes.";
+    for (request, warning) in [
+        ("cp one src/main", twin),
+        ("chmod 600 src/main", twin),
+        ("tar -cf src/main one", twin),
+        ("cp one two", "two has other hard links, which change with it: 1 name elsewhere."),
+        ("cp src/main link", link),
+        ("chmod 600 link", link),
+        ("touch link", link),
+        ("chmod 600 src/main src/twin", ""),
+        ("mv one src/main", ""),
+        ("mv link moved", ""),
+        ("tar -xf src.tar -C .", ""),
+    ] {
+        let plan = scene.plan(request);
+        let warnings: Vec<String> = serde_json::from_value(plan["warnings"].clone()).unwrap();
+        assert_eq!((&plan["decision"], warnings.concat()), (&"accepted".into(), warning.into()), "{request}");
+    }
+}
+
+#[test]
+fn sources_may_merge_their_folders_but_never_share_a_name() {
+    let scene = Scene::new();
+    scene.sh("mkdir -p p/sub q/sub r/sub/same out; touch p/sub/same p/sub/own q/sub/same q/other r/top");
+    for request in [
+        "cp p/sub/same q/sub/same out",
+        "mv p/sub q/sub out",
+        "cp -r p/. q/. out",
+        "cp -r p/. r/. out",
+        "cp -r p/sub/. q/sub/same out",
+        "cp -r p/. q/sub out",
+    ] {
+        scene.refuses(request, "out/s");
+    }
+    scene.sh("rm q/sub/same");
+    let first = tree::read(&scene.cwd);
+    let effects = scene.plan("cp -r p/. q/. out")["effects"].clone();
+    let folders = effects.as_array().unwrap().iter().map(|effect| effect["folders"].as_u64().unwrap());
+    assert_eq!(folders.sum::<u64>(), 1, "{effects}");
+    scene.ok("cp -r p/. q/. out");
+    scene.undone();
+    tree::assert_is(&scene.cwd, &first, "");
+}
+
+#[test]
+fn a_no_break_space_is_part_of_a_name_and_is_shown() {
+    let scene = Scene::new();
+    scene.write("Shot 1.05\u{202f}PM.png", "");
+    scene.write("a\u{a0}b.png", "");
+    scene.sh("mkdir pictures");
+    for (request, shown) in [
+        ("mv Shot\\ 1.05\u{202f}PM.png pictures", r"'pictures/Shot 1.05\u{202f}PM.png'"),
+        ("move Shot\\ 1.05\u{202f}PM.png into pictures", r"'pictures/Shot 1.05\u{202f}PM.png'"),
+        ("move a\u{a0}b.png into pictures", r"'pictures/a\u{a0}b.png'"),
+    ] {
+        says(&scene.ok(request).stderr, shown);
+        scene.undone();
+    }
+}
