@@ -225,7 +225,7 @@ fn model(settings: &Settings) -> Finding {
         };
     }
     let _spinner = Spinner::start(models::LISTING);
-    let client = match Client::connect(settings) {
+    let client = match Client::connect(settings).and_then(|client| client.check_listed().map(|()| client)) {
         Ok(client) => client,
         Err(why) => return Warn(why.to_string()),
     };

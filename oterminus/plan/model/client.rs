@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::answer;
 use super::server::{ALLOW_REMOTE, Server, ServerError, has_cloud_tag};
 use crate::settings::Settings;
 
@@ -25,6 +26,8 @@ pub enum ClientError {
          that it has."
     )]
     NotListed { address: String, model: String },
+    #[error("{address} does not list `{model}`. `oterminus models` shows those that it has.")]
+    NotServed { address: String, model: String },
     #[error("`{model}` is a cloud model, so the request was not sent. {ALLOW_REMOTE}")]
     Cloud { model: String },
     #[error("The model's reply was cut off. Reword the request, or try another model.")]
@@ -99,6 +102,16 @@ impl Client {
         Ok(Self { server, model, is_cloud })
     }
 
+    /// For `doctor`. A compatible server is asked whatever the name, since many serve one model under any.
+    pub fn check_listed(&self) -> Result<(), ClientError> {
+        match self.server.models()?.iter().any(|listed| listed.is_named(&self.model)) {
+            true => Ok(()),
+            false => {
+                Err(ClientError::NotServed { address: self.address().into(), model: self.model.clone() })
+            }
+        }
+    }
+
     pub fn model(&self) -> &str {
         &self.model
     }
@@ -115,9 +128,9 @@ impl Client {
     /// The text of a reply that the model finished.
     pub(super) fn chat(&self, Chat { messages, schema }: &Chat) -> Result<String, ClientError> {
         // GPT-OSS ignores `false`, and takes only a level.
-        let (think, tokens) = match self.model.to_lowercase().contains("gpt-oss") {
-            true => (json!("low"), THINKING_REPLY_TOKENS),
-            false => (json!(false), REPLY_TOKENS),
+        let (think, effort, tokens) = match self.model.to_lowercase().contains("gpt-oss") {
+            true => (json!("low"), "low", THINKING_REPLY_TOKENS),
+            false => (json!(false), "none", REPLY_TOKENS),
         };
         let (message, finished) = if self.server.is_openai {
             let body = json!({
@@ -125,7 +138,12 @@ impl Client {
                 "temperature": 0, "max_tokens": tokens,
                 "response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}},
             });
-            let reply = self.server.post("v1/chat/completions", &body)?;
+            // Ollama reads the first of these, and llama.cpp and vLLM the second.
+            let no_thinking = [
+                ("reasoning_effort", json!(effort)),
+                ("chat_template_kwargs", json!({"enable_thinking": false})),
+            ];
+            let reply = self.server.post_with_hints("v1/chat/completions", &body, &no_thinking)?;
             let choice = &reply["choices"][0];
             (choice["message"].clone(), choice["finish_reason"] == "stop")
         } else {
@@ -139,9 +157,9 @@ impl Client {
             let reply = self.server.post("api/chat", &body)?;
             (reply["message"].clone(), reply["done"] == true && reply["done_reason"] == "stop")
         };
-        match message["content"].as_str() {
-            Some(content) if finished => Ok(content.into()),
-            Some(_) => Err(ClientError::Unfinished),
+        match answer::text_of(&message) {
+            _ if message.is_object() && !finished => Err(ClientError::Unfinished),
+            Some(content) => Ok(content.into()),
             None => Err(ClientError::NoMessage { address: self.address().into() }),
         }
     }

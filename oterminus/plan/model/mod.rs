@@ -1,6 +1,7 @@
 //! The model planner. A model only proposes: its reply is read into the same typed commands as a
 //! typed line, and what it says about risk is never read.
 
+mod answer;
 mod client;
 mod explain;
 mod host;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
+use super::answer::{NoObject, object};
 use super::parameter::Parameter;
 use super::unplanned;
 use crate::plan::{Decision, Decline, MAX_STEPS, Origin, Plan, Proposal, Request, direct, glob};
@@ -85,6 +86,18 @@ impl From<String> for ReplyError {
     }
 }
 
+impl From<NoObject> for ReplyError {
+    fn from(fault: NoObject) -> Self {
+        Self::Invalid(fault.to_string())
+    }
+}
+
+impl From<Misshapen> for ReplyError {
+    fn from(fault: Misshapen) -> Self {
+        Self::Invalid(fault.to_string())
+    }
+}
+
 impl From<ReplyError> for Box<Decline> {
     fn from(fault: ReplyError) -> Self {
         let reason = excerpt(fault.reason(), 600);
@@ -138,18 +151,13 @@ fn line_of(line: &str, site: &Site) -> Result<Proposal, ReplyError> {
     proposal.map_err(|error| ReplyError::Refused(error.to_string()))
 }
 
-/// The JSON object of a reply. A model that the server does not constrain often fences it.
-pub fn object(reply: &[u8]) -> Result<Options, String> {
-    let fenced = reply.trim_ascii().strip_prefix(b"```").and_then(|rest| rest.strip_suffix(b"```"));
-    let json = fenced.map_or(reply, |rest| rest.strip_prefix(b"json").unwrap_or(rest));
-    serde_json::from_slice(json).map_err(|_| {
-        let start = excerpt(&String::from_utf8_lossy(reply), 80);
-        format!("It is not one JSON object: “{}”.", text::visible(&start))
-    })
-}
+/// The reply is JSON, but not of the layout that was asked for.
+#[derive(Debug, thiserror::Error)]
+#[error("At {0}.")]
+pub struct Misshapen(#[from] serde_path_to_error::Error<serde_json::Error>);
 
-pub fn decode<T: DeserializeOwned>(json: Options) -> Result<T, String> {
-    serde_path_to_error::deserialize(Json::Object(json)).map_err(|error| format!("At {error}."))
+pub fn decode<T: DeserializeOwned>(json: Options) -> Result<T, Misshapen> {
+    Ok(serde_path_to_error::deserialize(Json::Object(json))?)
 }
 
 fn command(stage: Called, turn: Turn, site: &Site) -> Result<Box<dyn Command>, String> {

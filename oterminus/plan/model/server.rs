@@ -38,11 +38,31 @@ pub enum ServerError {
 
 /// A model as its server lists it.
 #[derive(Deserialize)]
+#[serde(try_from = "Listing")]
 pub struct Listed {
-    #[serde(alias = "id")]
+    /// What a request calls it.
     pub name: String,
     pub size: Option<u64>,
     remote_host: Option<String>,
+}
+
+/// A record with an `id` may have a `name` too, which is then only a label.
+#[derive(Deserialize)]
+struct Listing {
+    id: Option<String>,
+    name: Option<String>,
+    /// Not every server gives a number.
+    #[serde(default)]
+    size: Json,
+    remote_host: Option<String>,
+}
+
+impl TryFrom<Listing> for Listed {
+    type Error = &'static str;
+
+    fn try_from(Listing { id, name, size, remote_host }: Listing) -> Result<Self, Self::Error> {
+        Ok(Self { name: id.or(name).ok_or("a model has no name")?, size: size.as_u64(), remote_host })
+    }
 }
 
 impl Listed {
@@ -133,7 +153,26 @@ impl Server {
     }
 
     pub(super) fn post(&self, path: &str, body: &Json) -> Result<Json, ServerError> {
-        self.decode(&http::exchange(&self.endpoint(path), Some(body.to_string()), self.timeout)?)
+        self.decode(&self.send(path, body)?)
+    }
+
+    /// Sends the body with fields that not every server knows, and again without them if it objects.
+    pub(super) fn post_with_hints(
+        &self,
+        path: &str,
+        body: &Json,
+        hints: &[(&str, Json)],
+    ) -> Result<Json, ServerError> {
+        let mut hinted = body.clone();
+        hints.iter().for_each(|(field, value)| hinted[field] = value.clone());
+        match self.send(path, &hinted)? {
+            Response { status: 400 | 422, .. } => self.post(path, body),
+            response => self.decode(&response),
+        }
+    }
+
+    fn send(&self, path: &str, body: &Json) -> Result<Response, ServerError> {
+        Ok(http::exchange(&self.endpoint(path), Some(body.to_string()), self.timeout)?)
     }
 
     fn decode<T: DeserializeOwned>(&self, Response { status, body }: &Response) -> Result<T, ServerError> {

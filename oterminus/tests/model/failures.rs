@@ -107,7 +107,10 @@ fn an_invalid_reply_gets_one_repair_and_no_more() {
     for (reply, fault) in [
         ("Sure! You could run mkdir made.".into(), "not one JSON object"),
         (String::new(), "not one JSON object"),
-        (format!("Here it is: {}", mkdir()), "not one JSON object"),
+        (format!("Either {0} or {0}", mkdir()), "not one JSON object"),
+        (format!("<think>Perhaps {}", mkdir()), "not one JSON object"),
+        (format!("<think>Perhaps {}</think>No.", mkdir()), "not one JSON object"),
+        (format!(r#"{{"run": ?, "thereafter": [{}]}}"#, mkdir()), "not one JSON object"),
         ("[".repeat(5000), "not one JSON object"),
         (json!({"run": "mkdir made"}).to_string(), "an object with `command`"),
         (run("frobnicate", json!({})).to_string(), "frobnicate is not a curated command"),

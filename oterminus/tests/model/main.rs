@@ -12,3 +12,4 @@ mod mock;
 mod planning;
 mod real;
 mod subcommands;
+mod thinking;

@@ -49,3 +49,14 @@ fn the_test_fails_a_model_that_errs_and_passes_one_that_follows_the_prompt() {
     let ran = right.world().run(&["models", "test"]);
     assert!(ran.code == 0 && ran.stdout.contains("3 of 3 passed"), "{ran:?}");
 }
+
+#[test]
+fn a_model_with_a_label_goes_by_its_id_and_doctor_passes_no_other() {
+    let mock = Mock::listing(http(200, json!({"data": [{"id": MODEL, "name": "Label", "size": ""}]})), []);
+    for (model, finding) in [(MODEL, "PASS model"), ("Label", "does not list `Label`")] {
+        let world = mock.world().with(&[("OTERMINUS_PLANNER", "openai"), ("OTERMINUS_MODEL", model)]);
+        assert!(world.run(&["models"]).stdout.contains(MODEL));
+        let report = world.run(&["doctor"]).stdout;
+        assert!(report.contains(finding), "{report}");
+    }
+}
