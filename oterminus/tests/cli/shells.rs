@@ -66,3 +66,20 @@ fn zsh() {
 fn fish() {
     drive("fish", &["--no-config"], "oterminus init fish | source; oterminus completion fish | source");
 }
+
+#[test]
+fn the_key_is_bound_in_each_mode_of_vi() {
+    for (shell, option, list) in [
+        ("bash", "--norc", "bind -m vi-insert -X; bind -m vi-command -X"),
+        ("zsh", "-f", "bindkey -M viins; bindkey -M vicmd"),
+    ] {
+        if installed(shell) {
+            let script = format!(r#"eval "$('{BIN}' init {shell})"; {list}; exit"#);
+            let world = World::new();
+            let mut command = world.program(shell);
+            command.args([option, "-ic", &format!("exec >bindings; {script}")]);
+            Terminal::spawn(command).end();
+            assert_eq!(world.read("bindings").matches("__oterminus_plan").count(), 2, "{shell}");
+        }
+    }
+}

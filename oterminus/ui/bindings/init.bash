@@ -10,4 +10,5 @@ __oterminus_plan() {
 if [[ $- == *i* ]]; then
     bind -m emacs -x '"\C-g": __oterminus_plan'
     bind -m vi-insert -x '"\C-g": __oterminus_plan'
+    bind -m vi-command -x '"\C-g": __oterminus_plan'
 fi

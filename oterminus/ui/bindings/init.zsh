@@ -17,3 +17,4 @@ __oterminus_plan() {
 zle -N __oterminus_plan
 bindkey -M emacs '^G' __oterminus_plan
 bindkey -M viins '^G' __oterminus_plan
+bindkey -M vicmd '^G' __oterminus_plan
