@@ -12,6 +12,7 @@ mod disk;
 mod rows;
 mod sandbox;
 mod site;
+mod usual;
 
 mod git;
 

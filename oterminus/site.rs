@@ -28,6 +28,8 @@ pub struct Site {
     pub platform: Platform,
     /// `XDG_DATA_HOME`, which holds the trash.
     pub data_home: PathBuf,
+    /// `XDG_CONFIG_HOME`, which says where the usual folders are.
+    pub config_home: PathBuf,
     /// The disk as the command will find it, after the earlier steps of its plan.
     pub disk: Disk,
     pub watch: Watch,
@@ -36,7 +38,8 @@ pub struct Site {
 impl Site {
     pub fn new(cwd: PathBuf, home: PathBuf, platform: Platform) -> Self {
         let (data_home, disk, watch) = (home.join(".local/share"), Disk::REAL, Watch::default());
-        Self { cwd, home, previous: None, platform, data_home, disk, watch }
+        let config_home = home.join(".config");
+        Self { cwd, home, previous: None, platform, data_home, config_home, disk, watch }
     }
 
     pub fn exists(&self, path: impl AsRef<Path>) -> bool {

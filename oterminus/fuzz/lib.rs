@@ -45,6 +45,8 @@ mod split;
 mod text;
 #[path = "../undo/mod.rs"]
 mod undo;
+#[path = "../usual.rs"]
+mod usual;
 #[path = "../validate/mod.rs"]
 mod validate;
 #[path = "../watch.rs"]

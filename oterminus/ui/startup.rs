@@ -28,8 +28,10 @@ pub fn site() -> Result<Site, StartError> {
     let cwd = std::env::current_dir().map_err(StartError::NoFolder)?;
     let home = std::env::home_dir().filter(|home| home.is_absolute()).ok_or(StartError::NoHome)?;
     let site = Site { watch: Watch::new(Signals), ..Site::new(cwd, home, Platform::HOST) };
-    let data_home = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    Ok(Site { data_home: data_home.unwrap_or(site.data_home), ..site })
+    let folder = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    let data_home = folder("XDG_DATA_HOME").unwrap_or(site.data_home);
+    let config_home = folder("XDG_CONFIG_HOME").unwrap_or(site.config_home);
+    Ok(Site { data_home, config_home, ..site })
 }
 
 /// Also puts the choice of colour into effect, and prints the settings' warnings.

@@ -9,6 +9,7 @@ use super::words::Words;
 use crate::meaning::Referents;
 use crate::packs;
 use crate::registry::Site;
+use crate::usual::UsualFolders;
 
 const LONGEST_IDIOM: usize = 5;
 
@@ -35,6 +36,7 @@ pub struct Sentence<'a> {
     pub(super) places: Vec<OnceCell<Option<Place>>>,
     /// The same, for the path that a pronoun stands for.
     pub(super) antecedents: Vec<OnceCell<Option<Place>>>,
+    pub(super) usual_folders: OnceCell<UsualFolders>,
 }
 
 /// Lengths are compared faster than letters.
@@ -83,6 +85,7 @@ impl<'a> Sentence<'a> {
             guesses,
             places,
             antecedents,
+            usual_folders: OnceCell::new(),
         };
         Self { fillers: sentence.meaning("filler"), little: sentence.meaning("filler|joint"), ..sentence }
     }

@@ -190,3 +190,12 @@ fn a_doubled_slash_after_the_tilde_stays_at_home() {
     let file = world.write(world.home.join("notes.txt"), "");
     assert_eq!(world.plan("ls ~//*")["stages"], json!([["ls", file]]));
 }
+
+#[test]
+fn a_usual_folder_is_where_the_desktop_has_put_it() {
+    let world = World::new();
+    let folder = world.write("../home/Stažené/paper.pdf", "").parent().unwrap().canonicalize().unwrap();
+    world.write("../home/.config/user-dirs.dirs", "XDG_DOWNLOAD_DIR=\"$HOME/Stažené\"\n");
+    let plan = world.plan("list the pdfs in my downloads");
+    assert!(plan["stages"].to_string().contains(folder.to_str().unwrap()), "{plan}");
+}

@@ -5,6 +5,7 @@ use crate::packs;
 use crate::plan::english::lexicon;
 use crate::plan::english::sentence::Sentence;
 use crate::plan::english::words::Words;
+use crate::usual::UsualFolders;
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,8 +19,6 @@ pub struct Place {
 }
 
 const LONGEST_NAME: usize = 4;
-const HOME_FOLDERS: [&str; 7] =
-    ["Desktop", "Documents", "Downloads", "Movies", "Music", "Pictures", "Videos"];
 /// What is tried for "the notes" or "the config file".
 const LIKELY_ENDINGS: [&str; 9] = ["md", "txt", "yaml", "yml", "toml", "json", "csv", "log", "sh"];
 const FILE_NOUNS: [&str; 10] =
@@ -182,8 +181,8 @@ impl Sentence<'_> {
                 || self.comes_after(at, "on|to")
                 || ["my", "to", "into", "in", "on", "from", "under"].contains(&before)
                 || name != name.to_lowercase();
-            let name = HOME_FOLDERS.iter().find(|folder| is_meant && folder.eq_ignore_ascii_case(name))?;
-            found(self.site.home.join(name).to_string_lossy().into(), end)
+            let usual = is_meant.then(|| self.usual_folders.get_or_init(|| UsualFolders::read(self.site)))?;
+            found(usual.named(name)?.to_string_lossy().into(), end)
         };
         let is_name =
             looks_like_a_path(name) || is_definite && (noun.is_some() || !is_plain_word) || is_called_folder;
