@@ -112,24 +112,25 @@ fn so_it_does_with_busybox_and_uutils_or_doctor_names_what_is_missing() {
             ["cp notes.txt todo.txt", "cp run.sh latest", "tar -cf old.tar.gz src"].map(String::from);
         for request in local_examples(&scene).iter().chain(&overwrites) {
             let plan = scene.plan(request);
-            let program = plan["stages"][0][0].as_str().unwrap_or_default();
-            if scene.base.join("bin").join(program).is_symlink() {
+            let argv: Vec<String> = serde_json::from_value(plan["stages"][0].clone()).unwrap_or_default();
+            let Some(program) = argv.first().filter(|it| scene.base.join("bin").join(it).is_symlink()) else {
+                continue;
+            };
+            if plan["risk"] != "safe" || argv.starts_with(&["tail".into(), "-f".into()]) {
                 run(&scene, request);
-                let is_question = plan["risk"] == "safe" && plan["stages"][0][1] != "-f";
-                let errors = if is_question { scene.go(request).stderr } else { String::new() };
-                let lacks_option =
-                    ["invalid option", "unrecognized", "wasn't expected"].map(|it| errors.contains(it));
+            } else {
+                let ran = scene.go(request);
+                let complains = ran.code != 0 && !ran.stderr.ends_with("[y/N] \n");
                 assert!(
-                    !lacks_option.contains(&true) || finding.contains(&format!("`{program} -")),
-                    "{request}: {errors}"
+                    !complains || finding.contains(&format!("`{program} -")),
+                    "{request}: {ran:?}\n{finding}"
                 );
-                tree::assert_is(&scene.cwd, &first, request);
             }
+            tree::assert_is(&scene.cwd, &first, request);
         }
     }
 }
 
-/// A safe program may fail, if it does so bare.
 fn run(scene: &Scene, request: &str) {
     if request == EMPTYING {
         scene.sh("touch ~/rubbish");
