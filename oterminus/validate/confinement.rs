@@ -7,7 +7,7 @@ use super::foreseen;
 use super::operands::Operands;
 use super::stage::Stage;
 use crate::context::Context;
-use crate::disk::{self, Change, ChangeKind, Manner, Toolbox, Type};
+use crate::disk::{self, Change, Manner, Toolbox, Type};
 use crate::registry::{Mark, Platform, Site, Trait, Use, Writer};
 use crate::sandbox::{self, Grants, Level, Unsupported};
 use crate::settings::Sandbox;
@@ -90,17 +90,24 @@ pub fn grants(stages: &[Stage], changes: &[Change], site: &Site) -> Grants {
     // A copy of a folder is kept open while it is filled, and then given its mode.
     let copies_folder =
         |change: &Change| change.is_folder() && change.source.is_some() && change.from().is_none();
-    let makes = |change: &Change| matches!(change.kind, ChangeKind::Create | ChangeKind::Overwrite);
-    let is_toolbox =
-        |stage: &Stage| stage.builtin().is_none() && stage.argv.first().and_then(Toolbox::behind).is_some();
-    Grants {
+    let grants = Grants {
         metadata: stages.iter().any(|it| it.typed.sets_metadata() || it.command.sets_metadata(site))
-            || changes.iter().any(|change| sets_mode(change) || copies_folder(change))
-            || changes.iter().any(makes) && stages.iter().any(is_toolbox),
+            || changes.iter().any(|change| sets_mode(change) || copies_folder(change)),
         link_sources: typed().flat_map(|typed| link_sources(typed, site)).collect(),
         network: typed().any(|typed| typed.form.has(Trait::Network)),
         ..Grants::new(changes, &site.disk)
-    }
+    };
+    let is_toolbox =
+        |stage: &Stage| stage.builtin().is_none() && stage.argv.first().and_then(Toolbox::behind).is_some();
+    if !changes.is_empty() && stages.iter().any(is_toolbox) { for_a_toolbox(grants) } else { grants }
+}
+
+/// Its programs set the mode of what they make, and open a file for writing to learn whether they
+/// should ask before they remove it.
+fn for_a_toolbox(mut grants: Grants) -> Grants {
+    grants.metadata |= grants.rights.make_files || grants.rights.make_folders;
+    grants.rights.write |= grants.rights.remove;
+    grants
 }
 
 /// Whether an entry may get a name in another folder than its own. An archive or a copied tree may
