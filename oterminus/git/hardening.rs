@@ -86,9 +86,6 @@ impl Filters {
 
     fn nested(cwd: &Path, room: usize) -> Result<Self, GitError> {
         let mut filters = Self::around(cwd)?;
-        if Repository::nearest(cwd).is_none() {
-            return Ok(filters);
-        }
         for submodule in Probe::inert(cwd).submodules()? {
             let inner = Self::nested(&submodule, room.checked_sub(1).ok_or(GitError::TooDeep)?)?;
             filters.names.extend(inner.names);

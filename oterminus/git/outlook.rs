@@ -26,6 +26,8 @@ pub struct Outlook {
     pub stashed: Option<Vec<Difference>>,
     /// The branches and tags, by their full names.
     pub refs: BTreeMap<String, Reference>,
+    /// A branch that an earlier step makes, if none switches afterwards.
+    pub unvisited: Option<String>,
     pub files: Vec<FileStatus>,
     /// An earlier step leaves the files in a state that only git can work out.
     pub is_vague: bool,
@@ -47,6 +49,7 @@ impl Outlook {
             files: git.status()?,
             committed: None,
             stashed: None,
+            unvisited: None,
             is_vague: false,
             git,
             layout,

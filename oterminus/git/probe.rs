@@ -15,9 +15,6 @@ use super::repository::Repository;
 use crate::disk;
 use crate::sandbox::{self, Grants};
 
-/// The mode of an index entry that is a submodule.
-pub(super) const SUBMODULE: &str = "160000";
-
 /// A repository's folders, as git itself reports them. Each is resolved.
 #[derive(Clone, PartialEq)]
 pub struct Layout {
@@ -57,6 +54,9 @@ impl Probe {
     }
 
     pub(super) fn command<W: AsRef<OsStr>>(&self, words: &[W]) -> Result<Command, GitError> {
+        if Repository::around(&self.folder)?.is_empty() {
+            return Err(GitError::NoRepository);
+        }
         let mut command = Command::new(disk::find_program("git".as_ref()).ok_or(GitError::NotInstalled)?);
         for (name, _) in env::vars_os().filter(|(name, _)| name.as_bytes().starts_with(b"GIT_")) {
             command.env_remove(name);
@@ -117,13 +117,18 @@ impl Probe {
     /// The folders of the submodules that are checked out.
     pub(super) fn submodules(&self) -> Result<Vec<PathBuf>, GitError> {
         // Where git cannot list the index it cannot look into a submodule either, and will say why.
-        let entries = match self.bytes(&["ls-files", "--stage", "-z", "--", ":/"]) {
-            Err(GitError::Failed(_) | GitError::NotInstalled) => Vec::new(),
+        let entries = match self.bytes(&["ls-files", "--stage", "--full-name", "-z", "--", ":/"]) {
+            Err(GitError::Failed(_) | GitError::NotInstalled | GitError::NoRepository) => Vec::new(),
             entries => entries?,
         };
-        let submodules = fields(&entries).filter(|entry| entry.starts_with(SUBMODULE.as_bytes()));
-        let paths = submodules.filter_map(|entry| entry.splitn(2, |byte| *byte == b'\t').nth(1));
-        let folders = paths.filter_map(|name| self.folder.join(path(name)).canonicalize().ok());
+        let submodules = fields(&entries).filter(|entry| is_submodule(entry));
+        let names: Vec<_> =
+            submodules.filter_map(|entry| entry.splitn(2, |byte| *byte == b'\t').nth(1)).collect();
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let top = Layout::around(&self.folder)?.top;
+        let folders = names.into_iter().filter_map(|name| top.join(path(name)).canonicalize().ok());
         Ok(folders.filter(|folder| folder.join(".git").exists()).collect())
     }
 }
@@ -131,9 +136,6 @@ impl Probe {
 impl Layout {
     /// That of the work tree around a folder.
     pub fn around(cwd: &Path) -> Result<Self, GitError> {
-        if Repository::around(cwd)?.is_empty() {
-            return Err(GitError::NoRepository);
-        }
         let answer =
             Probe::plain(cwd).bytes(&["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"])?;
         let lines: Vec<&[u8]> = answer.split(|byte| *byte == b'\n').collect();
@@ -189,4 +191,10 @@ pub(super) fn fields(answer: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 pub(super) fn path(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
+}
+
+/// Whether an entry starts with the mode of a submodule. Git looks only at the bits for its type.
+pub(super) fn is_submodule(entry: &[u8]) -> bool {
+    let digits = entry.split(|byte| *byte == b' ').next().and_then(|word| str::from_utf8(word).ok());
+    digits.and_then(|it| u32::from_str_radix(it, 8).ok()).is_some_and(|mode| mode & 0o170_000 == 0o160_000)
 }

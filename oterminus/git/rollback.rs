@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 use super::error::GitError;
-use super::probe::{Layout, Probe, SUBMODULE, answer, fields};
+use super::probe::{Layout, Probe, answer, fields, is_submodule};
 use super::snapshot::{Head, Snapshot, Stash};
 use super::{BRANCHES, TAGS, short};
 
@@ -249,7 +249,7 @@ fn title(name: &str) -> String {
 fn blobs(git: &Probe, index: Option<&Path>) -> Result<BTreeSet<String>, GitError> {
     let mut list = git.command(&["ls-files", "--stage", "-z"])?;
     let entries = answer(list.envs(index.map(|file| ("GIT_INDEX_FILE", file))).output()?)?;
-    let files = fields(&entries).filter(|entry| !entry.starts_with(SUBMODULE.as_bytes()));
+    let files = fields(&entries).filter(|entry| !is_submodule(entry));
     let ids = files.filter_map(|entry| entry.split(|byte| *byte == b' ').nth(1));
     Ok(ids.map(|id| String::from_utf8_lossy(id).into()).collect())
 }

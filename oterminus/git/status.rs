@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::error::GitError;
-use super::probe::{Probe, SUBMODULE, fields, path};
+use super::probe::{Probe, fields, is_submodule, path};
 
 /// What became of a file between two of its places.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -142,7 +142,7 @@ fn raw(answer: &[u8]) -> Result<Vec<Difference>, GitError> {
     let (records, []) = fields.as_chunks::<2>() else { return Err(GitError::Garbled) };
     let read = |[facts, name]: &[&[u8]; 2]| {
         let mut modes = facts.strip_prefix(b":")?.split(|byte| *byte == b' ').take(2);
-        let is_submodule = modes.any(|mode| mode == SUBMODULE.as_bytes());
+        let is_submodule = modes.any(is_submodule);
         Some(Difference { path: path(name), delta: Delta::of(*facts.last()?)?, is_submodule })
     };
     records.iter().map(|record| read(record).ok_or(GitError::Garbled)).collect()

@@ -16,16 +16,16 @@ pub fn parse(spec: &'static Spec, words: &[OsString], typed: bool) -> Result<Box
     {
         *first = [OsStr::new("-"), first].into_iter().collect();
     }
-    let build = |form: &'static Form| {
+    let read_as = |form: &'static Form| {
         let mut args = Args::new(form);
-        read(&mut args, &words[form.subcommand.len()..], typed)?;
-        args.build()
+        read(&mut args, &words[form.subcommand.len()..], typed).map(|()| args)
     };
     // Forms that nothing else tells apart differ in their operands, as a list of branches does from a new one.
     let (first, last) = select(spec, &words)?;
-    let has_operands = words[first.subcommand.len()..].iter().any(|word| !word.as_bytes().starts_with(b"-"));
-    build(first)
-        .or_else(|fault| if has_operands && !std::ptr::eq(first, last) { build(last) } else { Err(fault) })
+    read_as(first).and_then(Args::build).or_else(|fault| match read_as(last) {
+        Ok(args) if !args.operands.is_empty() => args.build(),
+        _ => Err(fault),
+    })
 }
 
 impl Args {

@@ -5,6 +5,9 @@ use crate::forecast::Tone;
 use crate::git::{self, BRANCHES, Delta, FileStatus, Head, REMOTES, Reference, TAGS};
 use crate::text::{count, quote};
 
+/// After `git branch` or `git tag`, these are requests that git would take for names.
+const VERBS: [&str; 8] = ["list", "show", "all", "name", "names", "current", "delete", "remove"];
+
 /// A sort of ref that a person names.
 #[derive(Clone, Copy)]
 enum RefKind {
@@ -25,6 +28,10 @@ impl RefKind {
             Self::Branch => format!("{BRANCHES}{name}"),
             Self::Tag => format!("{TAGS}{name}"),
         }
+    }
+
+    fn refuse_a_verb(self, name: &str) -> Result<(), GitRefusal> {
+        if VERBS.contains(&name) { Err(GitRefusal::Verb(self.noun(), name.into())) } else { Ok(()) }
     }
 }
 
@@ -78,7 +85,9 @@ impl GitStep<'_> {
     }
 
     pub fn make_branch(&mut self, name: &str, start: Option<&str>) -> Result<String, GitRefusal> {
+        RefKind::Branch.refuse_a_verb(name)?;
         self.add_ref(RefKind::Branch, name, start)?;
+        self.repository.unvisited = Some(name.into());
         Ok(format!("Make the branch {name}, without switching to it"))
     }
 
@@ -166,7 +175,7 @@ impl GitStep<'_> {
         let carried =
             (carried > 0).then(|| format!("your uncommitted changes to {}", count(carried, "file")));
         self.row(Tone::Fact, "Carries", carried);
-        self.repository.commit = Some(commit);
+        (self.repository.commit, self.repository.unvisited) = (Some(commit), None);
         Ok(())
     }
 
@@ -247,6 +256,7 @@ impl GitStep<'_> {
         if !message.is_empty() {
             self.identity("GIT_COMMITTER_IDENT")?;
         }
+        RefKind::Tag.refuse_a_verb(name)?;
         self.add_ref(RefKind::Tag, name, at)?;
         self.row(Tone::Fact, "Message", message.iter().map(|part| part.0.clone()));
         Ok(format!("Make the tag {name}"))

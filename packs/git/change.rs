@@ -63,6 +63,14 @@ pub enum GitRefusal {
     Taken(&'static str, String),
     #[error("Git does not allow {1} as the name of a {0}.")]
     BadName(&'static str, String),
+    #[error(
+        "That would make a {0} named {1}, which is seldom meant. `git {0}` lists them, and `git {0} -d` deletes one."
+    )]
+    Verb(&'static str, String),
+    #[error(
+        "The commit would go to {1}, and not to the new branch {0}. Switch to that first, or run the steps apart."
+    )]
+    Unvisited(String, String),
     #[error("No branch is checked out. Name the one to rename.")]
     Detached,
     #[error("You are on {0} already.")]

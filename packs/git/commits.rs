@@ -39,6 +39,9 @@ impl GitStep<'_> {
         message: &[Text],
         may_be_empty: bool,
     ) -> Result<String, GitRefusal> {
+        if let Some(branch) = &self.repository.unvisited {
+            return Err(GitRefusal::Unvisited(quote(branch), self.repository.head.to_string()));
+        }
         let files = self.record(content, message)?;
         if files == 0 && !may_be_empty {
             let has_changes = self.repository.files.iter().any(|file| file.unstaged.is_some());

@@ -139,11 +139,11 @@ pub enum Git {
         unpushed
     )]
     #[phrase("what|anything|commits .. to|would|will push|pushed, !where, !remote|origin", oneline, unpushed)]
-    #[phrase("commit, ahead_of|not_on|not_in origin|remote|upstream", oneline, unpushed)]
+    #[phrase("ahead_of|not_on|not_in origin|remote|upstream, commit|i|branch", oneline, unpushed)]
     #[phrase("commit .. add|introduce|create {paths:file}", oneline, kinds = "A")]
     #[phrase("who added|introduced {paths:file}", kinds = "A")]
     #[phrase("commit .. add|introduce|bring_in|remove|delete word|function|line|call_to? {text}", oneline)]
-    #[phrase("when|who .. word|function? {text} first? added|introduced", oneline)]
+    #[phrase("when|who|commit .. word|function? {text} first? added|introduced", oneline)]
     #[phrase("who added|introduced word|function? {text}")]
     #[phrase("last|newest|previous {count} entry|change, history|repo, !file", oneline)]
     #[phrase("last|newest change, repo, who|when|message", count = "1")]
@@ -307,7 +307,7 @@ pub enum Git {
     #[phrase(
         "last|newest|head commit, change|difference|patch|detail|content|file|in|do|introduce|touch, !since, !commits"
     )]
-    #[phrase("commit|tag|revision {revisions}, !commits, !since")]
+    #[phrase("commit|tag|revision {revisions}, !commits, !since, !^ opener? tag")]
     #[words(
         "repo change difference modified patch detail made introduce touch full exact content went include"
     )]
@@ -390,7 +390,7 @@ pub enum Git {
     },
     /// List the tags.
     #[form(subcommand = "tag", hardening = "--list", rows = "")]
-    #[phrase("tags|tagged|list_tag, !create, !as, !commit")]
+    #[phrase("tags|tagged|list_tag|tag_list, !create, !as, !commit")]
     #[words("repo release version exist available name project defined far")]
     #[example("list the tags", "git tag")]
     Tag {
@@ -425,22 +425,26 @@ pub enum Git {
     },
     /// Stage changes for the next commit.
     #[form(subcommand = "add", capability = GitChanges, risk = write)]
-    #[phrase("^ opener? stage, {paths:path}, !staged|staging")]
+    #[phrase("^ opener? stage, {paths:existing}, !staged|staging")]
     #[phrase("^ opener? stage, {paths:file}, !staged|staging")]
     #[phrase(
-        "add|put new|untracked? {paths:path} to|in|into|under git|index|staging|staging_area|stage|version_control|next_commit"
+        "add|put new|untracked? {paths:existing} to|in|into|under git|index|staging|staging_area|stage|version_control|next_commit"
     )]
     #[phrase("^ opener? add {paths:file} $")]
-    #[phrase("get|make|mark|prepare {paths:path} as? staged|ready_to_commit|ready_for_commit|for_commit")]
-    #[phrase("^ git add everything|all", all)]
-    #[phrase("^ opener? start? track|tracking {paths:path}")]
+    #[phrase("get|make|mark|prepare {paths:existing} as? staged|ready_to_commit|ready_for_commit|for_commit")]
+    #[phrase("add {paths:existing} for|to next? commit")]
+    #[phrase("add changes|edits to|in|of|from {paths:existing}")]
+    #[phrase("^ opener? git? add everything|all changes? $", all)]
+    #[phrase("^ opener? start? track|tracking {paths:existing}")]
     #[phrase(
         "^ opener? stage, everything|all|changes|edits|work, !staged|staging, !modified_files|tracked",
         all
     )]
     #[phrase("add everything|all .. to git|index|staging|staging_area, !modified_files|tracked", all)]
     #[phrase("^ opener? stage, modified_files|tracked, !staged|staging", update)]
-    #[words("git repo change edit modification everything file work made commit next nothing_else so_far")]
+    #[words(
+        "git repo change edit modification everything file work made commit next staging staging_area index nothing_else so_far"
+    )]
     #[example("stage todo.txt", "git add todo.txt")]
     #[example("stage everything", "git add -A")]
     Add {
@@ -459,41 +463,52 @@ pub enum Git {
     },
     /// Unstage files, or discard their changes.
     #[form(subcommand = "restore", capability = GitChanges, risk = write)]
-    #[phrase("^ opener? unstage|un_stage|unadd, {paths:path}, !unstaged", staged)]
+    #[phrase("^ opener? unstage|un_stage|unadd, {paths:existing}, !unstaged", staged)]
     #[phrase(
-        "remove|take|pull|get|drop {paths:path} back? from|out_of|off git? index|staging|staging_area|stage|staged|next_commit",
+        "remove|take|pull|get|drop {paths:existing} back? from|out_of|off git? index|staging|staging_area|stage|staged|next_commit",
         staged
     )]
-    #[phrase("undo git? add|staging of? {paths:path}", staged)]
-    #[phrase("^ opener? revert {paths:existing} $", staged, worktree)]
+    #[phrase("{paths:existing} should not be staged", staged)]
     #[phrase(
-        "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications, {paths:path}"
-    )]
-    #[phrase(
-        "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications",
-        paths = ":/"
-    )]
-    #[phrase(
-        "delete|drop|revert|reset|scrap|abandon|roll_back local|uncommitted? changes|edits|modifications, {paths:path}",
-        staged,
-        worktree
-    )]
-    #[phrase("undo my|local|uncommitted changes|edits|modifications, {paths:path}", staged, worktree)]
-    #[phrase("throw changes|edits|modifications .. away, {paths:path}", staged, worktree)]
-    #[phrase(
-        "delete|drop|revert|reset|scrap|abandon all|every|my|local|uncommitted local|uncommitted? changes|edits|modifications",
+        "delete|drop|scrap everything|anything|what .. uncommitted|not_committed, !keep, !file",
         staged,
         worktree,
         paths = ":/"
     )]
-    #[phrase("undo local|uncommitted changes|edits|modifications", staged, worktree, paths = ":/")]
+    #[phrase("undo git? add|staging of? {paths:existing}", staged)]
+    #[phrase("^ opener? revert {paths:existing} $", staged, worktree)]
     #[phrase(
-        "restore|revert|reset|return|roll_back {paths:path} back? to|from .. last_commit|head|git|committed",
+        "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications, {paths:existing}, !keep"
+    )]
+    #[phrase(
+        "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications, !keep",
+        paths = ":/"
+    )]
+    #[phrase(
+        "delete|drop|revert|reset|scrap|abandon|roll_back local|uncommitted? changes|edits|modifications, {paths:existing}, !keep",
         staged,
         worktree
     )]
     #[phrase(
-        "put|bring|get|set|roll|change {paths:path} back to|from|like|as .. last_commit|head|git|committed",
+        "undo my|local|uncommitted changes|edits|modifications, {paths:existing}, !keep",
+        staged,
+        worktree
+    )]
+    #[phrase("throw changes|edits|modifications .. away, {paths:existing}, !keep", staged, worktree)]
+    #[phrase(
+        "delete|drop|revert|reset|scrap|abandon all|every|my|local|uncommitted local|uncommitted? changes|edits|modifications, !keep",
+        staged,
+        worktree,
+        paths = ":/"
+    )]
+    #[phrase("undo local|uncommitted changes|edits|modifications, !keep", staged, worktree, paths = ":/")]
+    #[phrase(
+        "restore|revert|reset|return|roll_back {paths:existing} back? to|from .. last_commit|head|git|committed, !keep",
+        staged,
+        worktree
+    )]
+    #[phrase(
+        "put|bring|get|set|roll|change {paths:existing} back to|from|like|as .. last_commit|head|git|committed, !keep",
         staged,
         worktree
     )]
@@ -517,6 +532,7 @@ pub enum Git {
     #[form(subcommand = "commit", capability = GitChanges, risk = write)]
     #[phrase("^ opener? commit|check_in, !commits|committed|committing|last|newest|previous")]
     #[phrase("create|do|record new? commit, !commits|committed|made|added|last|newest|previous")]
+    #[phrase("^ opener? check changes|work? in, {message:quoted}")]
     #[phrase("save|record changes|work|everything in|as new? commit, !commits")]
     #[words("git repo change edit file work staged what current branch message locally nothing_else so_far")]
     #[example("commit with the message \"Fix the totals\"", "git commit -m 'Fix the totals'")]
@@ -557,16 +573,27 @@ pub enum Git {
     /// Replace the last commit.
     #[form(subcommand = "commit", capability = GitChanges, risk = write)]
     #[phrase(
-        "change|fix|correct|edit|update|reword|rewrite|amend|set, commit, message|msg, to|say|read|as|with? {message:quoted}, !amend .. with",
+        "change|fix|correct|edit|update|reword|rewrite|amend|set .. commit message|msg, {message:quoted}, !^ opener? commit, !amend .. with",
+        only
+    )]
+    #[phrase(
+        "change|fix|correct|edit|update|reword|rewrite|amend|set .. message|msg of|in|on last|previous|newest commit, {message:quoted}",
+        only
+    )]
+    #[phrase(
+        "change|fix|correct|edit|update|amend last|previous|newest commit to say|read {message:quoted}",
         only
     )]
     #[phrase("reword|rename|retitle .. commit, {message:quoted}", only)]
-    #[phrase("commit, message|msg, should|must|to say|read|be|have_said|have_been {message:quoted}", only)]
+    #[phrase(
+        "last|previous|newest commit, should|must say|read|be|have_said|have_been {message:quoted}, !^ opener? commit",
+        only
+    )]
     #[phrase("^ opener? amend, !amended")]
     #[phrase("add|fold|squash|put|include .. staged .. to|into|in last|previous|newest commit")]
     #[phrase("add|fold|squash|put|include {paths:existing} to|into|in last|previous|newest commit")]
     #[words(
-        "git commit last previous newest message change staged what file typo wrong instead keep_the_message same_message keep_the_same_message without_changing_the_message"
+        "git commit last previous newest message change staged what file typo wrong instead say read keep_the_message same_message keep_the_same_message without_changing_the_message"
     )]
     #[example(
         "change the last commit's message to \"Fix the totals\"",
@@ -633,7 +660,7 @@ pub enum Git {
     #[phrase("^ opener? unstage|un_stage, everything|all|changes|files, !unstaged")]
     #[phrase("clear|empty|reset staging_area")]
     #[words(
-        "git repo change edit file work everything anything staged keep leave without_losing not_lose made code local"
+        "git repo change edit file work everything anything staged keep leave without_losing not_lose made code local alone intact"
     )]
     #[example("undo the last commit but keep the changes", "git reset --soft HEAD~1")]
     #[example("unstage everything", "git reset")]
@@ -663,6 +690,8 @@ pub enum Git {
     #[phrase(
         "^ opener? move|change|get back|over? to|onto {branch:branch} branch?, !it|them|this|that|those|these"
     )]
+    #[phrase("^ opener? back to {branch:branch} branch?")]
+    #[phrase("^ opener? work on {branch:branch} branch")]
     #[phrase("switch branch to {branch:branch}")]
     #[phrase("change branch to {branch:branch}")]
     #[phrase("checkout|check_out branch? {branch:branch} branch?")]
@@ -683,9 +712,12 @@ pub enum Git {
     #[phrase(
         "switch|go|checkout|check_out|move|jump|hop|work|put_me to|onto|on? new|fresh git? branch named? {name:label}"
     )]
+    #[phrase(
+        "create|start new? {name:label} branch, switch|checkout|go|put_me|move|jump over? to|on|onto? it|there? $"
+    )]
     #[phrase("create and|then switch|checkout|check_out|go to? new? branch named? {name:label}")]
     #[phrase(
-        "create|start new|fresh? git? branch named? {name:label}, switch|checkout|go|put_me|move|jump over? to|on|onto? $"
+        "create|start|open new|fresh? git? branch named? {name:label}, switch|checkout|go|put_me|move|jump over? to|on|onto? it|there? $"
     )]
     #[words("git repo")]
     #[example("switch to a new branch called fix/totals", "git switch -c fix/totals")]
@@ -737,6 +769,7 @@ pub enum Git {
     #[form(subcommand = "branch", capability = GitChanges, risk = write)]
     #[phrase("rename local? branch? {branch:branch} branch? to|as|into {name:label}")]
     #[phrase("rename current? branch to|as|into {name:label}")]
+    #[phrase("^ opener? call this|current branch {name:label}")]
     #[phrase("rename branch i_am on to|as {name:label}")]
     #[phrase("change name of branch? {branch:branch} branch? to {name:label}")]
     #[phrase("change current? branch name to {name:label}")]
@@ -789,7 +822,7 @@ pub enum Git {
     #[phrase("put|set aside uncommitted|local? changes|work|edits")]
     #[phrase("put|set|save|move changes|work|edits .. in|into|to|on stash")]
     #[words(
-        "git repo change edit work everything what uncommitted local away for_later for_a_moment for_a_bit in_progress working"
+        "git repo change edit work everything what uncommitted local away temporarily for_later for_a_moment for_a_bit in_progress working"
     )]
     #[example("stash my changes", "git stash")]
     Stash {
@@ -823,8 +856,8 @@ pub enum Git {
     },
     /// Bring stashed changes back, and drop the stash.
     #[form(subcommand = "stash pop", capability = GitChanges, risk = write)]
-    #[phrase("pop|restore|recover|reapply|bring_back|get_back|put_back|give_back, stash, !stashes")]
-    #[phrase("bring|get|put|give|want|need .. back, stash, !stashes, !in|into|to|on stash")]
+    #[phrase("pop|restore|recover|reapply|bring_back|get_back|put_back|give_back .. stash, !stashes")]
+    #[phrase("bring|get|put|give|want|need .. back, stash, !stashes, !in|into|to|on stash, !^ opener? stash")]
     #[phrase("^ opener? unstash, !unstashed")]
     #[words("git repo change edit work what stuff last newest top earlier")]
     #[example("bring back what I stashed", "git stash pop")]
@@ -839,7 +872,7 @@ pub enum Git {
     },
     /// Bring stashed changes back, and keep the stash.
     #[form(subcommand = "stash apply", capability = GitChanges, risk = write)]
-    #[phrase("apply, stash, !stashes")]
+    #[phrase("apply .. stash, !stashes")]
     #[words("git repo change edit work what last newest top keep without_dropping")]
     #[example("apply the last stash", "git stash apply")]
     StashApply {
@@ -868,8 +901,9 @@ pub enum Git {
         "^ opener? tag current|last|newest? commit|head|here|version|release|state? as|with|named? version|release? {tag:label}, !tags|tagged"
     )]
     #[phrase("^ opener? tag commit|branch? {commit} as|with {tag:label}, !tags|tagged")]
-    #[phrase("create|cut|put new? annotated|lightweight|release? git? tag named? {tag:label}")]
-    #[phrase("create|cut|put new? {tag:label} tag")]
+    #[phrase("create|cut|put new? annotated|lightweight|release? git? tag named? {tag:label}, !tags")]
+    #[phrase("create|cut|put new? {tag:label} tag, !tags")]
+    #[phrase("mark|label current|last|newest? commit as|with version|release|tag? {tag:label}")]
     #[words("git repo current_commit last_commit newest_commit this_commit head")]
     #[example("tag this as v2", "git tag v2")]
     TagNew {

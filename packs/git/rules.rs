@@ -102,7 +102,7 @@ fn relocation() -> Option<&'static str> {
 
 fn has_diff_driver(site: &Site) -> bool {
     let question = ["config", "--name-only", "--get-regexp", r"^diff\.(external|.*\.textconv|.*\.command)$"];
-    Repository::nearest(&site.cwd).is_some() && matches!(Probe::inert(&site.cwd).ask(&question), Ok(Some(_)))
+    matches!(Probe::inert(&site.cwd).ask(&question), Ok(Some(_)))
 }
 
 /// Whether git would take the word for a path, where it could be that or a revision.
@@ -110,10 +110,7 @@ fn is_path(word: &str, site: &Site) -> bool {
     let is_commit = || matches!(Probe::inert(&site.cwd).commit(word), Ok(Some(_)));
     let is_tracked =
         || Probe::inert(&site.cwd).bytes(&["ls-files", "--", word]).is_ok_and(|it| !it.is_empty());
-    match Repository::nearest(&site.cwd) {
-        Some(_) => !is_commit() && (site.exists(word) || is_tracked()),
-        None => site.exists(word),
-    }
+    !is_commit() && (site.exists(word) || is_tracked())
 }
 
 /// Takes the words that are paths out of the revisions, so that they meet the checks on paths.

@@ -164,7 +164,13 @@ fn limits(sentence: &Sentence, remark: &Clause, reading: &Reading, call: &Call) 
             || is_set && scan.peek(pattern!("only|without|some|few|most")).is_some());
     let is_reported =
         !comes_after && scan.peek(pattern!("told|said|says|suggest, to|this|that|following $")).is_some();
+    // "Discard my changes, a.txt can stay" takes every file, and then speaks of one.
+    let takes_all = files.is_none()
+        && packs::form_of(call)
+            .is_some_and(|form| form.fields.iter().any(|it| it.many && it.path_use().is_some()))
+        && !reading.taken.iter().any(|at| sentence.place(at).is_some());
     forbids
+        || takes_all && left.touches(sentence.path_words())
         || is_reported
         || excepts
         || keeps && takes_away && !is_measured

@@ -87,6 +87,8 @@ fn what_cannot_succeed_is_refused() {
             ("git switch topic", "src/deep/i.rs would be overwritten"),
             ("git switch absent", "no branch absent"),
             ("git branch topic/inner", "branch topic already"),
+            ("git tag list", "seldom meant"),
+            ("git branch spare --then git commit -am Third", "would go to main"),
             ("git branch a..b", "does not allow"),
             ("git branch -d topic", "git branch -D topic"),
             ("git branch -D main", "You are on main"),

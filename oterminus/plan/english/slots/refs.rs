@@ -8,8 +8,8 @@ use crate::plan::english::words::Words;
 use crate::registry::{Kind, Site};
 
 /// Words that may follow "a branch" or "tag it as" without being its name.
-const NEVER_A_LABEL: &str = "limiting|opener|light|ordering|setting|here|everywhere|named|not|wish|question|condition|\
-    branch|tag|commit|off|back|instead|today|or|but|named|name|new|another|something|remote|local|locally|anyway";
+const NEVER_A_LABEL: &str = "limiting|opener|light|ordering|setting|here|everywhere|named|not|wish|asking|question|condition|\
+    file|folder|link|branch|tag|commit|off|back|instead|today|or|but|named|name|new|another|something|remote|local|locally|anyway";
 
 fn has_ref(site: &Site, prefixes: &[&str], name: &str) -> bool {
     let has = |repository: Repository| prefixes.iter().any(|it| repository.has_ref(&format!("{it}{name}")));
