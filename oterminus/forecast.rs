@@ -3,6 +3,7 @@
 
 use crate::disk::Change;
 use crate::git::{GitError, Layout, Outlook};
+use crate::process::Stop;
 use crate::site::Site;
 
 /// One step, in the terms of what it acts on.
@@ -33,6 +34,8 @@ pub enum Tone {
 /// What a step acts on.
 pub enum Subject {
     Repository(RepositoryChange),
+    /// We send the signal ourselves, and start no program.
+    Processes(Stop),
 }
 
 /// A change that git makes.
@@ -50,6 +53,14 @@ impl Forecast {
     pub fn repository(&self) -> Option<&RepositoryChange> {
         match &self.subject {
             Subject::Repository(change) => Some(change),
+            Subject::Processes(_) => None,
+        }
+    }
+
+    pub fn stop(&self) -> Option<&Stop> {
+        match &self.subject {
+            Subject::Processes(stop) => Some(stop),
+            Subject::Repository(_) => None,
         }
     }
 }

@@ -15,6 +15,7 @@ mod site;
 mod usual;
 
 mod git;
+mod process;
 
 mod forecast;
 

@@ -17,6 +17,8 @@ pub enum Flow {
     Text(Box<dyn Read + Send>),
     /// Text that is worked out as it is written.
     Report(Box<Reporter>),
+    /// The line that answers a question with no, for which the exit code is 1.
+    No(String),
 }
 
 type Reporter = dyn FnOnce(&mut dyn Write, &mut Call) -> io::Result<()> + Send;
@@ -43,6 +45,7 @@ impl Flow {
             Self::Text(mut text) => return io::copy(&mut text, out).map(drop),
             Self::Report(write) => return write(out, call),
             Self::Rows(rows) => return write_rows(&rows, out, call),
+            Self::No(line) => return writeln!(out, "{line}"),
             Self::Files(files) => files,
         };
         let zone = (call.audience == Audience::Terminal).then(jiff::tz::TimeZone::system);

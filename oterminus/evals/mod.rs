@@ -104,7 +104,7 @@ pub fn run(case: &Case) -> io::Result<Vec<String>> {
 #[cfg(test)]
 mod tests {
     use crate::packs;
-    use crate::registry::Risk;
+    use crate::registry::{Risk, Trait};
 
     #[test]
     fn every_capability_has_an_accepted_case_and_a_refused_one() {
@@ -119,8 +119,9 @@ mod tests {
         for spec in packs::COMMANDS.iter() {
             let id = spec.capability.id;
             assert!(covers(id, false), "evals/cases has no refused case for {id}");
-            // The evals' policy accepts nothing dangerous.
-            let can_be_accepted = spec.forms.iter().any(|form| form.risk != Risk::Dangerous);
+            // The evals' policy accepts nothing dangerous, and their scene has nothing to stop.
+            let can_be_accepted =
+                spec.forms.iter().any(|form| form.risk != Risk::Dangerous && !form.has(Trait::Irreversible));
             assert!(!can_be_accepted || covers(id, true), "evals/cases has no accepted case for {id}");
         }
     }

@@ -29,6 +29,8 @@ mod meaning;
 mod packs;
 #[path = "../plan/mod.rs"]
 mod plan;
+#[path = "../process/mod.rs"]
+mod process;
 #[path = "../registry/mod.rs"]
 mod registry;
 #[path = "../rows/mod.rs"]

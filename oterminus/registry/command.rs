@@ -35,6 +35,11 @@ pub trait Rules {
         None
     }
 
+    /// How many rows answer a request in English that names no number, if not all of them.
+    fn usual_rows(&self) -> Option<u64> {
+        None
+    }
+
     /// Hardening options that depend on the folder.
     fn hardening(&self, _site: &Site) -> Result<Vec<OsString>, String> {
         Ok(Vec::new())

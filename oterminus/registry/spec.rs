@@ -51,7 +51,7 @@ pub enum Trait {
     FollowsLinks,
     /// Sets modes, owners or times, which the sandbox cannot narrow by path.
     SetsMetadata,
-    /// Its program may rely on a file capability, which the sandbox would strip.
+    /// Its program may rely on a file capability or a set-ID bit, which the sandbox would strip.
     Privileged,
     /// Looks into other processes, which Landlock would hide from it. It may write nothing at all.
     InspectsProcesses,

@@ -10,6 +10,7 @@ mod query;
 mod rogue;
 mod runner;
 mod screen;
+mod stop;
 mod stream;
 mod tether;
 

@@ -34,6 +34,7 @@ pub fn feed(
     let answer = || {
         let mut call = Call { site, audience, private: &private, notes: Vec::new() };
         let flow = Builtin::answer_all(&queries, &mut call)?;
+        let is_no = matches!(flow, Flow::No(_));
         let listed = match &flow {
             Flow::Files(files) if is_last && files.entries.len() <= MAX_LISTED => {
                 Some(files.entries.iter().map(|found| found.spot.path()).collect())
@@ -46,7 +47,7 @@ pub fn feed(
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(error.downcast().map_or_else(RunError::Output, RunError::Obstacle))
             }
-            _ => Ok((call.notes, listed)),
+            _ => Ok((call.notes, listed, is_no)),
         }
     };
     let (exit, answered) = std::thread::scope(|scope| {
@@ -56,10 +57,10 @@ pub fn feed(
     match answered {
         Err(_) if site.watch.is_overdue() => Ok(Exit::TimedOut),
         answered => {
-            let (notes, listed) = answered?;
+            let (notes, listed, is_no) = answered?;
             report.notes.extend(notes);
             report.listed = listed;
-            Ok(exit)
+            Ok(if is_no && exit.is_success() { Exit::Code(1) } else { exit })
         }
     }
 }

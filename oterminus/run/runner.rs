@@ -8,6 +8,7 @@ use super::front::{Frontend, Outlets};
 use super::outcome::{Exit, Outcome, Report, RunError};
 use super::pipeline::Pipeline;
 use super::query;
+use super::stop::stop;
 use crate::builtin::Obstacle;
 use crate::context::Context;
 use crate::disk::{self, Change, Manner};
@@ -69,6 +70,9 @@ impl Runner<'_> {
             let real = folder.join(".").metadata().and_then(|_| folder.canonicalize());
             self.report.entered = Some(real.map_err(Obstacle::at(&folder, site))?);
             return Ok(Exit::Code(0));
+        }
+        if let Some(processes) = step.stop() {
+            return Ok(stop(processes, &site.watch, &mut self.report));
         }
         let timeout = timeout(&step, self.context);
         if step.is_alteration() { self.alter(&step, timeout) } else { self.pipe(step, timeout) }

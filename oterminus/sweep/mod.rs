@@ -73,9 +73,9 @@ impl Scene {
     }
 }
 
-/// The scene has no repository. What is done in one is tested with the real git.
+/// The scene has no repository, and runs no process. The real binary is tested with both.
 fn lacks_only_its_subject(refusal: &Refusal) -> bool {
-    refusal.reasons == [GitError::NoRepository.to_string()]
+    matches!(&refusal.reasons[..], [only] if *only == GitError::NoRepository.to_string() || only.starts_with("No process "))
 }
 
 fn forms() -> impl Iterator<Item = &'static Form> {

@@ -7,6 +7,7 @@ use crate::git::Rollback;
 
 /// Up to `limit` items of each row.
 pub fn list(sheet: &mut Sheet, forecast: &Forecast, limit: usize) {
+    let limit = if is_whole(forecast) { usize::MAX } else { limit };
     for Row { label, tone, items } in &forecast.rows {
         let style = match tone {
             Tone::Fact => DIM,
@@ -27,7 +28,12 @@ pub fn list(sheet: &mut Sheet, forecast: &Forecast, limit: usize) {
 
 /// Whether a short preview would leave any out.
 pub fn is_long(forecast: &Forecast) -> bool {
-    forecast.rows.iter().any(|row| row.items.len() > FEW + 1)
+    !is_whole(forecast) && forecast.rows.iter().any(|row| row.items.len() > FEW + 1)
+}
+
+/// Nothing brings a process back, so each is shown.
+fn is_whole(forecast: &Forecast) -> bool {
+    forecast.stop().is_some()
 }
 
 /// What an undo does to a repository. `published` are the remote branches that have a commit which it takes back.

@@ -342,7 +342,9 @@ fn what_was_done(done: usize, steps: usize, can_be_undone: bool) -> Option<Strin
 /// The stages for the person's own shell, which knows neither built-ins nor steps.
 fn for_a_shell(plan: &Validated) -> Spelled {
     match &plan.steps[..] {
-        [step] if step.stages.iter().all(|stage| stage.builtin().is_none()) => step.spelled(),
+        [step] if step.stop().is_none() && step.stages.iter().all(|stage| stage.builtin().is_none()) => {
+            step.spelled()
+        }
         _ => vec![vec!["oterminus".into(), plan.line().into()]],
     }
 }

@@ -42,7 +42,7 @@ pub fn effects(
                 edits.rows = Some(rows);
                 Selection::default()
             }
-            Flow::Nothing | Flow::Text(_) | Flow::Report(_) => {
+            Flow::Nothing | Flow::Text(_) | Flow::Report(_) | Flow::No(_) => {
                 let operands = Operands::new(typed, site);
                 let chosen = operands.iter().filter(|(usage, _)| *usage == Use::Choose);
                 Selection::named(chosen.map(|(_, path)| path.into()), site)?

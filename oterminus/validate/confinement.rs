@@ -17,7 +17,7 @@ use crate::settings::Sandbox;
 pub enum Confinement {
     Enforced,
     NotEnforced(Unconfined),
-    /// It only changes the folder that later requests are made in.
+    /// It starts no program, and writes no file.
     Needless,
 }
 
@@ -28,7 +28,7 @@ pub enum Unconfined {
     Off,
     #[error("it runs the project's own code")]
     ProjectCode,
-    #[error("the program needs its file capability, which the sandbox would strip")]
+    #[error("the program needs its file capability or set-ID bit, which the sandbox would strip")]
     Privileged,
     #[error("git starts a hook, a filter or a signing program")]
     Helpers,
@@ -134,7 +134,7 @@ fn link_sources(typed: &Writer, site: &Site) -> Vec<PathBuf> {
 }
 
 /// Whether the program would lose something under `no_new_privs` that it cannot do without. Root
-/// loses nothing, and nor does anyone who may open an ICMP socket.
+/// loses nothing, and nor does a network command of anyone who may open an ICMP socket.
 fn needs_its_privilege(stage: &Stage) -> bool {
     let (uid, gid) = (rustix::process::geteuid(), rustix::process::getegid().as_raw());
     let range = std::fs::read_to_string("/proc/sys/net/ipv4/ping_group_range").unwrap_or_default();
@@ -142,9 +142,9 @@ fn needs_its_privilege(stage: &Stage) -> bool {
     let Some(program) = stage.argv.first().and_then(|name| disk::find_program(name)) else {
         return false;
     };
-    let is_setuid = program.metadata().is_ok_and(|it| it.permissions().mode() & 0o4000 != 0);
+    let is_set_id = program.metadata().is_ok_and(|it| it.permissions().mode() & 0o6000 != 0);
     let has_capability = rustix::fs::getxattr(&program, "security.capability", &mut [0; 64]).is_ok();
-    !uid.is_root()
-        && !matches!(range[..], [low, high] if (low..=high).contains(&gid))
-        && (is_setuid || has_capability)
+    let may_ping = matches!(range[..], [low, high] if (low..=high).contains(&gid));
+    let does_without = uid.is_root() || may_ping && stage.typed.form.has(Trait::Network);
+    !does_without && (is_set_id || has_capability)
 }

@@ -19,6 +19,7 @@ pub fn survey(step: &mut Step, foresight: &mut Foresight, context: &Context) -> 
     let Some(mut forecast) = stage.command.forecast(&context.site, foresight)? else { return Ok(false) };
     let changes = match &mut forecast.subject {
         Subject::Repository(change) => std::mem::take(&mut change.files),
+        Subject::Processes(_) => Vec::new(),
     };
     step.confinement = confinement(&forecast, step.confinement, context)?;
     step.effects = Effects { changes, headline: Some(forecast.headline.clone()), ..Effects::default() };
@@ -28,6 +29,10 @@ pub fn survey(step: &mut Step, foresight: &mut Foresight, context: &Context) -> 
 
 /// Makes the forecast anew, from how things are just before the run.
 pub fn recheck(step: &mut Step, context: &Context, follows_a_step: bool) -> Result<(), Reason> {
+    // Processes are not chosen again. Each is checked as it is signalled.
+    if step.stop().is_some() {
+        return Ok(());
+    }
     let shown = step.stages.last_mut().and_then(|stage| stage.forecast.take());
     let shown_changes = std::mem::take(&mut step.effects.changes);
     step.confinement = Confinement::new(&step.stages, context)?;
@@ -45,6 +50,7 @@ pub fn recheck(step: &mut Step, context: &Context, follows_a_step: bool) -> Resu
 /// `usual` is what the step would have had without its forecast.
 fn confinement(forecast: &Forecast, usual: Confinement, context: &Context) -> Result<Confinement, Reason> {
     match &forecast.subject {
+        Subject::Processes(_) => Ok(Confinement::Needless),
         Subject::Repository(change) if change.helpers.is_empty() => Ok(usual),
         Subject::Repository(_) if context.settings.sandbox == Sandbox::Require => {
             Err(Unconfined::Helpers.into())
@@ -71,11 +77,9 @@ pub fn grants(forecast: &Forecast, changes: &[Change]) -> Option<Grants> {
 /// step was made from a model of the earlier ones, so it need only have shown all that is at stake.
 fn holds(shown: (&Forecast, &[Change]), now: (&Forecast, &[Change]), follows_a_step: bool) -> bool {
     let ((shown, shown_changes), (now, changes)) = (shown, now);
-    let is_same_subject = match (&shown.subject, &now.subject) {
-        (Subject::Repository(old), Subject::Repository(new)) => {
-            old.layout == new.layout && new.helpers.iter().all(|helper| old.helpers.contains(helper))
-        }
-    };
+    let is_same_subject = shown.repository().zip(now.repository()).is_some_and(|(old, new)| {
+        old.layout == new.layout && new.helpers.iter().all(|helper| old.helpers.contains(helper))
+    });
     let by_spot: HashMap<_, _> = shown_changes.iter().map(|change| (&change.spot, change)).collect();
     let was_shown = |change: &Change| {
         by_spot

@@ -13,6 +13,7 @@ use crate::builtin::{Builtin, Obstacle};
 use crate::context::Context;
 use crate::disk::{self, Change};
 use crate::forecast::{Forecast, Foresight, RepositoryChange};
+use crate::process::Stop;
 use crate::registry::{Risk, Site, Trait};
 
 /// Stages that run together. Only the validator makes one.
@@ -47,6 +48,11 @@ impl Step {
     /// What git will change, if it is a git change.
     pub fn repository(&self) -> Option<&RepositoryChange> {
         self.forecast()?.repository()
+    }
+
+    /// What is signalled, if it stops processes.
+    pub fn stop(&self) -> Option<&Stop> {
+        self.forecast()?.stop()
     }
 
     /// The warnings that depend on what is there.

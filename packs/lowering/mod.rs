@@ -69,7 +69,11 @@ fn arguments(call: &Call) -> Result<Args, Unable> {
 fn call_stages(call: &Call, site: &Site) -> Result<Vec<Args>, Unable> {
     let mut stages = Stages(vec![arguments(call)?]);
     let form = stages.0[0].form;
-    if let Some(rows) = &call.rows {
+    let usual = || {
+        let rows = stages.0[0].clone().build().ok()?.usual_rows()?;
+        Some(Op::First(rows + u64::from(form.has(Trait::Header))))
+    };
+    if let Some(rows) = &call.rows.clone().or_else(usual) {
         if let (Op::Total(_), Some(words)) = (rows, form.rows) {
             stages.0[0].apply(words, "")?;
         }

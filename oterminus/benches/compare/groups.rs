@@ -323,7 +323,7 @@ fn touch(path: &Path) -> Result<()> {
 fn rebuild() -> Result<Vec<Row>> {
     let scratch = TempDir::new()?;
     let source = builds::source(scratch.path(), 1)?;
-    let pack = source.join("packs/system.rs");
+    let pack = source.join("packs/system/mod.rs");
     let times = race_after(3, [cargo(&source, "build"), cargo(&source, "build")], |at, _| match at {
         // A description reaches the tables and the pages.
         0 => Ok(fs::write(&pack, fs::read_to_string(&pack)?.replacen("/// ", "/// More. ", 1))?),
@@ -337,7 +337,7 @@ fn tenfold_build() -> Result<Vec<Row>> {
     let sources = [builds::source(scratch.path(), 10)?, builds::source(scratch.path(), 1)?];
     let commands = sources.each_ref().map(|source| with(cargo(source, "build"), "CARGO_INCREMENTAL", "0"));
     // Touching a pack reruns the build script too.
-    let times = race_after(1, commands, |at, _| touch(&sources[at].join("packs/system.rs")))?;
+    let times = race_after(1, commands, |at, _| touch(&sources[at].join("packs/system/mod.rs")))?;
     Ok(vec![Row::ratio("debug build with 10 times the commands, to ours", times, AtMost(10.0))])
 }
 

@@ -55,7 +55,7 @@ pub fn too_many_steps() -> Failure {
 
 /// What we do not do, with the nearest thing that we do.
 fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
-    let limits: [(&[Pattern], &str); 14] = [
+    let limits: [(&[Pattern], &str); 15] = [
         (
             pattern!(
                 "every|each day|night|hour|week|month|morning|evening",
@@ -89,8 +89,12 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
             "convert or edit media and documents. It can find, move, copy and pack them",
         ),
         (
-            pattern!("administering"),
-            "install software, or start or stop programs. It can show what is installed, and what is running",
+            pattern!("kill|terminate"),
+            "pick a process to stop by anything but its name, id or port. It can list the processes",
+        ),
+        (
+            pattern!("administering", "start|stop|enable|disable|reload .. service|unit"),
+            "install software, start programs or manage services. It can show a service's state, and stop a process",
         ),
         (
             pattern!("write|create|generate|give me? {word}? script|program|function|test|unit_test, !named"),
@@ -214,9 +218,12 @@ fn not_understood(scan: &Scan, readings: &[Reading], left: Words, changes: bool)
     let words = if unknown.any() { unknown } else { left };
     let quoted: Vec<_> =
         words.iter().take(MAX_WORDS_QUOTED).map(|at| format!("“{}”", sentence.tokens[at].text)).collect();
+    let takes_no_files = readings
+        .first()
+        .is_some_and(|best| matches!(&best.meaning, Meaning::Call(call) if call.files.is_none()));
     let reason = match quoted.is_empty() {
         true => "This does not say what to do, or to which file.".into(),
-        false if changes => format!(
+        false if changes && !takes_no_files => format!(
             "Not understood here: {}. Files can be picked by name, kind, size, age, mode and the text that they hold.",
             quoted.join(", ")
         ),

@@ -33,8 +33,19 @@ const PROJECT: &str = r#"
     echo changed >> todo.txt
 "#;
 
-const BUILTINS: &[&str] =
-    &["files", "move", "copy", "modes", "compress", "decompress", "pack", "trash", "rows", "json"];
+const BUILTINS: &[&str] = &[
+    "files",
+    "move",
+    "copy",
+    "modes",
+    "compress",
+    "decompress",
+    "pack",
+    "trash",
+    "rows",
+    "json",
+    "processes",
+];
 /// It needs something in the trash, and cannot be undone.
 const EMPTYING: &str = "trash --empty";
 
@@ -44,7 +55,9 @@ fn local_examples(scene: &Scene) -> Vec<String> {
         serde_json::from_str(include_str!("../../../website/docs/reference/registry.json")).unwrap();
     let here = if cfg!(target_os = "macos") { "darwin" } else { "linux" };
     let local = registry.iter().filter(|command| {
-        command["network"] == false
+        // What an example stops is not this test's to stop.
+        command["name"] != "kill"
+            && command["network"] == false
             && command["platforms"].as_str().is_some_and(|it| it == "all" || it.contains(here))
     });
     let examples = local.flat_map(|command| command["examples"].as_array().unwrap());
@@ -145,6 +158,9 @@ fn run(scene: &Scene, request: &str) {
     match plan["family"].as_str().unwrap() {
         // It starts no program.
         "cd" => return drop(scene.ok(request)),
+        "processes" => return assert!(scene.go(request).code <= 1, "{request}"),
+        // For an ordinary user it needs its set-ID bit.
+        "crontab" => {}
         // With no program to compare it with, it need only succeed.
         _ if is_builtin && plan["risk"] == "safe" => return drop(scene.ok(request)),
         _ if !is_builtin
@@ -186,7 +202,23 @@ fn run(scene: &Scene, request: &str) {
     let errors = ran.stderr.rsplit("[y/N] \n").next().unwrap();
     assert_eq!(errors, String::from_utf8_lossy(&bare.stderr), "{request}");
     // What these print depends on the moment, and on the other tests.
-    if ["date", "df", "free", "lsof", "pgrep", "ps", "ss", "uptime"].contains(&argv[0].as_str()) {
+    if [
+        "date",
+        "df",
+        "free",
+        "ip",
+        "journalctl",
+        "lscpu",
+        "lsof",
+        "pgrep",
+        "ps",
+        "ss",
+        "systemctl",
+        "uptime",
+        "who",
+    ]
+    .contains(&argv[0].as_str())
+    {
         assert!(ran.code == 0 && !ran.stdout.is_empty() || bare.stdout.is_empty(), "{request}: {ran:?}");
     } else {
         assert_eq!(

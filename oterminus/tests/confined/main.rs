@@ -22,6 +22,8 @@ mod keeping;
 #[cfg(target_os = "linux")]
 mod kernels;
 mod plans;
+#[cfg(target_os = "linux")]
+mod processes;
 mod random;
 mod recovery;
 mod rivals;

@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod git;
+
 use pretty_assertions::assert_eq;
 use serde_json::Value;
 use support::World;

@@ -37,6 +37,14 @@ pub fn program(sentence: &Sentence, at: usize) -> Option<String> {
         .then(|| token.lower.clone())
 }
 
+/// The program that "it" stands for in "firefox is frozen, kill it".
+pub fn program_meant(sentence: &Sentence, at: usize) -> Option<String> {
+    let is_pronoun = sentence.lower(at) == "it" && sentence.place(at).is_none();
+    let subject = (0..at).find(|before| !sentence.is_little(*before)).filter(|_| is_pronoun)?;
+    let is_only_name = !(subject + 3..at).any(|other| is_foreign(sentence, other));
+    program(sentence, subject).filter(|_| sentence.is(subject + 1, "finite") && is_only_name)
+}
+
 pub fn is_installed(program: &str) -> bool {
     let folders = std::env::var_os("PATH").unwrap_or_default();
     std::env::split_paths(&folders).any(|folder| folder.join(program).is_file())

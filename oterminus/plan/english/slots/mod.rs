@@ -94,7 +94,7 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         })),
         Class::Port => word(text.trim_start_matches(':').parse::<u16>().ok().map(|port| format!(":{port}"))),
         Class::Variable => word(variable(sentence, at)),
-        Class::Program => word(program(sentence, at)),
+        Class::Program => word(program(sentence, at).or_else(|| identifiers::program_meant(sentence, at))),
         Class::Installed => word(program(sentence, at).filter(|name| is_installed(name))),
         Class::Revision => one(revisions(sentence, at)),
         Class::Branch => word(refs::branch(sentence, at)),

@@ -2,11 +2,11 @@ use super::*;
 
 #[derive(Pack)]
 #[pack(id = "process", disabled_in(beginner))]
-pub struct Process;
+pub struct ProcessPack;
 
 /// See which processes run, and which files and ports they hold.
 #[derive(Capability)]
-#[capability(id = "process_inspection", label = "Process inspection", pack = Process)]
+#[capability(id = "process_inspection", label = "Process inspection", pack = ProcessPack)]
 pub struct ProcessInspection;
 
 choice! {
@@ -35,6 +35,18 @@ word! {
     full_format
 )]
 #[phrase(
+    "all|every process, memory, !most|biggest|first",
+    all_processes,
+    columns = "pid,user,%mem,rss,comm",
+    sort = "-%mem"
+)]
+#[phrase(
+    "all|every process, cpu, !most|biggest|first",
+    all_processes,
+    columns = "pid,user,%cpu,comm",
+    sort = "-%cpu"
+)]
+#[phrase(
     "process|program|app|task|what|who|hog|consumer, memory, process|program|app|task|hog|consumer|most|biggest|eat",
     style = "aux",
     sort = "-%mem"
@@ -44,6 +56,8 @@ word! {
     style = "aux",
     sort = "-%cpu"
 )]
+#[phrase("what|who using|taking .. memory", style = "aux", sort = "-%mem")]
+#[phrase("what|who using|taking|loading .. cpu", style = "aux", sort = "-%cpu")]
 #[phrase("processes|process_list|process_table|every_process|all_process, !count", style = "aux")]
 #[phrase("what|program|everything|app|task, running", style = "aux")]
 #[phrase("process, running, !count", style = "aux")]
@@ -51,7 +65,7 @@ word! {
 #[words(
     "process running active machine detail use most sort order biggest highest top hungry heavy full every everything user owner by belong started name program up format descending first command more"
 )]
-#[example("which processes use the most memory", "ps aux --sort=-%mem")]
+#[example("which processes use the most memory", "ps aux --sort=-%mem | head -n 11")]
 #[example("ps aux")]
 #[refuses("ps auxe")]
 pub struct Ps {
@@ -79,6 +93,10 @@ pub struct Ps {
 }
 
 impl Rules for Ps {
+    fn usual_rows(&self) -> Option<u64> {
+        (self.sort.is_some() && !self.all_processes).then_some(10)
+    }
+
     fn adapt(&self, site: &Site, mut argv: Vec<OsString>) -> Result<Vec<OsString>, String> {
         if let (Platform::Darwin, Some(order), Some(last)) = (site.platform, self.sort, argv.last_mut()) {
             *last = if order == PsOrder::Memory { "-m" } else { "-r" }.into();
@@ -89,24 +107,14 @@ impl Rules for Ps {
 
 /// Find processes by name.
 #[derive(Command)]
-#[command(name = "pgrep", capability = ProcessInspection, risk = safe, maturity = structured)]
+#[command(name = "pgrep", capability = ProcessInspection, risk = safe, maturity = structured, custom)]
 #[form(rows = "")]
-#[phrase("{pattern:program} process|pid|process_id|instance, !file", full_command, list_names)]
-#[phrase(
-    "process|pid|process_id|pgrep .. named|matching|contain|of|for {pattern:program}",
-    full_command,
-    list_names
-)]
-#[phrase(
-    "{pattern:program} server|daemon|service|job|process|app|script? is? running|up|alive|active",
-    full_command,
-    list_names
-)]
-#[phrase("running {pattern:program}, process|instance|anything|any", full_command, list_names)]
+#[phrase("{pattern:program} process|pid|process_id|instance, !file, !is .. running", list_names)]
+#[phrase("process|pid|process_id|pgrep .. named|matching|contain|of|for {pattern:program}", list_names)]
 #[words(
     "process running machine find name id pid whether instance under command line background up matching job program app service"
 )]
-#[example("is nginx running", "pgrep -fl nginx")]
+#[example("what is the pid of nginx", "pgrep -l nginx")]
 #[refuses("pgrep --signal 9 nginx")]
 pub struct Pgrep {
     /// Match the whole command line.
@@ -132,6 +140,16 @@ pub struct Pgrep {
     pattern: Name,
 }
 
+impl Rules for Pgrep {
+    fn cautions(&self, site: &Site) -> Vec<String> {
+        let finds_us = self.full_command && site.platform == Platform::Linux;
+        Vec::from_iter(
+            finds_us
+                .then(|| "`-f` may match OTerminus's own command line. `processes --named` does not.".into()),
+        )
+    }
+}
+
 word! {
     /// Host names are left out, since they would be looked up in DNS.
     pub struct Sockets(Text, "a protocol and port such as `:8080` or `tcp:22`", |text| {
@@ -154,11 +172,13 @@ choice! {
     "process|who|program|what|anything|app|anyone|something, open|hold|lock|using|writing_to|accessing, {path:file}, !size, !space, !i .. open, !^ open"
 )]
 #[phrase("file, open, by|does {command_prefix:program}")]
-#[phrase("open files $, !^ open")]
+#[phrase("open files $, !^ open, !deleted")]
+#[phrase("deleted|unlinked|removed, file, open|held|hold|holding, !^ open", deleted)]
 #[words(
-    "process program app service server who use listen open hold file running anything something anyone busy free taken occupied bound bind tcp owner find identify whether or keep pid machine port sit already available handle"
+    "process program app service server who use listen open hold file running anything something anyone busy free taken occupied bound bind tcp owner find identify whether or keep pid machine port sit already available handle but space disk"
 )]
 #[example("who is using port 8080", "lsof -i:8080")]
+#[example("which deleted files are still open", "lsof +L1")]
 #[refuses("lsof -i@example.com", "lsof -D b")]
 #[note("Open files and sockets can show what other programs are working on.")]
 pub struct Lsof {
@@ -174,6 +194,9 @@ pub struct Lsof {
     /// Print only process ids.
     #[flag("-t")]
     terse: bool,
+    /// Only files that are deleted, and so take space that no folder shows.
+    #[flag("+L1")]
+    deleted: bool,
     /// Only this process.
     #[flag("-p")]
     pid: Option<Pid>,

@@ -228,6 +228,7 @@ pub struct Hostname {
 #[phrase("uptime|load_average|load_avg|loadavg|system_load|cpu_load|current_load|the_load")]
 #[phrase("how_long|how_much_time|since_when|how_many_days, machine|it, up|running|on|working")]
 #[phrase("how_long|when|time, boot|reboot|restart|rebooted|restarted, last|since|was|did")]
+#[phrase("boot_time")]
 #[words(
     "machine been since last boot reboot restart without load average up running switched turned powered ago time long"
 )]
@@ -239,6 +240,7 @@ pub struct Uptime {
     pretty: bool,
     /// As the time that it started.
     #[flag("-s", "--since", platforms(linux))]
+    #[cue("when|what_time|boot_time")]
     since: bool,
 }
 
