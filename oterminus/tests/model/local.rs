@@ -118,3 +118,20 @@ fn https_names_its_feature() {
     let world = mock.world().with(&[("OLLAMA_HOST", &format!("https://127.0.0.1:{}", mock.port))]);
     assert_stops(&world, 2, "--features https");
 }
+
+#[test]
+#[cfg(feature = "https")]
+fn https_starts_with_a_handshake() {
+    use std::io::Read;
+    const HANDSHAKE: u8 = 22;
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let server = std::thread::spawn(move || {
+        let mut first = [0];
+        listener.accept().unwrap().0.read_exact(&mut first).map(|()| first).ok()
+    });
+    let ran = Mock::new([]).world().with(&[("OLLAMA_HOST", &format!("https://{address}"))]).run(&["models"]);
+    // If nothing called, this ends the server's wait.
+    drop(std::net::TcpStream::connect(address));
+    assert_eq!((ran.code, server.join().unwrap()), (1, Some([HANDSHAKE])), "{ran:?}");
+}
