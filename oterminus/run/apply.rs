@@ -13,6 +13,7 @@ use rustix::io::Errno;
 use crate::builtin::{Obstacle, Trash};
 use crate::disk::{Change, ChangeKind, Manner, Spot, Type};
 use crate::registry::Site;
+use crate::undo::Attributes;
 use crate::watch::Meter;
 
 pub fn apply(changes: &[Change], site: &Site, meter: &Meter) -> Result<(), Obstacle> {
@@ -125,6 +126,10 @@ fn finish(path: &Path, change: &Change) -> io::Result<()> {
         if change.keeps_owner && lchown(path, Some(old.uid()), Some(old.gid())).is_err() {
             // Its set-ID bits must not come to stand for another user.
             mode = mode.map(|mode| mode & 0o1777);
+        }
+        if change.keeps_owner {
+            // As with `mv`, a file system that holds no attributes still takes the file.
+            let _ = Attributes::copy(&source.path(), path);
         }
         let time = |tv_sec, nanoseconds: i64| Timespec { tv_sec, tv_nsec: nanoseconds as _ };
         let times = Timestamps {

@@ -36,6 +36,11 @@ impl Attributes {
         Some(Self(names.iter().map(|name| read(name)).collect()))
     }
 
+    /// Gives `to` those of `from`, and no others.
+    pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
+        Self::of(from).zip(Self::of(to)).map_or(Ok(()), |(wanted, now)| wanted.bring_back(&now, to))
+    }
+
     fn get(&self, name: &OsStr) -> Option<&Attribute> {
         self.0.iter().find(|it| it.name() == name)
     }

@@ -22,6 +22,7 @@ mod rewind;
 mod seal;
 mod store;
 
+pub use attributes::Attributes;
 pub use claim::{Busy, Claim};
 pub use entry::Entry;
 pub use format::Header;

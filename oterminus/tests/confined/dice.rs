@@ -48,6 +48,11 @@ impl Dice {
         self.among(|_, kind| kind == 0o100_000)
     }
 
+    /// A file that is no archive.
+    fn plain(&mut self) -> OsString {
+        self.among(|name, kind| kind == 0o100_000 && name.extension().is_none())
+    }
+
     fn folder(&mut self) -> OsString {
         self.among(|_, kind| kind == 0o040_000)
     }
@@ -77,7 +82,8 @@ impl Dice {
             "ANY" => self.any(),
             "ANY/" => [self.any(), "/".into()].into_iter().collect(),
             "FILE" => self.file(),
-            "ON_FILE" => ["of=".into(), self.file()].into_iter().collect::<OsString>(),
+            "PLAIN" => self.plain(),
+            "ON_PLAIN" => ["of=".into(), self.plain()].into_iter().collect::<OsString>(),
             "FOLDER" => self.folder(),
             "FOLDER/." => Path::new(&self.folder()).join(".").into(),
             "NEW" => self.fresh(""),
@@ -109,8 +115,8 @@ const FINISH: &[&str] =
     &["tar -czf first.tgz FOLDER ANY", "zip -ry first.zip FOLDER ANY", "gzip -k FILE", "chmod 555 ANY"];
 
 const ADORN: &[&str] = &[
-    "truncate -s +40K FILE",
-    "dd if=/dev/urandom bs=1 count=2 seek=20K conv=notrunc ON_FILE",
+    "truncate -s +40K PLAIN",
+    "dd if=/dev/urandom bs=1 count=2 seek=20K conv=notrunc ON_PLAIN",
     "setfattr -n user.tag -v TEXT FILE",
     "setfattr -n user.other -v other ANY",
     "setfattr -n user.tag -v folder FOLDER",

@@ -7,7 +7,7 @@ use std::thread;
 
 use serde_json::Value;
 
-use crate::dice::{Dice, is_in_trash, plant, seeds};
+use crate::dice::{Dice, adorn, is_in_trash, plant, seeds};
 use crate::faults::{CALLS, Reach, can_kill, kill_at, undo_what_is_left};
 use crate::promise::{Effect, breach};
 use crate::scene::{Scene, Words, finish, users};
@@ -214,13 +214,14 @@ impl<'a> Trial<'a> {
 
 /// `test` gives how many things it tried.
 fn each_trial(users: &[Option<u32>], test: impl Fn(&mut Trial, u64) -> usize + Sync) {
-    if !["tar", "zip", "gzip"].into_iter().all(installed) {
+    if !["tar", "zip", "gzip", "setfattr", "setfacl"].into_iter().all(installed) {
         return;
     }
     let attempt = |seed, user| {
         let scene = Scene::of(user);
         let volume = Volume::mount(&scene);
         let mut dice = plant(&scene, seed);
+        adorn(&scene, &mut dice);
         if volume.0.is_some() {
             // Away from the home's file system, undo does not join a file to its other names again.
             scene.shell("find far ! -type d -links +1 -delete");

@@ -2,6 +2,7 @@
 
 use crate::mounts::{Mounted, privately};
 use crate::scene::{Scene, says, users};
+use crate::support::installed;
 use crate::tree;
 
 const FILES: &str = "mkdir -p src/deep; echo inner > src/deep/inner; echo new > note";
@@ -36,6 +37,24 @@ fn a_folder_of_a_lower_layer_can_be_moved_and_moved_back() {
             scene.undone();
             tree::assert_is(&scene.cwd, &first, request);
         }
+    });
+}
+
+#[test]
+fn a_built_in_move_to_another_mount_takes_attributes_and_holes_along() {
+    if !["setfattr", "setfacl"].into_iter().all(installed) {
+        return;
+    }
+    privately(|| {
+        let scene = Scene::of(users().pop().unwrap());
+        let _mounted = Mounted::bind(&scene);
+        scene.sh(&format!(
+            "{FILES}; truncate -s 1M src/image; setfattr -n user.tag -v x src src/image; chmod 400 src/image
+             setfacl -m u:1:r src/image src/deep; setfacl -m d:u:2:rwx vol"
+        ));
+        let first = tree::read(&scene.cwd.join("src"));
+        scene.ok("move --to vol src");
+        tree::assert_is(&scene.cwd.join("vol/src"), &first, "");
     });
 }
 
