@@ -63,8 +63,10 @@ pub fn changes(top: &Path, touched: impl IntoIterator<Item = Touched>) -> io::Re
     let (mut folders, mut changes) = (Folders::default(), Vec::new());
     for (path, touch) in all {
         let spot = folders.spot(&path);
-        let change = match (State::of(&path)?, touch) {
-            (None, Touch::Remove) => continue,
+        let now = State::of(&path)?;
+        // An earlier step may bring back what is gone already.
+        let touch = if touch == Touch::Remove && now.is_none() { Touch::Perhaps } else { touch };
+        let change = match (now, touch) {
             (None, Touch::Folder) => Change::create(Manner::Plain, spot, Type::Folder, 0),
             (None, _) => Change::create(Manner::Plain, spot, Type::File, 0),
             // It is kept by a copy, as a second link would make git take the file for changed.

@@ -43,7 +43,7 @@ pub fn recheck(step: &mut Step, context: &Context, follows_a_step: bool) -> Resu
         {
             Ok(())
         }
-        _ => Err(Reason::Stale { path: "What it acts on".into(), follows_a_step }),
+        _ => Err(Reason::Stale { path: "The repository".into(), follows_a_step }),
     }
 }
 

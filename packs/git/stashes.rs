@@ -1,5 +1,8 @@
 //! Forecasts for the stash.
 
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
 use walkdir::WalkDir;
 
 use super::*;
@@ -89,17 +92,11 @@ impl GitStep<'_> {
         if let Some(untracked) = git.commit(&format!("{id}^3"))? {
             files.extend(git.differences(None, &untracked)?);
         }
-        // Git follows a file that has been renamed since, so any new one may be written.
         let mut since = git.differences(Some(&base), &self.commit_id("HEAD")?)?;
         since.extend(self.repository.files.iter().filter_map(|file| file.with(file.staged)));
-        if since
-            .iter()
-            .any(|file| file.delta == Delta::Deleted && files.iter().any(|it| it.path == file.path))
-        {
-            let new = since.into_iter().filter(|file| file.delta == Delta::New && !file.is_submodule);
-            self.touched.extend(files.iter().map(Touched::from));
-            self.touched.extend(new.map(|file| Touched(file.path, Touch::Perhaps)));
-        }
+        self.touched.extend(files.iter().map(Touched::from));
+        self.touched
+            .extend(merged_elsewhere(&files, &since).into_iter().map(|path| Touched(path, Touch::Perhaps)));
         self.row(Tone::Fact, "Stash", [message.clone()]);
         Ok(files)
     }
@@ -112,4 +109,27 @@ impl GitStep<'_> {
         self.repository.stashed = Some(Vec::new());
         Ok("Drop a stash".into())
     }
+}
+
+/// The other paths that git may write as it merges what was `stashed` with what has changed `since`.
+fn merged_elsewhere(stashed: &[Difference], since: &[Difference]) -> Vec<PathBuf> {
+    fn with_folders(files: &[Difference]) -> HashSet<&Path> {
+        files.iter().flat_map(|file| file.path.ancestors()).collect()
+    }
+    let (ours, theirs) = (with_folders(since), with_folders(stashed));
+    let mut paths = Vec::new();
+    // Where a file meets a folder or a link, one of them is put beside the other.
+    for file in
+        stashed.iter().chain(since).filter(|it| ours.contains(&*it.path) && theirs.contains(&*it.path))
+    {
+        let beside =
+            |side: &str| [file.path.as_os_str(), side.as_ref()].into_iter().collect::<OsString>().into();
+        paths.extend::<[PathBuf; 2]>(["~Stashed changes", "~Updated upstream"].map(beside));
+    }
+    // Git follows a file that has been renamed, so any new one may be written.
+    if since.iter().any(|file| file.delta == Delta::Deleted && theirs.contains(&*file.path)) {
+        let new = since.iter().filter(|file| file.delta == Delta::New && !file.is_submodule);
+        paths.extend(new.map(|file| file.path.clone()));
+    }
+    paths
 }

@@ -7,7 +7,7 @@ use crate::process::{self, Process, Signal, Stop, Table};
 use crate::text::quote;
 
 #[derive(Pack)]
-#[pack(id = "process_control", extends = ProcessPack, disabled_in(safe))]
+#[pack(id = "process_control", extends = ProcessPack)]
 pub struct ProcessControlPack;
 
 /// Stop processes by name, port or id.

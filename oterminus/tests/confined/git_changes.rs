@@ -144,6 +144,31 @@ fn undo_refuses_once_something_has_moved() {
 }
 
 #[test]
+fn a_stash_that_conflicts_or_follows_a_rename_is_undone_whole() {
+    for since in ["rm src/main.rs; ln -s deep src/main.rs", "git mv src/main.rs moved.rs"] {
+        with_git(|scene| {
+            scene.sh(&format!("{since}; git commit -qam since"));
+            let before = state(&scene);
+            scene.go("git stash pop");
+            assert_ne!(state(&scene), before);
+            scene.undone();
+            assert_eq!(state(&scene), before, "{since}");
+        });
+    }
+}
+
+#[test]
+fn a_switch_removes_a_file_that_the_step_before_brought_back() {
+    with_git(|scene| {
+        scene.sh("rm src/deep/i.rs");
+        let before = state(&scene);
+        scene.ok("git stash --then git switch topic");
+        scene.undone();
+        assert_eq!(state(&scene), before);
+    });
+}
+
+#[test]
 fn undo_leaves_unrelated_work_alone() {
     with_git(|scene| {
         scene.ok("git tag v2");
