@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
+use flate2::bufread::GzDecoder;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
@@ -12,7 +13,7 @@ const MAX_XZ_MEMORY_KIB: u32 = 512 << 10;
 const XZ_PRESET: u32 = 6;
 const ZSTD_FRAME: usize = 4 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Compression {
     Gzip,
     Bzip2,
@@ -69,13 +70,34 @@ pub fn plain<'a>(source: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Sen
     let mut source = BufReader::with_capacity(BUFFER, source);
     Ok(match Compression::of(source.fill_buf()?) {
         None => Box::new(source),
-        Some(Compression::Gzip) => Box::new(flate2::bufread::MultiGzDecoder::new(source)),
+        Some(Compression::Gzip) => Box::new(GzipReader(Some(GzDecoder::new(source)))),
         Some(Compression::Bzip2) => Box::new(bzip2::bufread::MultiBzDecoder::new(source)),
         Some(Compression::Xz) => {
             Box::new(lzma_rust2::XzReader::new_mem_limit(source, true, MAX_XZ_MEMORY_KIB))
         }
         Some(Compression::Zstd) => Box::new(ZstdReader { source, decoder: FrameDecoder::new() }),
     })
+}
+
+/// Tapes and some uploads pad a stream with zeros, which the crate takes for a damaged next part.
+struct GzipReader<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for GzipReader<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(mut part) = self.0.take() {
+            let length = part.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                self.0 = Some(part);
+                return Ok(length);
+            }
+            let mut rest = part.into_inner();
+            while rest.fill_buf()?.first() == Some(&0) {
+                rest.consume(1);
+            }
+            self.0 = (!rest.fill_buf()?.is_empty()).then(|| GzDecoder::new(rest));
+        }
+        Ok(0)
+    }
 }
 
 /// The crate's encoder panics if a write fails, so it is given memory, a frame at a time.
@@ -166,6 +188,13 @@ mod tests {
             assert_eq!(read(&stream).unwrap(), b"one\ntwo\n", "{compression:?}");
             assert!(read(&stream[..stream.len() - 6]).is_err(), "{compression:?}");
         }
+    }
+
+    #[test]
+    fn zeros_may_follow_a_gzip_stream_and_nothing_else() {
+        let followed_by = |rest: &[u8]| read(&[&compressed(Gzip, b"text"), rest].concat());
+        assert_eq!(followed_by(&[0; 2048]).unwrap(), b"text");
+        assert!(followed_by(b"\0\0something else").is_err());
     }
 
     #[test]

@@ -9,7 +9,9 @@ mod watch;
 
 mod disk;
 
+mod archive;
 mod rows;
+
 mod sandbox;
 mod site;
 mod usual;

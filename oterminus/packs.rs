@@ -6,7 +6,7 @@ use crate::registry::{Capability, Form, HasSpec, IsCapability, IsPack, Pack, Rol
 
 include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
-pub use pack_lowering_mod::{form_of, lower, outputs, successors};
+pub use pack_lowering_mod::{doubt, form_of, lower, outputs, successors};
 pub use pack_lowering_selections::list;
 pub use pack_select_nouns::{is_extension, is_of_sort, name_patterns, sorts, sorts_despite_a_slip};
 

@@ -36,7 +36,7 @@ pub enum TrashFiles {
     #[phrase("want|need .. gone")]
     #[phrase("^ opener? bin|toss|scrap")]
     #[phrase("^ opener? drop, !to|into|onto|in|on")]
-    #[phrase("^ opener? emptying, !trash|screen|terminal|files|folders|directories")]
+    #[phrase("^ opener? emptying, !{:file}, !trash|screen|terminal|files|folders|directories")]
     #[words("delete")]
     #[example("delete the log files", "files --depth 1 --kind log | trash")]
     #[example("files --ext log | trash")]

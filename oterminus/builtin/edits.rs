@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::call::{Audience, Call};
 use super::obstacle::Obstacle;
 use super::target::{Clash, Target, Targets};
 use super::trash::Trash;
@@ -21,13 +22,16 @@ pub struct Edits<'a> {
     pub rows: Option<crate::rows::Rows>,
     private: &'a [PathBuf],
     finished: Finished,
-    targets: Targets,
+    pub(super) targets: Targets,
     folders: Folders,
     /// The folders that are to be made.
     made: HashSet<OsString>,
     /// What was last worked out for a source's folder, which its neighbours share.
     last_crossing: Option<(Spot, Spot, bool)>,
     last_trash: Option<(Spot, Arc<PathBuf>)>,
+    /// The next edit builds on those so far.
+    waits: bool,
+    is_an_answer: bool,
 }
 
 /// All that a built-in change has asked for.
@@ -44,7 +48,8 @@ pub struct Finished {
 impl<'a> Edits<'a> {
     /// `private` is as in `Call`.
     pub fn new(site: &'a Site, private: &'a [PathBuf]) -> Self {
-        let (finished, targets, folders, made) = Default::default();
+        let (finished, targets, folders, made, last_crossing, last_trash, waits, is_an_answer) =
+            Default::default();
         Self {
             site,
             rows: None,
@@ -53,9 +58,31 @@ impl<'a> Edits<'a> {
             targets,
             folders,
             made,
-            last_crossing: None,
-            last_trash: None,
+            last_crossing,
+            last_trash,
+            waits,
+            is_an_answer,
         }
+    }
+
+    /// Puts a question that the change depends on, and keeps its notes for the preview.
+    pub fn asking<T>(&mut self, ask: impl FnOnce(&mut Call) -> T) -> T {
+        let mut call =
+            Call { site: self.site, audience: Audience::Change, private: self.private, notes: Vec::new() };
+        let answer = ask(&mut call);
+        self.finished.notes.append(&mut call.notes);
+        answer
+    }
+
+    /// Says that there is nothing to change, where that is an answer and no fault.
+    pub fn answer(&mut self, line: String) {
+        self.is_an_answer = true;
+        self.headline(line);
+    }
+
+    /// What is asked for next may touch the paths of the edits so far.
+    pub fn wait(&mut self) {
+        self.waits = true;
     }
 
     /// Says the whole change in one line, such as "Move 54 files, 1.2 GiB, to Papers".
@@ -126,7 +153,45 @@ impl<'a> Edits<'a> {
         self.push(change)
     }
 
-    /// Removes a file or a link. The journal keeps it.
+    /// Makes a file or a link that has no source on the disk.
+    pub fn create(
+        &mut self,
+        target: Target,
+        entry: Type,
+        bytes: u64,
+        mode: u32,
+        recipe: Recipe,
+    ) -> Result<(), Obstacle> {
+        self.push(Change { recipe: Some(recipe), mode: Some(mode as u16), ..arrival(target, entry, bytes) })
+    }
+
+    /// Gives a second name to a file that these edits make.
+    pub fn link(&mut self, target: Target, file: Spot) -> Result<(), Obstacle> {
+        let Target { spot, displaced } = target;
+        if let Some(displaced) = displaced {
+            self.push(Change::to(ChangeKind::Overwrite, Manner::Displace, spot.clone(), displaced))?;
+        }
+        self.push(Change { source: Some(file), ..Change::create(Manner::Link, spot, Type::File, 0) })
+    }
+
+    /// Gives a folder its mode, and the recipe's time, if these edits make it. Ask once it is full.
+    pub fn finish_folder(&mut self, folder: &Path, mode: u32, recipe: Recipe) -> Result<(), Obstacle> {
+        if !self.made.contains(folder.as_os_str()) {
+            return Ok(());
+        }
+        let change = Change::create(Manner::Exact, self.folders.spot(folder), Type::Folder, 0).implied();
+        self.push(Change { kind: ChangeKind::Mode, mode: Some(mode as u16), recipe: Some(recipe), ..change })
+    }
+
+    /// Writes into a file that is there, which then has so many bytes.
+    pub fn rewrite(&mut self, found: Found, bytes: u64, recipe: Recipe) -> Result<(), Obstacle> {
+        // The kernel clears a set-ID bit when the file is written.
+        let mode = (found.state.mode & 0o6000 != 0).then_some(found.state.mode as u16);
+        let change = Change::to(ChangeKind::Overwrite, Manner::InPlace, found.spot, found.state);
+        self.push(Change { bytes, mode, recipe: Some(recipe), ..change })
+    }
+
+    /// Removes a file, a link or an empty folder. The journal keeps it.
     pub fn remove(&mut self, found: Found) -> Result<(), Obstacle> {
         self.push(Change::to(ChangeKind::Remove, Manner::Exact, found.spot, found.state))
     }
@@ -164,6 +229,14 @@ impl<'a> Edits<'a> {
         }
     }
 
+    /// Trashes a file if `twin` still has the same bytes when its turn comes.
+    pub fn trash_copy(&mut self, found: Found, twin: &Arc<PathBuf>) -> Result<(), Obstacle> {
+        let first = self.finished.changes.len();
+        self.trash(found)?;
+        self.finished.changes[first].twin = Some(Arc::clone(twin));
+        Ok(())
+    }
+
     /// Removes an entry of the trash for good, with its record.
     pub fn purge(&mut self, entry: &Path) -> Result<(), Obstacle> {
         for (path, is_record) in [(entry, false), (&Trash::record_of(entry), true)] {
@@ -193,18 +266,18 @@ impl<'a> Edits<'a> {
                 self.note(format!("{outcome}, as the name is taken: {}.", text::count(count, "file")));
             }
         }
-        if self.finished.changes.len() == self.made.len() {
+        if self.finished.changes.len() == self.made.len() && !self.is_an_answer {
             return Err(Obstacle::NoChange(self.finished.notes));
         }
         Ok(self.finished)
     }
 
-    fn push(&mut self, change: Change) -> Result<(), Obstacle> {
+    pub(super) fn push(&mut self, change: Change) -> Result<(), Obstacle> {
         self.site.watch.check().map_err(Obstacle::at(&self.site.cwd, self.site))?;
         if self.finished.changes.len() >= MAX_ENTRIES + self.made.len() {
             return Err(TooMany.into());
         }
-        self.finished.changes.push(change);
+        self.finished.changes.push(Change { waits: std::mem::take(&mut self.waits), ..change });
         Ok(())
     }
 
@@ -213,7 +286,9 @@ impl<'a> Edits<'a> {
         let changes = &self.finished.changes;
         let displaced: HashSet<&Spot> =
             changes.iter().filter(|it| it.manner == Manner::Displace).map(|it| &it.spot).collect();
-        let lost = changes.iter().filter_map(|it| it.source.as_ref()).find(|it| displaced.contains(it));
+        let mut sources =
+            changes.iter().filter(|it| it.manner != Manner::Link).filter_map(|it| it.source.as_ref());
+        let lost = sources.find(|it| displaced.contains(it));
         lost.map_or(Ok(()), |spot| Err(Obstacle::SourceAndTarget(self.site.name(spot.path()))))
     }
 

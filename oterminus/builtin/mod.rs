@@ -4,6 +4,7 @@
 mod call;
 mod edits;
 mod obstacle;
+mod renames;
 mod roles;
 mod selection;
 mod target;
@@ -14,7 +15,7 @@ pub use edits::{Edits, Finished};
 pub use obstacle::Obstacle;
 pub use roles::{Alteration, Builtin, Query};
 pub use selection::{Scope, Selection, Tally};
-pub use target::{Clash, Target};
+pub use target::{Clash, Target, stem_and_ending};
 pub use trash::Trash;
 
 pub use crate::disk::Found;

@@ -16,6 +16,8 @@ pub struct Scope {
     pub starts: Vec<PathBuf>,
     /// No test picked out a sort of file, and none left anything out.
     pub takes_all: bool,
+    /// Its order was asked for.
+    pub is_ranked: bool,
 }
 
 /// Entries in the order that they are listed.

@@ -38,6 +38,8 @@ impl Target {
 #[derive(Default)]
 pub(super) struct Targets {
     claimed: HashSet<Spot>,
+    /// Names that are taken now, by entries that will have left them.
+    pub vacated: HashSet<Spot>,
     /// The last number that each name was given, so that many namesakes take linear time.
     numbers: HashMap<Spot, usize>,
     /// The first few names that are taken with no word on what to do, and how many there are.
@@ -59,12 +61,7 @@ impl Targets {
         is_bare: bool,
         site: &Site,
     ) -> Result<Option<Target>, Obstacle> {
-        let occupant = |spot: &Spot| match spot.path() {
-            path if spot.name().len() > MAX_NAME => Err(Obstacle::LongName(site.name(path))),
-            _ if is_bare => Ok(None),
-            path => site.disk.state(&path).map_err(Obstacle::at(&path, site)),
-        };
-        let there = occupant(&wanted)?;
+        let there = self.occupant(&wanted, is_bare, site)?;
         let is_claimed = !self.claimed.insert(wanted.clone());
         if there.is_none() && !is_claimed {
             return Ok(Some(Target { spot: wanted, displaced: None }));
@@ -88,15 +85,29 @@ impl Targets {
             Some(Clash::Overwrite) => Ok(Some(Target { spot: wanted, displaced: there })),
             Some(Clash::Number) => {
                 self.numbered += 1;
-                let number = self.numbers.entry(wanted.clone()).or_insert(1);
-                loop {
-                    *number += 1;
-                    let spot = wanted.renamed(numbered(wanted.name(), *number));
-                    if occupant(&spot)?.is_none() && self.claimed.insert(spot.clone()) {
-                        return Ok(Some(Target { spot, displaced: None }));
-                    }
-                }
+                Ok(Some(Target { spot: self.any_free(wanted, is_bare, site)?, displaced: None }))
             }
+        }
+    }
+
+    /// Claims the name with the first number that makes it free.
+    pub fn any_free(&mut self, name: Spot, is_bare: bool, site: &Site) -> Result<Spot, Obstacle> {
+        let mut number = self.numbers.get(&name).copied().unwrap_or(1);
+        loop {
+            number += 1;
+            let spot = name.renamed(numbered(name.name(), number));
+            if self.occupant(&spot, is_bare, site)?.is_none() && self.claimed.insert(spot.clone()) {
+                self.numbers.insert(name, number);
+                return Ok(spot);
+            }
+        }
+    }
+
+    fn occupant(&self, spot: &Spot, is_bare: bool, site: &Site) -> Result<Option<State>, Obstacle> {
+        match spot.path() {
+            path if spot.name().len() > MAX_NAME => Err(Obstacle::LongName(site.name(path))),
+            _ if is_bare || self.vacated.contains(spot) => Ok(None),
+            path => site.disk.state(&path).map_err(Obstacle::at(&path, site)),
         }
     }
 
@@ -114,10 +125,16 @@ impl Targets {
 
 /// `report (2).pdf`, and `backup (2).tar.gz`.
 fn numbered(name: &OsStr, number: usize) -> OsString {
-    let name = name.as_bytes();
-    let dot = name.iter().rposition(|byte| *byte == b'.').filter(|at| *at > 0).unwrap_or(name.len());
-    let (stem, ending) = name.split_at(name[..dot].strip_suffix(b".tar").map_or(dot, <[u8]>::len));
+    let (stem, ending) = stem_and_ending(name.as_bytes());
     OsStr::from_bytes(&[stem, format!(" ({number})").as_bytes(), ending].concat()).into()
+}
+
+/// `report` and `.pdf`, or `backup` and `.tar.gz`. `.profile` has no ending, and nor has `Dr. No`.
+pub fn stem_and_ending(name: &[u8]) -> (&[u8], &[u8]) {
+    let dot =
+        name.iter().rposition(|byte| *byte == b'.').filter(|at| *at > 0 && !name[*at..].contains(&b' '));
+    let Some(dot) = dot else { return (name, b"") };
+    name.split_at(name[..dot].strip_suffix(b".tar").filter(|it| !it.is_empty()).map_or(dot, <[u8]>::len))
 }
 
 #[cfg(test)]

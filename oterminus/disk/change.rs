@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::spot::{Found, Spot};
@@ -56,19 +56,45 @@ pub enum Manner {
     Exact,
     /// An exact move into the trash, with the record that goes beside it.
     Trash,
+    /// An exact move to a passing name, so that another entry can take the old one.
+    Aside,
     /// A removal from the trash.
     Purge,
 }
 
 /// Makes the bytes of a new file. It runs in the applier, under the sandbox.
 pub trait Content: Send + Sync {
-    /// `source` is the file that the change names as its source, if any.
+    /// `source` is the file that the change names as its source, if any. A file that is rewritten is
+    /// handed over as it is, and open for reading too.
     fn write(&self, source: Option<&Path>, file: &mut File, meter: &Meter) -> io::Result<()>;
 
     /// The other entries that go into it, for the preview.
     fn inputs(&self) -> &[Found] {
         &[]
     }
+
+    /// What a new link leads to.
+    fn link_target(&self) -> Option<&Path> {
+        None
+    }
+
+    /// The time that it is given, in seconds since 1970.
+    fn modified(&self) -> Option<i64> {
+        None
+    }
+
+    /// How it alters a file's text, for the preview.
+    fn revision(&self) -> Option<Revision> {
+        None
+    }
+}
+
+/// A text before and after.
+pub struct Revision {
+    /// Such as "3 matches".
+    pub summary: String,
+    pub old: String,
+    pub new: String,
 }
 
 /// A shared `Content`, behind a thin pointer.
@@ -104,6 +130,10 @@ pub struct Change {
     pub crosses: bool,
     /// It is such a move's copy, and not a new file.
     pub keeps_owner: bool,
+    /// It builds on the changes before it, so the journal closes those first.
+    pub waits: bool,
+    /// The entry goes only if this other file has the same bytes at that moment.
+    pub twin: Option<Arc<PathBuf>>,
 }
 
 impl Change {
@@ -129,6 +159,8 @@ impl Change {
             implied: false,
             crosses: false,
             keeps_owner: false,
+            waits: false,
+            twin: None,
         }
     }
 

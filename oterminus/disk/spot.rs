@@ -22,6 +22,10 @@ impl Spot {
         Folders::default().spot(path)
     }
 
+    pub fn new(folder: &Arc<PathBuf>, name: &OsStr) -> Self {
+        Self { folder: Arc::clone(folder), name: name.into() }
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

@@ -165,6 +165,13 @@ impl Disk {
         self.origin(folder).is_some_and(|real| super::layer::may_be_lower(&real))
     }
 
+    /// How many bytes we may still write in a resolved folder, whether or not it is there yet.
+    pub fn room(&self, folder: &Path) -> u64 {
+        let volume = folder.ancestors().find_map(|folder| rustix::fs::statvfs(self.origin(folder)?).ok());
+        // One that reports no size at all has no limit that we could know.
+        volume.filter(|it| it.f_blocks > 0).map_or(u64::MAX, |it| it.f_bavail.saturating_mul(it.f_frsize))
+    }
+
     /// Whether a file system is mounted on this resolved folder. A subvolume has a device of its own
     /// and yet can be renamed, so only the mount's number counts.
     pub fn is_mount_point(&self, folder: &Path) -> bool {
@@ -292,7 +299,12 @@ impl Disk {
                             ..state
                         },
                     },
-                    None => Planned { state: State { size: change.bytes, ..fresh }, origin: None },
+                    None => {
+                        let old = change.before.clone().filter(|_| change.manner == Manner::InPlace);
+                        let state =
+                            State { size: change.bytes, certainty: fresh.certainty, ..old.unwrap_or(fresh) };
+                        Planned { state, origin: None }
+                    }
                 }
             }
         };

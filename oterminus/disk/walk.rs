@@ -115,3 +115,8 @@ pub fn walk<V: Visitor>(disk: &Disk, starts: &[PathBuf], visitor: V, watch: &Wat
     watch.check()?;
     Arc::into_inner(walk).map(|walk| walk.visitor).ok_or_else(|| io::Error::other("the walk did not end"))
 }
+
+/// Runs `rayon`'s iterators in threads that start here, and so are as confined as this one.
+pub fn on_every_core<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+    Ok(rayon::ThreadPoolBuilder::new().build().map_err(io::Error::other)?.install(work))
+}

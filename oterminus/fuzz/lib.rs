@@ -7,6 +7,8 @@
     reason = "the targets use a part of each module"
 )]
 
+#[path = "../archive/mod.rs"]
+mod archive;
 #[path = "../builtin/mod.rs"]
 mod builtin;
 #[path = "../compression.rs"]

@@ -37,11 +37,20 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
     };
     let Some(spec) = spec else { return in_english(&sentence, context, model) };
 
-    // The built-ins have everyday words for names, and a line that uses one always has a flag.
+    // The built-ins have everyday words for names, so with no flag only existing paths make a command.
     if spec.is_builtin() {
-        return in_english(&sentence, context, model).or_else(|decline| {
-            typed().ok().filter(|it| reads_only_what_exists(it, site) == Some(true)).ok_or(decline)
-        });
+        let is_whole = |mut it: Proposal| {
+            it.steps.iter_mut().flatten().all(|stage| stage.settle(site).is_ok()).then_some(it)
+        };
+        let typed =
+            typed().ok().filter(|it| reads_only_what_exists(it, site) == Some(true)).and_then(is_whole);
+        let Some(typed) = typed else { return in_english(&sentence, context, model) };
+        // English may know a program that does the same, as `gzip` does for "compress a.log".
+        let is_a_program = |it: &Proposal| it.stages().all(|stage| stage.builtin().is_none());
+        return Ok(english::plan(&sentence, context)
+            .ok()
+            .filter(|it| is_a_program(it) && !is_safe(it))
+            .unwrap_or(typed));
     }
 
     let wordings: Vec<Wording> =
@@ -142,7 +151,10 @@ fn is_plainly_a_command(
     let is_flag = |word: &String| {
         word.strip_prefix('-').is_some_and(|name| name.starts_with(|c: char| c.is_alphanumeric() || c == '-'))
     };
-    let has_flag = rest.iter().any(is_flag);
+    // A built-in has only long flags, so the `-v2` of "replace -v2 with -v3" is a text.
+    let may_be_its_own =
+        |word: &&String| word.starts_with("--") || !spec.is_some_and(Spec::is_builtin) || rest.len() < 3;
+    let has_flag = rest.iter().filter(may_be_its_own).any(is_flag);
     let words = || [first].into_iter().chain(rest.iter().map(String::as_str));
     let has =
         |symbols: &[&str]| is_line && words().any(|word| symbols.iter().any(|symbol| word.contains(symbol)));

@@ -40,6 +40,12 @@ pub trait Rules {
         None
     }
 
+    /// Why English that gives this value may mean something else. It is then offered, and not accepted.
+    /// `said` tells whether the request has any of some words, which `|` separates.
+    fn doubt(&self, _said: &dyn Fn(&str) -> bool, _site: &Site) -> Option<String> {
+        None
+    }
+
     /// Hardening options that depend on the folder.
     fn hardening(&self, _site: &Site) -> Result<Vec<OsString>, String> {
         Ok(Vec::new())

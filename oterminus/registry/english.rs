@@ -3,9 +3,16 @@
 /// Parts may come in any order.
 pub struct Pattern(pub &'static [Part]);
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Presence {
+    Taken,
+    /// The request must hold it, and its words stay free.
+    Seen,
+    Absent,
+}
+
 pub struct Part {
-    /// The request must not hold this part.
-    pub absent: bool,
+    pub presence: Presence,
     /// In order, each with whether it is optional.
     pub items: &'static [(Item, bool)],
 }
@@ -42,6 +49,10 @@ pub enum Class {
     /// Quoted text, or a run of words.
     Text,
     Quoted,
+    /// Text that is written or removed just as it is given, as the field's type hears it.
+    Literal,
+    /// One that is written with its dot.
+    Extension,
     Number,
     Ordinal,
     Size,
@@ -123,6 +134,9 @@ pub enum Role {
     // Space on disk.
     Measure,
     MeasureTotal,
+    MeasureFolders,
+    MeasureSmallest,
+    MeasureFirst,
 
     // Lines that match.
     Search,

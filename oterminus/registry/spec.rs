@@ -65,6 +65,8 @@ pub enum Trait {
     Irreversible,
     /// In English it takes a folder's own entries, unless the words say more.
     Shallow,
+    /// In English it takes what is in the current folder, if the words name no files.
+    DefaultsHere,
     /// It leaves the files that it takes as they are.
     KeepsSources,
     /// Its target is one file that holds them all, and not a folder that they go into.

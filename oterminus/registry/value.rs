@@ -40,6 +40,7 @@ pub struct ValueType {
     pub accepts: fn(&OsStr) -> bool,
     /// The word as the program takes it, which an alias is not.
     pub spell: fn(&OsStr) -> Option<OsString>,
+    pub hear: fn(&str) -> Option<String>,
 }
 
 #[diagnostic::on_unimplemented(
@@ -56,10 +57,16 @@ pub trait Value: Sized {
         choices: Self::CHOICES,
         accepts: |word| Self::parse(word).is_some(),
         spell: |word| Self::parse(word).map(|value| value.word()),
+        hear: Self::hear,
     };
 
     fn parse(word: &OsStr) -> Option<Self>;
     fn word(&self) -> OsString;
+
+    /// The value that some unquoted English words stand for in a `literal` slot, as "spaces" may for a space.
+    fn hear(words: &str) -> Option<String> {
+        Some(words.into())
+    }
 }
 
 /// A whole number within bounds.
@@ -103,9 +110,9 @@ impl<const MIN: u64, const MAX: u64> Value for Number<MIN, MAX> {
     }
 }
 
-/// Declares a text type: its kind, what it expects, and its check.
+/// Declares a text type: its kind, what it expects, its check, and perhaps its `Value::hear`.
 macro_rules! word {
-    ($(#[$doc:meta])* $vis:vis struct $name:ident($kind:ident, $expects:literal, $check:expr)) => {
+    ($(#[$doc:meta])* $vis:vis struct $name:ident($kind:ident, $expects:literal, $check:expr $(, $hear:expr)?)) => {
         $(#[$doc])*
         $vis struct $name(pub String);
 
@@ -121,6 +128,11 @@ macro_rules! word {
             fn word(&self) -> std::ffi::OsString {
                 self.0.as_str().into()
             }
+
+            $(fn hear(words: &str) -> Option<String> {
+                let hear: fn(&str) -> Option<String> = $hear;
+                hear(words)
+            })?
         }
     };
 }

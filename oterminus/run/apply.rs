@@ -11,7 +11,7 @@ use rustix::fs::{AtFlags, CWD, Mode, OFlags, RenameFlags, Timespec, Timestamps};
 use rustix::io::Errno;
 
 use crate::builtin::{Obstacle, Trash};
-use crate::disk::{Change, ChangeKind, Manner, Spot, Type};
+use crate::disk::{self, Change, ChangeKind, Manner, Spot, Type};
 use crate::registry::Site;
 use crate::undo::Attributes;
 use crate::watch::Meter;
@@ -39,6 +39,7 @@ impl Applier<'_> {
         match (change.kind, source) {
             (ChangeKind::Move, Some(from)) => self.rename(from, change),
             (ChangeKind::Remove, _) => remove(&path(), change),
+            (ChangeKind::Overwrite, _) if change.manner == Manner::InPlace => self.rewrite(&path(), change),
             (ChangeKind::Overwrite, None) if change.recipe.is_none() => fs::remove_file(path()),
             (ChangeKind::Overwrite, _) => fs::remove_file(path()).and_then(|()| self.create(&path(), change)),
             (ChangeKind::Create, _) => self.create(&path(), change),
@@ -50,6 +51,9 @@ impl Applier<'_> {
 
     fn rename(&mut self, from: &Spot, change: &Change) -> io::Result<()> {
         let to = &change.spot;
+        if let Some(twin) = &change.twin {
+            self.check_twin(&from.path(), twin)?;
+        }
         // The record comes first, and holds the name against any other program.
         let record = (change.manner == Manner::Trash).then(|| Trash::record_of(&to.path()));
         if let Some(record) = &record {
@@ -68,6 +72,22 @@ impl Applier<'_> {
         renamed
     }
 
+    fn check_twin(&self, path: &Path, twin: &Path) -> io::Result<()> {
+        let is_same = match (disk::open_file(path)?, disk::open_file(twin)) {
+            (file, Ok(twin)) => disk::same_bytes(self.meter.reading(file), twin)?,
+            (_, Err(_)) => false,
+        };
+        if is_same { Ok(()) } else { Err(io::Error::other("the copy that was to stay has changed or gone")) }
+    }
+
+    /// The file stays the same one, so its other names, its owner and its attributes do too.
+    fn rewrite(&self, path: &Path, change: &Change) -> io::Result<()> {
+        let flags = OFlags::RDWR | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let mut file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
+        change.recipe.iter().try_for_each(|recipe| recipe.0.write(None, &mut file, self.meter))?;
+        finish(path, change)
+    }
+
     fn rename_within_mount(&mut self, from: &Spot, to: &Spot) -> io::Result<()> {
         let [one, other] = &mut self.folders;
         let (one, other) = (open_folder(one, from)?, open_folder(other, to)?);
@@ -83,15 +103,21 @@ impl Applier<'_> {
     fn create(&self, path: &Path, change: &Change) -> io::Result<()> {
         let source = change.source.as_ref().map(Spot::path);
         // A copy is private until it is whole and has its own mode.
-        let mode = |usual: u32| if source.is_some() { usual & 0o700 } else { usual };
+        let mode = |usual: u32| if source.is_some() || change.mode.is_some() { usual & 0o700 } else { usual };
         match (change.entry, &change.recipe, &source) {
             (Type::Folder, ..) => return DirBuilder::new().mode(mode(0o777)).create(path),
+            (Type::File, None, Some(source)) if change.manner == Manner::Link => {
+                return fs::hard_link(source, path);
+            }
+            (Type::Link, Some(recipe), None) => {
+                symlink(recipe.0.link_target().ok_or(io::ErrorKind::NotFound)?, path)?
+            }
             (Type::Link, _, Some(source)) => symlink(fs::read_link(source)?, path)?,
             (_, Some(recipe), _) => {
                 fill(path, mode(0o666), |file| recipe.0.write(source.as_deref(), file, self.meter))?
             }
             (_, None, Some(source)) => fill(path, mode(0o666), |file| {
-                crate::disk::copy_contents(&crate::disk::open_file(source)?, file, self.meter)
+                disk::copy_contents(&disk::open_file(source)?, file, self.meter)
             })?,
             (_, None, None) => fill(path, 0o666, |_| Ok(()))?,
         }
@@ -137,10 +163,17 @@ fn finish(path: &Path, change: &Change) -> io::Result<()> {
             last_modification: time(old.mtime(), old.mtime_nsec()),
         };
         rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW)?;
+    } else if let Some(tv_sec) = change.recipe.as_ref().and_then(|recipe| recipe.0.modified()) {
+        let time = Timespec { tv_sec, tv_nsec: 0 };
+        let times = Timestamps { last_access: time, last_modification: time };
+        rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW)?;
     }
     match mode.map(|mode| fs::set_permissions(path, Permissions::from_mode(mode))) {
         // A file system with no modes, such as FAT, still takes a copy.
-        Some(Err(error)) if change.source.is_none() || error.kind() != io::ErrorKind::PermissionDenied => {
+        Some(Err(error))
+            if change.source.is_none() && change.recipe.is_none()
+                || error.kind() != io::ErrorKind::PermissionDenied =>
+        {
             Err(error)
         }
         _ => Ok(()),

@@ -25,6 +25,10 @@ const BATCH: usize = 1 << 15;
 
 /// Asks the front end, and runs the plan if it agrees. A step that fails ends it.
 pub fn carry_out(plan: Validated, context: &Context, front: &mut dyn Frontend) -> Outcome {
+    if plan.is_idle() {
+        let notes = plan.steps.iter().flat_map(|step| step.effects.sentences()).collect();
+        return Outcome { exit: Exit::Code(0), report: Report { notes, ..Report::default() }, undo_id: None };
+    }
     if !front.confirm(&plan) {
         return Outcome { exit: Exit::Declined, report: Report::default(), undo_id: None };
     }
@@ -103,7 +107,7 @@ impl Runner<'_> {
         let (watch, work) =
             (site.watch.within(timeout), changes.iter().map(work).fold(0, usize::saturating_add));
         let meter = watch.meter(Work::Changing, Some(work));
-        for batch in changes.chunks(BATCH) {
+        for batch in changes.chunk_by(|_, next| !next.waits).flat_map(|run| run.chunks(BATCH)) {
             let grants = self.grants(step, batch);
             self.begin(batch.iter(), None)?;
             let applied = sandbox::confined(grants.as_ref(), || apply(batch, site, &meter));

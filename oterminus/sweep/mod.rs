@@ -42,6 +42,7 @@ impl Scene {
             tar::Builder::new(flate2::write::GzEncoder::new(create("old.tar.gz"), Default::default()));
         tar.append_path_with_name(cwd.join("todo.txt"), "a.txt").unwrap();
         tar.into_inner().unwrap().finish().unwrap();
+        fs::copy(cwd.join("old.tar.gz"), cwd.join("old.tar.zst")).unwrap();
         let mut zip = zip::ZipWriter::new(create("old.zip"));
         zip.start_file("a.txt", zip::write::SimpleFileOptions::default()).unwrap();
         zip.finish().unwrap();

@@ -2,6 +2,7 @@
 
 use anstyle::Style;
 
+use super::difference;
 use super::print::Sheet;
 use crate::disk::ChangeKind;
 use crate::registry::Site;
@@ -23,27 +24,41 @@ pub fn list(
     while let Some((kind, (style, mut label))) = effects.peek().map(|first| (first.kind, label(first))) {
         let mut group = std::iter::from_fn(|| effects.next_if(|effect| effect.kind == kind));
         for effect in group.by_ref().take(limit) {
-            sheet.row(style, std::mem::take(&mut label), describe(&effect, site)).spill();
+            show(sheet, style, std::mem::take(&mut label), &effect, site, limit);
         }
         let Some(next) = group.next() else { continue };
         let (rest, bytes) =
             group.fold((1, next.bytes), |(rest, bytes), it| (rest + 1, it.bytes.saturating_add(bytes)));
         let weight = if bytes == 0 || !weighs(kind) { String::new() } else { format!(" ({})", size(bytes)) };
         // "and 1 more" would take the line that the effect itself needs.
-        sheet.row(
-            style,
-            "",
-            if rest == 1 { describe(&next, site) } else { format!("and {rest} more{weight}") },
-        );
+        if rest == 1 {
+            show(sheet, style, "", &next, site, limit);
+        } else {
+            sheet.row(style, "", format_args!("and {rest} more{weight}"));
+        }
     }
 }
 
-/// Whether `list` would leave any out.
+fn show(sheet: &mut Sheet, style: Style, label: &str, effect: &Effect, site: &Site, limit: usize) {
+    match (&effect.from, effect.rewrite.as_ref().and_then(|recipe| recipe.0.revision())) {
+        (Some(from), _) if effect.is_renamed() => {
+            sheet.marked(style, label, &difference::of_names(&site.name(from), &site.name(&effect.path)));
+        }
+        (_, Some(revision)) => {
+            sheet.row(style, label, format_args!("{} ({})", site.name(&effect.path), revision.summary));
+            difference::of_texts(sheet, &revision, limit);
+        }
+        _ => _ = sheet.row(style, label, describe(effect, site)),
+    }
+    sheet.spill();
+}
+
+/// Whether `list` may leave something out.
 pub fn are_many(effects: impl Iterator<Item = Effect>) -> bool {
     let mut counts = [0; ChangeKind::ALL.len()];
     effects.into_iter().any(|effect| {
         counts[effect.kind as usize] += 1;
-        counts[effect.kind as usize] > FEW + 1
+        counts[effect.kind as usize] > FEW + 1 || effect.rewrite.is_some()
     })
 }
 

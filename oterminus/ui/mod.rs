@@ -28,6 +28,7 @@ mod wizard;
 
 mod cli;
 mod complete;
+mod difference;
 mod directive;
 mod dispatch;
 mod repl;

@@ -141,7 +141,9 @@ impl Preview<'_> {
             self.step(step, if plan.steps.len() > 1 { format!("{number}. ") } else { String::new() });
         }
         self.warnings();
-        self.safety();
+        if !plan.is_idle() {
+            self.safety();
+        }
         if self.detail == Detail::Explained {
             self.explanation();
         }
@@ -179,9 +181,11 @@ impl Preview<'_> {
 
     fn effects(&mut self, step: &Step) {
         let label = |effect: &Effect| match effect.kind {
+            ChangeKind::Overwrite if effect.rewrite.is_some() => (WARN, "Edits"),
             ChangeKind::Overwrite => (BAD, "OVERWRITES"),
             ChangeKind::Remove => (BAD, "REMOVES"),
             ChangeKind::Move if effect.is_trashed => (WARN, "Trashes"),
+            ChangeKind::Move if effect.is_renamed() => (WARN, "Renames"),
             ChangeKind::Move => (WARN, "Moves"),
             ChangeKind::Create => (GOOD, "Creates"),
             ChangeKind::Mode => (WARN, "Sets mode"),

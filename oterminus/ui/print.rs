@@ -176,6 +176,15 @@ impl Sheet {
         self.flow(PLAIN, &line.to_string(), start, column)
     }
 
+    /// A row whose pieces each have a style. It is never wrapped.
+    pub fn marked(&mut self, style: Style, label: &str, pieces: &[(Style, String)]) -> &mut Self {
+        self.text += "  ";
+        self.paint(style, &text::visible(label));
+        self.text += &" ".repeat(self.label_width.saturating_sub(label.chars().count()) + 2);
+        pieces.iter().for_each(|(style, piece)| self.paint(*style, &text::visible(piece)));
+        self.blank()
+    }
+
     pub fn blank(&mut self) -> &mut Self {
         self.text.push('\n');
         self

@@ -177,6 +177,11 @@ impl Facts {
             && self.steps.iter().any(|step| !step.effects.changes.is_empty() || step.repository().is_some())
     }
 
+    /// Whether each step is a built-in change that found nothing to do, which is an answer.
+    pub fn is_idle(&self) -> bool {
+        self.steps.iter().all(|step| step.is_alteration() && step.effects.changes.is_empty())
+    }
+
     pub fn is_confined(&self) -> bool {
         self.steps.iter().all(|step| matches!(step.confinement, Confinement::Enforced))
     }

@@ -28,6 +28,11 @@ impl Effects {
         }
     }
 
+    /// The headline, and then the notes.
+    pub fn sentences(&self) -> impl Iterator<Item = String> {
+        self.headline.iter().map(|headline| format!("{headline}.")).chain(self.notes.iter().cloned())
+    }
+
     /// How much the undo journal would have to hold.
     pub fn bytes_to_keep(&self) -> u64 {
         let lost = self.changes.iter().filter(|change| change.loses());

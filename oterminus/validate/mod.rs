@@ -2,7 +2,7 @@
 //! a `Validated`.
 
 mod alteration;
-mod archive;
+
 mod bounds;
 mod confinement;
 mod door;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use crate::builtin::Obstacle;
-use crate::disk::{Change, ChangeKind, Spot, State};
+use crate::disk::{Change, ChangeKind, Manner, Spot, State};
 use crate::registry::Site;
 
 /// The first path that is no longer as it was shown. The selection itself is not made again.
@@ -29,7 +29,9 @@ pub fn recheck_edits(
         }
     }
     // What is yet to be made needs no look: the applier touches nothing that is in its way.
-    for change in changes.iter_mut().filter(|change| change.before.is_some()) {
+    let aside: HashSet<Spot> =
+        changes.iter().filter(|it| it.manner == Manner::Aside).map(|it| it.spot.clone()).collect();
+    for change in changes.iter_mut().filter(|it| it.before.is_some() && !aside.contains(it.subject())) {
         let path = change.subject().path();
         let now = site.watch.check().and_then(|()| State::of(&path)).map_err(Obstacle::at(&path, site))?;
         if !change.expects(now.as_ref(), follows_a_step) {

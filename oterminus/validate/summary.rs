@@ -1,10 +1,11 @@
 //! Changes, folded into the few lines that a person reads.
 
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::path::PathBuf;
 
 use super::effects::Effects;
-use crate::disk::{Certainty, Change, ChangeKind, Manner};
+use crate::disk::{Certainty, Change, ChangeKind, Manner, Recipe, Spot};
 
 /// A change to one path, with all of the same kind below it.
 pub struct Effect {
@@ -14,6 +15,8 @@ pub struct Effect {
     /// What it is a copy of, or is made from.
     pub source: Option<PathBuf>,
     pub is_trashed: bool,
+    /// What rewrites a file in place.
+    pub rewrite: Option<Recipe>,
     /// The old mode and the new, where they are known.
     pub modes: (Option<u32>, Option<u32>),
     pub files: usize,
@@ -31,6 +34,7 @@ impl Effect {
             from: None,
             source: None,
             is_trashed: false,
+            rewrite: None,
             modes: (None, None),
             files,
             folders,
@@ -38,14 +42,16 @@ impl Effect {
         }
     }
 
-    fn of(change: &Change) -> Self {
+    /// `aside` has the first name of each entry that moves by way of a passing one.
+    fn of(change: &Change, aside: &HashMap<&Spot, &Spot>) -> Self {
         let lost = change.before.as_ref().filter(|_| change.kind == ChangeKind::Overwrite);
         let bytes = lost.map_or(change.bytes, |before| before.size);
         let old = change.before.as_ref().filter(|it| it.certainty != Certainty::Guessed).map(|it| it.mode);
         let is_mode = change.kind == ChangeKind::Mode;
         let is_ours = matches!(change.manner, Manner::Exact | Manner::Displace) && change.from().is_none();
         Self {
-            from: change.from().map(|from| from.path()),
+            from: change.from().map(|from| aside.get(from).unwrap_or(&from).path()),
+            rewrite: change.recipe.clone().filter(|_| change.manner == Manner::InPlace),
             source: change.source.as_ref().filter(|_| is_ours).map(|source| source.path()),
             is_trashed: change.manner == Manner::Trash,
             modes: if is_mode { (old, change.mode.map(u32::from)) } else { (None, None) },
@@ -65,6 +71,11 @@ impl Effect {
             }
             Some(top)
         })
+    }
+
+    /// Whether it is a move within one folder.
+    pub fn is_renamed(&self) -> bool {
+        self.from.as_ref().is_some_and(|from| from.parent() == self.path.parent())
     }
 
     fn takes_in(&self, other: &Self) -> bool {
@@ -91,7 +102,9 @@ impl Effects {
     pub fn summary(&self) -> impl Iterator<Item = Effect> {
         ChangeKind::ALL.into_iter().flat_map(|kind| {
             let changes = self.changes.iter().filter(move |change| change.kind == kind && !change.implied);
-            Effect::fold(changes.map(Effect::of))
+            let aside = self.changes.iter().filter(|it| it.kind == kind && it.manner == Manner::Aside);
+            let aside: HashMap<&Spot, &Spot> = aside.map(|it| (&it.spot, it.subject())).collect();
+            Effect::fold(changes.map(move |change| Effect::of(change, &aside)))
         })
     }
 }

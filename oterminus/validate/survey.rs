@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 
-use super::archive;
 use super::operands::Operands;
+use crate::archive::{Container, Extractor, Index};
 use crate::builtin::Obstacle;
-use crate::disk::{Certainty, Change, ChangeKind, Disk, Folders, Manner, State, Toolbox, Type, last_name};
+use crate::disk::{
+    self, Certainty, Change, ChangeKind, Disk, Folders, Manner, State, Toolbox, Type, last_name,
+};
 use crate::registry::{Format, Mark, ModeChange, Site, Use, Writer, quote};
 use crate::watch::{Meter, Work};
 
@@ -22,6 +24,8 @@ type Surveyed = Result<(), Obstacle>;
 enum Hazard {
     #[error("{0}: its name does not end in .gz.")]
     NotGzip(String),
+    #[error("{0} is not in the format that this program reads. `extract` goes by what it holds.")]
+    OtherFormat(String),
     #[error("{0}: it is not a plain file. For a folder, make an archive.")]
     NotPlain(String),
     #[error("{0} would have gone already, with an earlier operand. Name it once.")]
@@ -529,21 +533,36 @@ impl Survey<'_> {
         }
         let origin =
             disk.origin(&disk.resolve(archive)).ok_or_else(|| Obstacle::Unforeseeable(site.name(archive)))?;
-        for (name, member) in
-            archive::members(&origin, format, &site.watch).map_err(Obstacle::at(archive, site))?
-        {
+        let fault = Obstacle::at(archive, site);
+        match (format, Container::of(&origin).map_err(&fault)?) {
+            (Format::Tar, Container::Tar) | (Format::Zip, Container::Zip) => {}
+            _ => return Err(self.hazard(Hazard::OtherFormat, archive)),
+        }
+        let index =
+            Index::read(&origin, Extractor::Program, disk.room(folder), &site.watch).map_err(&fault)?;
+        for (name, (_, member)) in index.members {
             let target: PathBuf = folder.join(&name).components().collect();
             // Every folder on the way is a member too, so each is looked at before what it holds.
             if disk.is_link(&target)
-                && (member.kind == Type::Folder || !disk.resolve(&target).starts_with(folder))
+                && (member.kind() == Type::Folder || !disk.resolve(&target).starts_with(folder))
             {
                 return Err(self.hazard(Hazard::Link, &target));
             }
-            if member.may_be_renamed && target.parent().is_some_and(|parent| disk.has(parent)) {
+            if member.in_doubt.is_some() && target.parent().is_some_and(|parent| disk.has(parent)) {
                 return Err(Obstacle::own(Hazard::Renamed(quote(&name))));
             }
-            if !name.as_os_str().is_empty() || disk.has(&target) {
-                self.write(&target, member.kind, member.bytes, None)?;
+            let folder_there =
+                self.look(&target)?.filter(|it| it.is_folder() && member.kind() == Type::Folder);
+            // `tar` gives its mode to a folder that is there, and `unzip` does not.
+            let mode =
+                member.mode.filter(|_| format == Format::Tar).map(|it| it & disk::default_mode(Type::Folder));
+            if let Some((before, mode)) = folder_there.zip(mode).filter(|(it, mode)| it.mode & 0o777 != *mode)
+            {
+                let mode = Some((before.mode & !0o777 | mode) as u16);
+                let change = self.change(ChangeKind::Mode, &target, before);
+                self.push(Change { mode, ..change })?;
+            } else if !name.as_os_str().is_empty() || disk.has(&target) {
+                self.write(&target, member.kind(), member.bytes, None)?;
             }
         }
         Ok(())

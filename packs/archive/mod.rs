@@ -10,7 +10,7 @@ use crate::disk::Toolbox;
 #[pack(id = "archive", disabled_in(beginner))]
 pub struct Archive;
 
-/// List archives, extract them into a named folder, and make them from named sources.
+/// List, extract and make archives, and compress files.
 #[derive(Capability)]
 #[capability(id = "archive_inspection", label = "Archive operations", pack = Archive)]
 pub struct ArchiveInspection;
@@ -32,7 +32,7 @@ pub enum Tar {
     /// List what an archive holds.
     #[form(risk = safe, rows = "")]
     #[phrase(
-        "list|content|inside|in|peek|inspect|contain|hold|show|has|have, {archive_path:.tar|.tar.gz|.tgz|.tar.bz2|.tar.xz}"
+        "list|content|inside|in|peek|inspect|contain|hold|show|has|have, {archive_path:.tar|.tar.gz|.tgz}"
     )]
     #[phrase("count, {archive_path:.tar|.tar.gz|.tgz}")]
     #[phrase(
@@ -56,20 +56,16 @@ pub enum Tar {
         archive_path: ReadPath,
     },
     /// Extract an archive into a folder.
-    #[form(risk = write, sets_metadata, hardening = "--no-same-owner")]
+    #[form(risk = write, sets_metadata, hardening = "--no-same-owner --no-same-permissions")]
     #[operation("extract_tar")]
     #[phrase(
         "extract|untar|restore|unzip|decompress .. {archive_path:.tar|.tar.gz|.tgz} .. to|into|in|inside|under|at? {destination_path:folder}"
-    )]
-    #[phrase(
-        "extract|untar|restore|unzip|decompress .. {archive_path:.tar|.tar.gz|.tgz} .. to|into|in|inside|under {destination_path}"
     )]
     #[phrase(
         "extract|untar|unzip|take_out|content_out|file_out|everything_out, {archive_path:.tar|.tar.gz|.tgz}, to|into|in {destination_path:folder}"
     )]
     #[phrase("take .. out of {archive_path:.tar|.tar.gz|.tgz}, into|in {destination_path:folder}")]
     #[phrase("extract|untar|unzip, {archive_path:.tar|.tar.gz|.tgz}, here|in_place", destination_path = ".")]
-    #[phrase("extract|untar|unzip|decompress, {archive_path:.tar|.tar.gz|.tgz}")]
     #[words("file content archive tarball everything put place out compressed overwrite")]
     #[example("extract old.tar.gz into out", "tar -xf old.tar.gz -C out")]
     #[example("tar -xzf old.tar.gz -C out")]
@@ -171,7 +167,7 @@ impl Rules for Tar {
 #[command(name = "unzip", capability = ArchiveInspection, maturity = structured, custom)]
 // In another locale it would spell names otherwise than the preview does.
 #[command(unset = "UNZIP UNZIPOPT", env = "LC_ALL=C.UTF-8")]
-#[refuses("unzip old.zip", "unzip -P secret old.zip -d out", "unzip old.zip -d /", "unzip '*.zip' -d out")]
+#[refuses("unzip -q old.zip", "unzip -P secret old.zip -d out", "unzip old.zip -d /", "unzip '*.zip' -d out")]
 #[note("Extraction needs `-d`, and every member is checked first. Passwords are refused.")]
 pub enum Unzip {
     /// List what an archive holds.
@@ -207,7 +203,6 @@ pub enum Unzip {
     )]
     #[phrase("take .. out of {archive_path:.zip}, into|in {destination_path:folder}")]
     #[phrase("extract|unzip|decompress, {archive_path:.zip}, here|in_place", destination_path = ".")]
-    #[phrase("extract|unzip|decompress, {archive_path:.zip}")]
     #[words("file content archive zip everything put place overwrite out new folder named compressed")]
     #[example("unzip old.zip into out", "unzip old.zip -d out")]
     Extract {

@@ -4,19 +4,20 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::*;
 use crate::builtin::{Alteration, Clash, Edits, Found, Obstacle, Selection, Tally};
+use crate::compression::Compression;
 use crate::disk::{self, Content, Recipe, Spot, State, Type};
 use crate::watch::Meter;
 
 #[derive(Debug, thiserror::Error)]
 enum PackError {
-    #[error("The name of the archive says what kind it is. End it in .zip, .tar, .tar.gz or .tgz.")]
+    #[error(
+        "The name of the archive says what kind it is. End it in .zip, .tar, .tar.gz, .tar.bz2, .tar.xz or .tar.zst."
+    )]
     Ending,
     #[error("A zip archive cannot hold the name {0}, which is not UTF-8. Make a .tar.gz instead.")]
     Name(String),
@@ -27,10 +28,10 @@ enum PackError {
 #[command(name = "pack", capability = ArchiveInspection, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow, keeps_sources, packs, custom)]
 #[phrase(
-    "create|pack|zip|tar|tar.gz|tgz|tarball|archive|compress|backup|put|gzip|collect|gather|need|want, to|into|in|as|named? {to:.zip|.tar.gz|.tgz|.tar}, !extract|move"
+    "create|pack|zip|tar|tar.gz|tgz|tarball|archive|compress|backup|put|gzip|collect|gather|need|want, to|into|in|as|named? {to:.zip|.tar.gz|.tgz|.tar|.tar.bz2|.tar.xz|.tar.zst}, !extract|move"
 )]
 #[phrase(
-    "create|pack|put|compress|need|want, a|an|one single|plain|gzipped|compressed? zip|tar|tarball|tar.gz|archive file|archive? of|with|containing?, named|as? {to:.zip|.tar.gz|.tgz|.tar}"
+    "create|pack|put|compress|need|want, a|an|one single|plain|gzipped|compressed? zip|tar|tarball|tar.gz|archive file|archive? of|with|containing?, named|as? {to:.zip|.tar.gz|.tgz|.tar|.tar.bz2|.tar.xz|.tar.zst}"
 )]
 #[phrase(
     "create|put|need|want|pack|compress|turn, a|an|one single? zip|.zip file|archive? named {to:new}",
@@ -46,6 +47,22 @@ enum PackError {
 #[phrase(
     "create|put|need|want|pack|compress|turn, a|an|one single? tarball|tar.gz|tgz file|archive?",
     to = "archive.tar.gz",
+    if_taken = "number"
+)]
+#[phrase("create {to:.zip|.tar.gz|.tgz|.tar|.tar.bz2|.tar.xz|.tar.zst} from|out_of|with|containing")]
+#[phrase(
+    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.bz2|.tar.bz2 file|archive|tarball?",
+    to = "archive.tar.bz2",
+    if_taken = "number"
+)]
+#[phrase(
+    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.xz|.tar.xz file|archive|tarball?",
+    to = "archive.tar.xz",
+    if_taken = "number"
+)]
+#[phrase(
+    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.zst|.tar.zst file|archive|tarball?",
+    to = "archive.tar.zst",
     if_taken = "number"
 )]
 #[phrase("^ opener? opener? zip up?, !file", to = "archive.zip", if_taken = "number")]
@@ -65,7 +82,7 @@ pub struct PackFiles {
     /// What to pack, unless a pipe gives it.
     #[operand(piped, alias = "path", dangerous_targets = "system ~ ..", ask = "Pack what?")]
     paths: Vec<ChosenPath>,
-    /// The archive: a `.zip`, `.tar`, `.tar.gz` or `.tgz`. Its folder is made if it is missing.
+    /// The archive: a `.zip`, `.tar`, `.tar.gz`, `.tar.bz2`, `.tar.xz` or `.tar.zst`. Its folder is made if it is missing.
     #[flag("--to", ask = "What should the archive be called?")]
     to: TargetPath,
     /// The kind of archive, for a name that has none of those endings. The name is given it.
@@ -77,14 +94,12 @@ pub struct PackFiles {
 }
 
 choice! {
-    pub enum Ending { Zip = "zip", Tar = "tar", TarGz = "tar.gz" }
+    pub enum Ending { Zip = "zip", Tar = "tar", TarGz = "tar.gz", TarBz2 = "tar.bz2", TarXz = "tar.xz", TarZst = "tar.zst" }
 }
 
 impl Rules for PackFiles {
     fn settle(&mut self, _site: &Site) -> Result<(), String> {
-        let name = self.to.0.to_string_lossy();
-        let says_its_kind = [".zip", ".tar", ".tar.gz", ".tgz"].iter().any(|ending| name.ends_with(ending));
-        if let Some(ending) = self.format.take().filter(|_| !says_its_kind) {
+        if let Some(ending) = self.format.take().filter(|_| Layout::of(&self.to.0).is_none()) {
             self.to.0.add_extension(ending.as_str());
         }
         Ok(())
@@ -92,24 +107,32 @@ impl Rules for PackFiles {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Container {
+enum Layout {
     Zip,
-    Tar,
-    TarGz,
+    Tar(Option<Compression>),
 }
 
-const ENDINGS: [(&str, Container); 4] = [
-    ("zip", Container::Zip),
-    ("tar", Container::Tar),
-    ("tar.gz", Container::TarGz),
-    ("tgz", Container::TarGz),
-];
+impl Layout {
+    /// The one that a name's ending asks for.
+    fn of(name: &Path) -> Option<Self> {
+        let endings = [
+            ("zip", Self::Zip),
+            ("tar", Self::Tar(None)),
+            ("tar.gz tgz", Self::Tar(Some(Compression::Gzip))),
+            ("tar.bz2 tbz2", Self::Tar(Some(Compression::Bzip2))),
+            ("tar.xz txz", Self::Tar(Some(Compression::Xz))),
+            ("tar.zst tzst", Self::Tar(Some(Compression::Zstd))),
+        ];
+        let name = name.file_name()?.as_encoded_bytes();
+        let fits = |endings: &str| endings.split(' ').any(|ending| has_extension(name, ending));
+        endings.into_iter().find(|(endings, _)| fits(endings)).map(|(_, layout)| layout)
+    }
+}
 
 impl Alteration for PackFiles {
     fn edits(&self, files: Selection, edits: &mut Edits) -> Result<(), Obstacle> {
         let (site, name) = (edits.site, self.to.0.file_name().unwrap_or_default());
-        let ending = ENDINGS.iter().find(|(ending, _)| has_extension(name.as_encoded_bytes(), ending));
-        let (_, container) = *ending.ok_or_else(|| Obstacle::own(PackError::Ending))?;
+        let layout = Layout::of(&self.to.0).ok_or_else(|| Obstacle::own(PackError::Ending))?;
         let wanted = Spot::of(&edits.folder(self.to.0.parent().unwrap_or(Path::new("")))?.join(name));
         let Some(target) = edits.claim(wanted.clone(), self.if_taken)? else { return Ok(()) };
 
@@ -127,15 +150,14 @@ impl Alteration for PackFiles {
                 return Err(Obstacle::Special(site.name(path)));
             } else if state.kind == Type::File && !site.disk.permits(&path, rustix::fs::Access::READ_OK) {
                 return Err(Obstacle::Unreadable(site.name(path)));
-            } else if container == Container::Zip
-                && path.strip_prefix(&base).is_ok_and(|it| it.to_str().is_none())
+            } else if layout == Layout::Zip && path.strip_prefix(&base).is_ok_and(|it| it.to_str().is_none())
             {
                 return Err(Obstacle::own(PackError::Name(site.name(path))));
             }
         }
         let tally: Tally = members.iter().map(|found| &found.state).collect();
         edits.headline(format!("Pack {} into {}", tally.in_a_sentence(), site.name(target.spot().path())));
-        let recipe = Recipe::new(Packed { container, base, members });
+        let recipe = Recipe::new(Packed { layout, base, members });
         edits.write(target, None, &recipe)
     }
 }
@@ -149,21 +171,22 @@ fn common_folder(entries: &[Found]) -> PathBuf {
 }
 
 struct Packed {
-    container: Container,
+    layout: Layout,
     base: PathBuf,
     members: Vec<Found>,
 }
 
 impl Content for Packed {
     fn write(&self, _source: Option<&Path>, file: &mut File, meter: &Meter) -> io::Result<()> {
-        let file = BufWriter::new(file);
-        match self.container {
-            Container::Zip => self.zip(file, meter)?.flush(),
-            Container::Tar => self.tar(file, meter)?.flush(),
-            Container::TarGz => {
-                self.tar(GzEncoder::new(file, Compression::default()), meter)?.finish()?.flush()
+        let mut file = BufWriter::new(file);
+        match self.layout {
+            Layout::Zip => self.zip(&mut file, meter).map(drop)?,
+            Layout::Tar(None) => self.tar(&mut file, meter).map(drop)?,
+            Layout::Tar(Some(compression)) => {
+                compression.compress(&mut file, |out| self.tar(out, meter).map(drop))?
             }
         }
+        file.flush()
     }
 
     fn inputs(&self) -> &[Found] {

@@ -61,7 +61,7 @@ choice! {
 #[command(colour = "--color=auto", unset = "TIME_STYLE QUOTING_STYLE LS_BLOCK_SIZE")]
 #[role(List, ListLong = "-lh", ListHidden = "-A", ListBySize = "-S", ListByTime = "-t", ListReversed = "-r")]
 #[phrase(
-    "permission|owner|executable|writable|is_readable|who_can|readable_by, {paths:existing}, !what_in|anything|everything, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need",
+    "permission|owner|executable|writable|is_readable|who_can|readable_by, {paths:existing}, !what_in|anything|everything, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need, !^ opener? edit|modify",
     long,
     directory
 )]
@@ -157,7 +157,7 @@ pub struct Tree {
 /// Measure the space that files and folders take.
 #[derive(Command)]
 #[command(name = "du", capability = FilesystemInspection, risk = safe, maturity = structured, unset = "DU_BLOCK_SIZE")]
-#[role(Measure = "-sh", MeasureTotal = "-c")]
+#[role(MeasureTotal = "-shc")]
 #[phrase(
     "size|how_much_data, {paths:existing}, !free, !byte, !files, !with size, !sizes, !filesystem, !each, !folder",
     summarize,
@@ -168,12 +168,6 @@ pub struct Tree {
     summarize,
     human_readable
 )]
-#[phrase(
-    "size|space|disk, each|per|breakdown|break_down|by_folder|folder, !free, !filesystem, !file, !biggest, !smallest",
-    max_depth = "1",
-    human_readable
-)]
-#[phrase("what is? use|eat .. space|disk|room, !much, !free, !biggest", max_depth = "1", human_readable)]
 #[phrase(
     "how_many|how_much megabyte|gigabyte|kilobyte|kb|gb, {paths:existing}, !free, !memory",
     summarize,

@@ -13,7 +13,9 @@ use crate::text;
 #[derive(Command)]
 #[command(name = "move", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow)]
-#[phrase("move|put|send|bring|take|get|gather|collect|archive|file|go .. to|into|onto {to}, !copy|copies")]
+#[phrase(
+    "move|put|send|bring|pull|take|get|gather|collect|archive|file|go .. to|into|onto {to}, !copy|copies"
+)]
 #[phrase("move|put|go .. in {to}, !copy|copies|under")]
 #[phrase("^ opener? put|file .. in {to}, !copy|copies")]
 #[phrase("move|put|send|bring .. {to:folder}, !copy|copies")]

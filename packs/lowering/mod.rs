@@ -101,6 +101,10 @@ fn settled(call: &Call, site: &Site) -> Option<Box<dyn Command>> {
     command.settle(site).ok().map(|()| command)
 }
 
+pub fn doubt(call: &Call, said: &dyn Fn(&str) -> bool, site: &Site) -> Option<String> {
+    arguments(call).ok()?.build().ok()?.doubt(said, site)
+}
+
 /// The paths that a call makes, as its command will spell them.
 pub fn outputs(call: &Call, site: &Site) -> Vec<String> {
     let arguments = settled(call, site).into_iter().flat_map(|command| command.write().arguments);

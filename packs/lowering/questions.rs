@@ -19,7 +19,7 @@ pub fn question(files: &Chosen, answer: Answer, site: &Site) -> Result<Vec<Args>
         Some(Entry::Folder)
             if is_own && (is_by_size || answer == Answer::Details) && files.tests.is_empty() =>
         {
-            stages.measure(files, site)?
+            stages.measure(files)?
         }
         Some(Entry::Any) | None
             if is_by_size
@@ -28,7 +28,7 @@ pub fn question(files: &Chosen, answer: Answer, site: &Site) -> Result<Vec<Args>
                 && (files.limit.is_some() || answer == Answer::Details)
                 && files.reach == Some(Reach::OWN) =>
         {
-            stages.measure(files, site)?
+            stages.measure(files)?
         }
         Some(Entry::Any) | None if is_listing => stages.listing(files, answer, &files.places)?,
         _ if answer == Answer::Details => {
@@ -76,20 +76,18 @@ impl Stages {
     }
 
     /// A folder's size is that of all that it holds, so each entry is measured.
-    fn measure(&mut self, files: &Chosen, site: &Site) -> Result<(), Unable> {
-        let entries = Chosen {
-            order: None,
-            limit: None,
-            reach: Some(Reach::OWN),
-            entry: files.entry.or(Some(Entry::Any)),
-            ..files.clone()
-        };
+    fn measure(&mut self, files: &Chosen) -> Result<(), Unable> {
+        if files.places.len() > 1 {
+            return Err(Unable::Twice("place"));
+        }
         self.start(Role::Measure, "")?;
-        self.feed(&some(list(&entries, site)?)?)?;
-        self.start(Role::SortSizes, "")?;
-        self.switch([(Role::SortReversed, files.order != Some(Order::Smallest))])?;
+        self.feed(&files.places)?;
+        self.switch([
+            (Role::MeasureFolders, files.entry == Some(Entry::Folder)),
+            (Role::MeasureSmallest, files.order == Some(Order::Smallest)),
+        ])?;
         match files.limit {
-            Some(Limit::First(limit)) => self.start(Role::First, limit),
+            Some(Limit::First(limit)) => self.add(Role::MeasureFirst, limit),
             _ => Ok(()),
         }
     }

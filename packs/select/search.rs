@@ -252,7 +252,8 @@ impl<'a> Inquiry<'a> {
         let (hidden, unreadable) = (search.hidden.load(Relaxed), search.unreadable.load(Relaxed));
         let mut notes = Vec::new();
         notes.extend(
-            (hidden > 0).then(|| format!("Left out, as hidden: {}. `--hidden` takes such.", matches(hidden))),
+            (hidden > 0)
+                .then(|| format!("Left out, as hidden: {}. `files --hidden` takes such.", matches(hidden))),
         );
         notes.extend(
             (unreadable > 0).then(|| format!("{} could not be read.", text::count(unreadable, "place"))),
@@ -275,7 +276,11 @@ impl Query for Files {
         let (search, entries) = inquiry.matches()?;
         let notes = inquiry.omissions(&search)?;
         let is_whole = search.left.load(Relaxed) == 0 && search.taken.load(Relaxed) == entries.len();
-        let scope = Scope { takes_all: is_whole && !inquiry.sieve.is_particular(), starts: inquiry.starts };
+        let scope = Scope {
+            takes_all: is_whole && !inquiry.sieve.is_particular(),
+            is_ranked: self.sort.is_some(),
+            starts: inquiry.starts,
+        };
         call.notes.extend(notes);
         let (count, bytes) = match search.keeps {
             true => (entries.len(), entries.iter().map(|found| found.state.size).sum()),

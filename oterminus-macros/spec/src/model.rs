@@ -29,6 +29,7 @@ pub const TRAITS: &[&str] = &[
     "header",
     "irreversible",
     "shallow",
+    "defaults_here",
     "keeps_sources",
     "packs",
 ];

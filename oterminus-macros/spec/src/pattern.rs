@@ -3,7 +3,7 @@
 //! Commas separate parts, which may come in any order. Within a part, items come in order:
 //! `a|b_c` is a choice of words (`_` joins words), `{slot}` or `{slot:class}` takes a value, `?`
 //! makes an item optional, `..` skips words, and `^` and `$` are the request's ends. A part that
-//! starts with `!` must be absent.
+//! starts with `!` must be absent, and one that starts with `&` must be there but is not taken.
 
 use proc_macro2::Span;
 use syn::parse::{Parse, ParseStream};
@@ -23,6 +23,8 @@ pub const CLASSES: &[&str] = &[
     "word",
     "text",
     "quoted",
+    "literal",
+    "extension",
     "number",
     "ordinal",
     "size",
@@ -57,8 +59,16 @@ pub struct Pattern {
     pub parts: Vec<Part>,
 }
 
+/// Each is a variant of the program's `Presence`.
+#[derive(Debug)]
+pub enum Presence {
+    Taken,
+    Seen,
+    Absent,
+}
+
 pub struct Part {
-    pub absent: bool,
+    pub presence: Presence,
     /// Each item, and whether it is optional.
     pub items: Vec<(Item, bool)>,
 }
@@ -89,7 +99,12 @@ pub fn parse(text: &LitStr, errors: &mut Errors) -> Pattern {
     let span = text.span();
     let mut parts = Vec::new();
     for part in text.value().split(',').map(str::trim) {
-        let items = part.trim_start_matches('!').split_whitespace().map(|word| {
+        let (presence, part) = match (part.strip_prefix('!'), part.strip_prefix('&')) {
+            (Some(rest), _) => (Presence::Absent, rest),
+            (_, Some(rest)) => (Presence::Seen, rest),
+            _ => (Presence::Taken, part),
+        };
+        let items = part.split_whitespace().map(|word| {
             let bare = word.strip_suffix('?');
             (item(bare.unwrap_or(word), span, errors), bare.is_some())
         });
@@ -97,7 +112,7 @@ pub fn parse(text: &LitStr, errors: &mut Errors) -> Pattern {
         if items.is_empty() {
             errors.add(span, "a part of this phrase is empty", "remove the extra comma");
         }
-        parts.push(Part { absent: part.starts_with('!'), items });
+        parts.push(Part { presence, items });
     }
     Pattern { span, parts }
 }

@@ -334,8 +334,8 @@ pub fn pattern(pattern: &Pattern, scope: Option<(&Form, Option<usize>)>) -> Toke
             };
             quote!((crate::registry::Item::#item, #optional))
         });
-        let absent = part.absent;
-        quote!(crate::registry::Part { absent: #absent, items: &[#(#items),*] })
+        let presence = quote::format_ident!("{}", format!("{:?}", part.presence));
+        quote!(crate::registry::Part { presence: crate::registry::Presence::#presence, items: &[#(#items),*] })
     });
     quote!(crate::registry::Pattern(&[#(#parts),*]))
 }

@@ -13,11 +13,11 @@ use walkdir::{DirEntry, WalkDir};
 use crate::Target::{AtLeast, AtMost};
 use crate::builds::{self, CHECKOUT, cargo, static_binary};
 use crate::timing::{finish, peak, race, race_after};
-use crate::{Result, Row};
+use crate::{Result, Row, workflows};
 
 type Group = fn() -> Result<Vec<Row>>;
 
-pub const GROUPS: [(&str, Group); 15] = [
+pub const GROUPS: [(&str, Group); 20] = [
     ("size", size),
     ("start", start),
     ("peer", peer),
@@ -29,6 +29,11 @@ pub const GROUPS: [(&str, Group); 15] = [
     ("count", count),
     ("move", moving),
     ("million", million),
+    ("rename", workflows::rename),
+    ("replace", workflows::replace),
+    ("duplicates", workflows::duplicates),
+    ("space", workflows::space),
+    ("extract", workflows::extract),
     ("log", log),
     ("rebuild", rebuild),
     ("tenfold-build", tenfold_build),
@@ -49,15 +54,15 @@ const ENGLISH: [&str; 3] = [
     "what are the 3 biggest pdf files here",
 ];
 
-struct Bench {
+pub struct Bench {
     scratch: TempDir,
     home: PathBuf,
-    project: PathBuf,
+    pub project: PathBuf,
     binary: PathBuf,
 }
 
 impl Bench {
-    fn new() -> Result<Self> {
+    pub fn new() -> Result<Self> {
         let scratch = TempDir::new()?;
         let (home, project) = (scratch.path().join("home"), scratch.path().join("project"));
         fs::create_dir(&home)?;
@@ -70,7 +75,7 @@ impl Bench {
         Ok(Self { scratch, home, project, binary })
     }
 
-    fn program(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Command {
+    pub fn program(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(args).current_dir(&self.project).env_clear();
         command.env("HOME", &self.home).env("PATH", "/usr/bin:/bin").env("LANG", "C.UTF-8");
@@ -78,7 +83,7 @@ impl Bench {
         command
     }
 
-    fn ours(&self, args: &[&str]) -> Command {
+    pub fn ours(&self, args: &[&str]) -> Command {
         self.program(&self.binary, args)
     }
 
@@ -92,7 +97,7 @@ impl Bench {
     }
 
     /// Drops the journal, so that no run pays for pruning it.
-    fn renew_home(&self) -> Result<()> {
+    pub fn renew_home(&self) -> Result<()> {
         fs::remove_dir_all(&self.home)?;
         Ok(fs::create_dir(&self.home)?)
     }

@@ -6,6 +6,7 @@
 mod builds;
 mod groups;
 mod timing;
+mod workflows;
 
 use std::error::Error;
 use std::fs;
@@ -20,6 +21,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 enum Target {
     AtMost(f64),
     AtLeast(f64),
+    /// It is only reported.
+    None,
 }
 
 struct Row {
@@ -48,6 +51,7 @@ impl Row {
     fn cells(&self) -> String {
         let Self { work, value, unit, detail, .. } = self;
         let (sign, bound, met) = match self.target {
+            Target::None => return format!("{work} | | {value:.2}{unit}{detail}"),
             Target::AtMost(bound) => ("≤", bound, *value <= bound),
             Target::AtLeast(bound) => ("≥", bound, *value >= bound),
         };

@@ -11,13 +11,15 @@ use super::words::Words;
 
 const SUBJECTS: &str =
     "i|we|im|ive|someone|somebody|he|she|they|it|its|thats|theres|there|you|everyone|nobody";
-const OBJECTS: &str = "it|them|the|my|our|all|every|each|those|these|this|that|everything|me";
+const OBJECTS: &str = "it|them|the|my|our|all|every|each|those|these|this|that|everything|me|some";
 const RELATIVES: &str = "that|which|who|whose|what|where|i|we|nobody";
 /// A fragment that starts with one of these goes on with the clause before it.
 const CONTINUING: &str =
     "joint|only|just|but|or|not|without|including|the|all|any|even|that|which|whose|plus";
 /// So many words that we do not know may come before a request: "hey there", "oi".
 const LONGEST_INTERJECTION: usize = 2;
+/// "in my Tax Returns folder"
+const LONGEST_PLACE: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mood {
@@ -78,13 +80,15 @@ impl Clauses {
             .unwrap_or(sentence.all());
         let is_aside = |clause: &&Clause| match clause.mood {
             // "Permission denied on run.sh, make it executable" names what "it" is.
-            Mood::Fragment if clause.words.end() <= asked.start() && sentence.is(asked.start() + 1, "it") => {
+            Mood::Fragment
+                if clause.words.end() <= asked.start() && sentence.is(asked.start() + 1, "it|them|those") =>
+            {
                 true
             }
             Mood::Fragment => is_loose(sentence, clause, clause.words.start() < request.start()),
             _ => clause.mood == Mood::Wish,
         };
-        let stories = of(&[Mood::Story]) - request;
+        let stories = (of(&[Mood::Story]) - request) | examples(sentence, &all);
         let asides: Words = all.iter().filter(is_aside).map(|clause| clause.words).collect();
         let tail =
             scan.all(pattern!("for")).last().map(|found| Words::span(found.words.start()..sentence.len()));
@@ -113,11 +117,15 @@ impl Clause {
             "i|we would love to?",
             "want|need|trying to"
         );
-        let first_verb = (head..end).find(|at| sentence.is(*at, "finite") || is_past(sentence, *at));
+        // A slip is not corrected into a verb right after another: "replace acme" is no "replace came".
+        let is_finite =
+            |at: usize| sentence.is(at, "finite") && !(at == head + 1 && sentence.corrected.has(at));
+        let first_verb = (head..end).find(|at| is_finite(*at) || is_past(sentence, *at));
         let is_relative = |verb: usize| (head + 1..verb).any(|at| sentence.is(at, RELATIVES));
         let states =
             first_verb.is_some_and(|verb| verb > head && !is_relative(verb) && sentence.is(verb, "finite"));
-        if starts_a_reason(sentence, start) && !sentence.is(start, "so|and")
+        if starts_a_reason(sentence, start)
+            && (!sentence.is(start, "so|and") || is_an_instance(sentence, start + 1))
             || (is_past(sentence, head)
                 || start > 0
                     && head == start
@@ -143,16 +151,18 @@ impl Clause {
             _ if is_order(sentence, head) && first_verb != Some(head + 1) => Mood::Order,
             _ if sentence.is(head, "finite") && !sentence.is(head, "stating") => Mood::Question,
             _ if scan
-                .peek(pattern!("should|must|ought_to|need_to_be|have_to_be|need_to_go|have_to_go|belong"))
+                .peek(pattern!("should|must|ought_to|need_to_be|have_to_be|need_to_go|have_to_go|have_to_become|need_to_become|belong"))
                 .is_some() =>
             {
                 Mood::Wish
             }
             _ if scan.peek(pattern!("wants|needs|would_like, !not")).is_some() => Mood::Wish,
+            _ if scan.peek(pattern!("file|ones need, !not", "{kind} need, !not")).is_some() => Mood::Wish,
             _ if states || sentence.is(head, SUBJECTS) || sentence.is(head, "already") => Mood::Story,
             _ if first_verb.is_some_and(|verb| sentence.is(verb + 1, OBJECTS) && !is_relative(verb)) => {
                 Mood::Story
             }
+            _ if start == 0 && scan.peek(pattern!("instead_of")).is_some() => Mood::Wish,
             _ => Mood::Fragment,
         };
         let wanted = scan.peek(pattern!("wants|needs|would_like me_to|to?")).filter(|_| mood == Mood::Wish);
@@ -171,11 +181,35 @@ fn is_past(sentence: &Sentence, at: usize) -> bool {
 fn is_order(sentence: &Sentence, at: usize) -> bool {
     let is_open =
         !sentence.little.has(at) && !sentence.is(at, "limiting|not|but|or|if|file|folder|line|entry");
-    let has_object =
-        sentence.is(at + 1, OBJECTS) && !sentence.is(at + 1, "that|this") && !sentence.tokens[at].pause;
+    let has_object = (sentence.is(at + 1, OBJECTS) && !sentence.is(at + 1, "that|this")
+        || is_before_a_path(sentence, at))
+        && !sentence.tokens[at].pause;
     let is_verb = sentence.is(at, "asking|find|count|changing|beyond|keep")
         || is_open && has_object && sentence.place(at).is_none() && !sentence.is_plural(at);
     is_verb && !is_past(sentence, at)
+}
+
+/// "Flatten Pictures/2024": a word that a pack brings, with what it is done to.
+fn is_before_a_path(sentence: &Sentence, at: usize) -> bool {
+    let is_a_path = || sentence.tokens.get(at + 1).is_some_and(|next| sentence.site.exists(&next.text));
+    sentence.is_known(at)
+        && !sentence.is(at, "vague|question|opener")
+        && !is_entity(sentence, at)
+        && is_a_path()
+}
+
+/// "(PDF, docx and so on)" shows what is meant, and picks nothing out.
+fn examples(sentence: &Sentence, clauses: &[Clause]) -> Words {
+    let and_so_on = sentence.meaning("so_on|etc");
+    let only_lists = |clause: &&Clause| {
+        (clause.words - and_so_on - sentence.little)
+            .iter()
+            .all(|at| files::sorts(sentence, at).is_some() || sentence.is(at, "like|e.g"))
+    };
+    let list: Words =
+        clauses.iter().skip(1).rev().take_while(only_lists).map(|clause| clause.words).collect();
+    let goes_on_from_a_kind = list.any() && files::sorts(sentence, list.start() - 1).is_some();
+    list.filter(|_| list.touches(and_so_on) && !goes_on_from_a_kind)
 }
 
 fn after_openers(sentence: &Sentence, start: usize, end: usize) -> usize {
@@ -209,9 +243,22 @@ fn starts_a_request(sentence: &Sentence, at: usize) -> bool {
     let is_polite =
         sentence.is(at, "if_you_could|to_know") && !sentence.follows(at, "wish") && at + 3 < sentence.len();
     is_polite
+        || follows_a_place(sentence, at)
         || sentence.is(0, "for") && sentence.is(at, "i|we") && sentence.is(at + 1, "wish")
         || sentence.is(at, "so")
             && (is_order(sentence, at + 1) || sentence.is(at + 1, "please|can_you|could_you"))
+}
+
+/// "In notes.txt replace…"
+fn follows_a_place(sentence: &Sentence, at: usize) -> bool {
+    let starts_a_clause = |start: usize| start == 0 || sentence.tokens[start - 1].pause;
+    let leads_here = |start: usize| {
+        let path = (start + 1..at).find(|next| !sentence.fillers.has(*next));
+        starts_a_clause(start)
+            && sentence.is(start, "in")
+            && path.and_then(|it| sentence.place(it)).is_some_and(|it| it.end == at)
+    };
+    sentence.is(at, "changing|beyond|alter") && (at.saturating_sub(LONGEST_PLACE)..at).any(leads_here)
 }
 
 /// "…because it is big", "…so I can print them", "…to save space".
@@ -234,10 +281,18 @@ fn starts_a_reason(sentence: &Sentence, at: usize) -> bool {
             && !sentence.meaning("delete|move").any()
             && names_nothing()
         || sentence.is(at, "because|in_case|in_order_to")
-        || sentence.is(at, "so") && has_subject
+        || sentence.is(at, "so") && (has_subject || is_an_instance(sentence, at + 1))
+        || sentence.is(at, "e.g|eg|for_example|i.e")
+            && (at + 1..at + 3).any(|next| is_an_instance(sentence, next))
         || sentence.is(at, "since|before|as|but|and")
             && sentence.is(at + 1, "i|we|they|im|it_is|anyone|someone")
             && at > 0
+}
+
+/// "app.log becomes app.log.old"
+fn is_an_instance(sentence: &Sentence, at: usize) -> bool {
+    let is_a_name = |at: usize| sentence.tokens.get(at).is_some_and(|token| token.text.contains('.'));
+    is_a_name(at) && sentence.is(at + 1, "become|to|is|turn") && (at + 2..at + 4).any(is_a_name)
 }
 
 /// Whether a fragment could be a remark: it names nothing, and does not narrow the clause before it.
@@ -270,7 +325,7 @@ fn figures_of_speech(mut scan: Scan) -> Words {
     scan.tolerate(pattern!(
         "or not|no|what $",
         "then|once|quick $",
-        "leave rest alone? $",
+        "leave rest|others|other_stuff|other_files|everything_else alone|where_it_is|where_they_are|as_is|as_it_is? $",
         "if you|possible|any|there_are_any|there_is_any",
         "is|are fine|ok|enough|good|plenty",
         "have|take|give a|an quick? look|peek|glance",

@@ -55,7 +55,7 @@ pub fn too_many_steps() -> Failure {
 
 /// What we do not do, with the nearest thing that we do.
 fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
-    let limits: [(&[Pattern], &str); 15] = [
+    let limits: [(&[Pattern], &str); _] = [
         (
             pattern!(
                 "every|each day|night|hour|week|month|morning|evening",
@@ -100,30 +100,13 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
             pattern!("write|create|generate|give me? {word}? script|program|function|test|unit_test, !named"),
             "write programs. It can do the task itself: ask for that",
         ),
-        (pattern!("editing"), "change what a file holds. It can show, search, sort and compare text"),
+        (
+            pattern!("edit|rewrite|insert", "delete line {number}", "delete first|last {number}? line"),
+            "edit a file by line number. It can replace text, delete the lines that hold some, and add a line at the end",
+        ),
         (
             pattern!("change|set|give, owner|ownership, !permission|readable|writable|executable"),
             "change a file's owner in English. It can set who may read, write or run it",
-        ),
-        (
-            pattern!(
-                "rename, files|all|every|each|them",
-                "rename {kind}, !{file}",
-                "name|filename, lowercase|uppercase"
-            ),
-            "rename many files at once. It can rename one, and move many",
-        ),
-        (
-            pattern!(
-                "duplicate|identical file|copies|ones",
-                "duplicate|identical {kind}",
-                "duplicates, !line, !{file}"
-            ),
-            "find duplicate files. It can compare two, and give their checksums",
-        ),
-        (
-            pattern!("unzip|extract|untar, zips|archives|tarballs|files"),
-            "extract many archives at once. It can extract one",
         ),
         (
             pattern!("^ opener? run|execute|launch {file}"),

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::sentence::Sentence;
 use super::slots;
 use super::words::Words;
-use crate::registry::{Class, Field, Item, Part, Pattern};
+use crate::registry::{Class, Field, Item, Part, Pattern, Presence};
 
 /// Bounds the backtracking, so that a request's time grows with its length and no faster.
 const STEPS_PER_WORD: usize = 12;
@@ -59,26 +59,34 @@ impl Scope<'_> {
             Item::Words(choices) if !optional => choices.iter().any(|choice| self.sentence.may_hold(choice)),
             _ => true,
         };
-        if !pattern.0.iter().all(|part| part.absent || part.items.iter().all(may_fit)) {
+        if !pattern.0.iter().all(|part| part.presence == Presence::Absent || part.items.iter().all(may_fit)) {
             return Vec::new();
         }
-        let (absent, wanted): (Vec<&Part>, Vec<&Part>) = pattern.0.iter().partition(|part| part.absent);
+        let (wanted, conditions): (Vec<&Part>, Vec<&Part>) =
+            pattern.0.iter().partition(|part| part.presence == Presence::Taken);
         let mut found = Vec::new();
         let mut keep = |candidate: &Match| {
-            // A path's words are no part of a phrase: "My Documents" is not a file.
-            let paths = if self.fields.is_empty() || absent.is_empty() {
-                Words::NONE
-            } else {
-                self.sentence.path_words()
-            };
-            let rest = Self { taken: candidate.slots | paths, ..self };
-            if !absent.iter().any(|part| rest.walk(&[part], &mut |_| Break(()))) {
+            let holds = |part: &&Part| self.sees(part, candidate) == (part.presence == Presence::Seen);
+            if conditions.iter().all(holds) {
                 found.push(candidate.clone());
             }
             if found.len() < limit { Continue(()) } else { Break(()) }
         };
         self.walk(&wanted, &mut keep);
         found
+    }
+
+    /// Whether a part fits the words that fill no slot.
+    fn sees(self, part: &Part, found: &Match) -> bool {
+        // A path's words are no part of a phrase: "My Documents" is not a file.
+        let wants_words = part.items.iter().all(|(item, _)| !matches!(item, Item::Slot { .. }));
+        let paths =
+            if wants_words && !self.fields.is_empty() { self.sentence.path_words() } else { Words::NONE };
+        // What "strip it" is about stands in the remark before it.
+        let points_back =
+            part.presence == Presence::Seen && found.words.touches(self.sentence.meaning("it|them"));
+        Self { taken: found.slots | paths, aside: self.aside.filter(|_| !points_back), ..self }
+            .walk(&[part], &mut |_| Break(()))
     }
 
     pub fn first(self, pattern: &Pattern) -> Option<Match> {

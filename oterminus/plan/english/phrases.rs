@@ -7,12 +7,12 @@ use oterminus_macros::pattern;
 
 use super::files::{self, Number, Role, rights};
 use super::matcher::{Filled, Match, Scope};
-use super::scan::Scan;
-use super::slots::places::join;
+use super::scan::{Doubt, Scan};
+use super::slots::places::{Place, join};
 use super::words::Words;
 use crate::meaning::{Call, Files, Meaning, Op, Reach, Sort, Test, Unit};
 use crate::packs;
-use crate::registry::{Class, Form, Kind, Medium, Phrase, Place, Risk, Trait, Use, quote};
+use crate::registry::{Class, Form, Kind, Medium, Phrase, Risk, Trait, Use, quote};
 
 /// Enough for a phrase to find the way that fits best.
 const MATCHES_PER_PHRASE: usize = 12;
@@ -50,12 +50,15 @@ impl<'a> Frame<'a> {
         let claimed = frame.read_cues(found.slots);
         frame.add_presets(phrase, Words::NONE);
         frame.read_mode()?;
-        let takes_files = form.ports.is_some_and(|ports| ports.takes == Medium::Files);
+        frame.read_idioms();
+        let takes_files = form.ports.is_some_and(|ports| ports.takes == Medium::Files)
+            && frame.with_use(|usage| usage == Use::Choose).next().is_none();
         if takes_files {
             frame.place_target();
         }
         let files = if takes_files { Some(frame.read_files(verb)?) } else { None };
         frame.place_outputs();
+        frame.scan.assumed |= frame.unquoted_tails();
         let rows = frame.read_rows(claimed);
         let Self { mut scan, values, .. } = frame;
         let mut call = Call {
@@ -71,14 +74,22 @@ impl<'a> Frame<'a> {
             {
                 return None;
             }
-            let flag =
-                field.spellings.first().filter(|_| field.place == Place::Flag).map(|flag| flag.to_string());
+            let flag = field
+                .spellings
+                .first()
+                .filter(|_| field.place == crate::registry::Place::Flag)
+                .map(|flag| flag.to_string());
             let argument: Vec<_> = flag.into_iter().chain(field.value.map(|_| quote(&value.text))).collect();
             scan.notes.push((value.words, format!("gave `{}`", argument.join(" "))));
             call.values.push((field.name.into(), value.text));
         }
         scan.tolerated |=
             form.words.iter().chain([&form.spec.name]).map(|word| scan.sentence.meaning(word)).collect();
+        if let Some(why) =
+            packs::doubt(&call, &|words| scan.sentence.meaning(words).any(), scan.sentence.site)
+        {
+            scan.doubt(Doubt::Guess(why));
+        }
         Some((Meaning::Call(call), scan, verb))
     }
 
@@ -124,6 +135,12 @@ impl<'a> Frame<'a> {
                 && !self.with_use(|usage| usage == Use::Destination).any(is_folder_like)
     }
 
+    /// A literal's words after its first may be the request's own.
+    fn unquoted_tails(&self) -> Words {
+        let literals = self.values.iter().filter(|value| value.class == Some(Class::Literal));
+        literals.map(|value| value.words - Words::one(value.words.start())).collect()
+    }
+
     fn is_set(&self, field: usize) -> bool {
         self.values.iter().any(|value| value.field == Some(field))
     }
@@ -136,12 +153,21 @@ impl<'a> Frame<'a> {
             let mut cues = field.cues.iter().filter(|_| !self.is_set(at));
             if let Some((cue, found)) = cues.find_map(|cue| Some((cue, scope.first(&cue.pattern)?))) {
                 claimed |= found.words;
+                self.scan.cued |= found.words;
                 self.values.extend(found.values);
                 self.add_presets(cue, found.words);
             }
         }
         self.scan.taken |= claimed;
         claimed
+    }
+
+    /// A built-in's own turns of phrase say nothing about its files.
+    fn read_idioms(&mut self) {
+        let idioms = self.form.words.iter().filter(|words| words.contains('_') && self.form.ports.is_some());
+        let idioms: Words = idioms.map(|words| self.scan.sentence.meaning(words) - self.scan.aside).collect();
+        self.scan.taken |= idioms;
+        self.scan.cued |= idioms;
     }
 
     /// In a preset, each `{field}` is the name that the request gave it.
@@ -195,8 +221,16 @@ impl<'a> Frame<'a> {
         let sentence = self.scan.sentence;
         let before = self.scan.taken;
         let match_case = files::reach::case_matters(&mut self.scan) == Some(true);
+
+        // With nothing shown just now, "these" are the files here.
+        if self.form.has(Trait::DefaultsHere) && sentence.referents.files.is_none() {
+            self.scan.taken |= sentence.meaning("these") - self.scan.aside;
+        }
         let noun = files::read(&mut self.scan, Role::Change);
-        let (mut files, number) = noun.map_or((Files::default(), None), |noun| (noun.files, noun.number));
+        let (mut files, number) = match noun {
+            Some(noun) => (noun.files, noun.number),
+            None => (self.examined().unwrap_or_default(), None),
+        };
         let target =
             self.with_use(|usage| usage == Use::Target).next().map(|value| (value.words, value.text.clone()));
         // "Move the videos in Downloads" says where they are, and not where they go.
@@ -224,11 +258,21 @@ impl<'a> Frame<'a> {
                 || sentence.is(words.start(), "here") && !files.places.is_empty())
             .then_some(())?;
         }
+        if files.named.is_empty() && files.source.is_none() && files.places.is_empty() {
+            let takes_a_file = number.is_none() && !files.is_narrowed() && !self.form.has(Trait::Shallow);
+            match self.path_in_a_remark(verb) {
+                Some(Place { path, is_folder: true, .. }) => files.places.push(path),
+                Some(Place { path, .. }) if takes_a_file => files.named.push(path),
+                _ => {}
+            }
+        }
         let is_given = !files.named.is_empty() || files.source.is_some();
         let is_said = files.is_narrowed()
             || !files.places.is_empty()
             || number == Some(Number::All) && (target.is_some() || !self.form.has(Trait::Shallow));
-        if !is_given && (!is_said || number.is_none()) {
+        let is_here = self.form.has(Trait::DefaultsHere) && !self.scan.free().touches(sentence.meaning("it"));
+        let is_everywhere = files.reach == Some(Reach::Deep) && !self.form.has(Trait::Shallow);
+        if !is_given && !is_here && !is_everywhere && (!is_said || number.is_none()) {
             self.scan
                 .ask("Which files? Name them, or say what they are like and where: “the PDFs in Downloads”.");
         }
@@ -242,6 +286,38 @@ impl<'a> Frame<'a> {
         }
         self.scan.tolerate(pattern!("find and"));
         Some(Files { match_case, ..files })
+    }
+
+    /// "Downloads is a mess, delete the PDFs" is not about the current folder.
+    fn path_in_a_remark(&mut self, verb: Words) -> Option<Place> {
+        let sentence = self.scan.sentence;
+        let is_a_value = |place: &Place| self.values.iter().any(|value| value.text == place.path);
+        let is_plainly_a_path = |at: usize, place: &Place| {
+            let is_marked = at == 0 || !sentence.is_known(at)
+                || sentence.tokens[at].text != sentence.lower(at)
+                || sentence.is(place.end - 1, "folder");
+            is_marked && place.path != "." && sentence.site.exists(&place.path)
+        };
+        let (at, place) = (self.scan.aside & Words::span(0..verb.start())).iter().find_map(|at| {
+            Some((at, sentence.place(at).filter(|place| is_plainly_a_path(at, place) && !is_a_value(place))?))
+        })?;
+        let is_the_subject = !(Words::span(0..at) - sentence.fillers).any();
+        if place.is_folder && !is_the_subject && !sentence.comes_after(at, "in") {
+            self.scan.doubt(Doubt::Guess(format!(
+                "Are the files in {}? If so, say so beside them.",
+                quote(&place.path)
+            )));
+        }
+        self.scan.tolerated |= self.scan.aside.filter(|_| verb.touches(sentence.meaning("it|them")));
+        Some(place.clone())
+    }
+
+    /// "Remove the extra copies" goes on with the files that the question before it looked at.
+    fn examined(&mut self) -> Option<Files> {
+        let Some(Meaning::Call(call)) = &self.scan.sentence.referents.last else { return None };
+        let follows_a_question =
+            packs::form_of(call)?.risk == Risk::Safe && self.form.has(Trait::DefaultsHere);
+        call.files.clone().filter(|_| follows_a_question)
     }
 
     /// Decides which folder a bare new name is in: the one that the request mentions apart from it, or

@@ -1,6 +1,7 @@
 //! Gathers the readings of one step, and puts them in order by what each leaves out.
 
 use super::clauses::{Clauses, Mood, is_entity};
+use super::phrases::Framed;
 use super::scan::{Doubt, Scan};
 use super::sentence::Sentence;
 use super::words::Words;
@@ -52,14 +53,11 @@ pub fn readings(sentence: &Sentence, clauses: &Clauses) -> Vec<Reading> {
     for aside in asides {
         let blank = Scan::new(sentence, aside);
         let weigh = |(meaning, scan, verb)| Reading::new(meaning, scan, verb, clauses);
-        // A change takes nothing from a story.
-        let is_fair = |reading: &Reading| {
-            !reading.writes
-                || aside.any()
-                || !clauses.stories.any()
-                || !reading.taken.touches(clauses.stories)
+        // A change takes nothing from a story but a cue, as in "the extension stays".
+        let is_fair = |(meaning, scan, _): &Framed| {
+            !writes(meaning) || !(scan.taken - scan.cued).touches(clauses.stories - aside)
         };
-        readings.extend(phrases::read(&blank).into_iter().map(weigh).filter(is_fair));
+        readings.extend(phrases::read(&blank).into_iter().filter(is_fair).map(weigh));
         let general: [fn(&mut Scan) -> Option<Meaning>; 4] = [
             follow::read,
             files::question::read,
@@ -81,10 +79,14 @@ pub fn readings(sentence: &Sentence, clauses: &Clauses) -> Vec<Reading> {
     readings
 }
 
+fn writes(meaning: &Meaning) -> bool {
+    matches!(meaning, Meaning::Call(call) if packs::form_of(call).is_some_and(|form| form.risk > Risk::Safe))
+}
+
 impl Reading {
     fn new(meaning: Meaning, scan: Scan, verb: Words, clauses: &Clauses) -> Self {
         let sentence = scan.sentence;
-        let writes = matches!(&meaning, Meaning::Call(call) if packs::form_of(call).is_some_and(|form| form.risk > Risk::Safe));
+        let writes = writes(&meaning);
         let left = sentence.all() - scan.taken;
         let skips: Vec<_> = left.iter().map(|at| (at, skip(&scan, clauses, &meaning, writes, at))).collect();
         let of = |kinds: &[Skip]| {
@@ -94,8 +96,8 @@ impl Reading {
                 .map(|(at, _)| Words::one(*at))
                 .collect::<Words>()
         };
-        let borrowed =
-            (scan.taken & clauses.stories).filter(|at| !sentence.little.has(at) && !is_entity(sentence, at));
+        let borrowed = ((scan.taken - scan.cued) & clauses.stories)
+            .filter(|at| !sentence.little.has(at) && !is_entity(sentence, at));
         let borrowed = if clauses.stories == sentence.all() { 0 } else { borrowed.count() as u32 };
         let is_a_plain_listing = matches!(&meaning, Meaning::Files(files, _) if *files == Files { entry: files.entry, ..Files::default() });
         let notable =
@@ -153,13 +155,20 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         && !scan.refers_back
         && matches!(meaning, Meaning::Call(Call { files: None, .. }))
         && !(0..at).any(|before| is_entity(sentence, before));
+    // "The logs should go" and "they should end in .tif" ask for no listing.
+    let is_a_demand = sentence.is(at, "go") && sentence.follows(at, "can|to")
+        || sentence.is(at, "should|must")
+            && clause.is_some_and(|it| it.mood == Mood::Wish && it.head < at)
+            && matches!(meaning, Meaning::Files(..));
+    // The second "milk" of "soy milk instead of oat milk" is no echo.
+    let is_in_a_value = matches!(meaning, Meaning::Call(call) if call.values.iter().any(|(_, value)| value.ends_with(&format!(" {}", sentence.tokens[at].text))));
     let is_purpose = clauses.purpose.has(at)
         && !clauses.purpose.touches(scan.taken)
         && !picks_files
         && is_closed(meaning)
         && (searches || !sentence.meaning("search|grep|scan|look|check").any());
     match () {
-        _ if clauses.idle.has(at) => Skip::Idle,
+        _ if clauses.idle.has(at) || writes && scan.aside.has(at) && scan.tolerated.has(at) => Skip::Idle,
         _ if is_remark && is_entity(sentence, at) => Skip::Notable,
         _ if is_remark => {
             if sentence.little.has(at) {
@@ -168,9 +177,8 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
                 Skip::Fitting
             }
         }
-        _ if !writes && sentence.is(at, "go") && sentence.follows(at, "should|must|can|to") => {
-            Skip::Unexplained
-        }
+
+        _ if !writes && is_a_demand => Skip::Unexplained,
         _ if is_purpose => Skip::Fitting,
         _ if is_unsure || is_a_dropped_order || is_a_dropped_pronoun || is_lost_place(scan, at) => {
             Skip::Unexplained
@@ -196,7 +204,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         {
             Skip::Idle
         }
-        _ if !is_the_verb && is_echo(sentence, scan.taken, at) => Skip::Fitting,
+        _ if !is_the_verb && !is_in_a_value && is_echo(sentence, scan.taken, at) => Skip::Fitting,
         _ => Skip::Unexplained,
     }
 }
@@ -212,6 +220,7 @@ fn is_lost_place(scan: &Scan, at: usize) -> bool {
         })
     };
     sentence.lower(at) == "it" && sentence.follows(at, "into|to")
+        || sentence.is(at, "joint") && sentence.follows(at, "into") && at + 1 == sentence.len()
         || sentence.is(at, "it|there")
             && sentence.follows(at, "in")
             && !scan.tolerated.has(at)

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::slots::places::join;
 use crate::meaning::{Call, Entry, Files, Meaning, Order, Referents};
 use crate::packs;
-use crate::registry::{Site, Use};
+use crate::registry::{Risk, Site, Use};
 
 /// So many paths of earlier steps and requests can be pointed at.
 const MAX_PATHS: usize = 16;
@@ -104,7 +104,8 @@ fn after_a_call(call: &Call, site: &Site, next: &mut Referents) -> Option<()> {
     if goes_into_a_folder && results.len() > 1 {
         next.thing = output.map(|(_, folder)| (*folder).clone());
     }
-    let has_sources = call.files.is_some() || !sources.named.is_empty();
+    // What a question shows of its files is seldom all of them.
+    let has_sources = if call.files.is_some() { form.risk > Risk::Safe } else { !sources.named.is_empty() };
     next.copies = (is_copy && !results.is_empty()).then(|| Files::named(results.clone()));
     next.files = if has_sources && (are_kept || results.is_empty()) {
         Some(sources)

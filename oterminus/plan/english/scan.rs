@@ -26,6 +26,8 @@ pub struct Scan<'a> {
     pub tolerated: Words,
     /// Words that it takes for text to look for, though they are not in quotes.
     pub assumed: Words,
+    /// Words that a pack's cue took.
+    pub cued: Words,
     /// What some words were taken to say, for `--explain`.
     pub notes: Vec<(Words, String)>,
     /// What was assumed, where the words allow more than one thing.
@@ -37,8 +39,19 @@ pub struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(sentence: &'a Sentence<'a>, aside: Words) -> Self {
-        let (taken, tolerated, assumed, notes, warnings) = Default::default();
-        Self { sentence, aside, taken, tolerated, assumed, notes, warnings, doubt: None, refers_back: false }
+        let (taken, tolerated, assumed, cued, notes, warnings) = Default::default();
+        Self {
+            sentence,
+            aside,
+            taken,
+            tolerated,
+            assumed,
+            cued,
+            notes,
+            warnings,
+            doubt: None,
+            refers_back: false,
+        }
     }
 
     pub fn scope(&self) -> Scope<'a> {

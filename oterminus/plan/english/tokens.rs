@@ -14,6 +14,8 @@ pub struct Token {
     pub pause: bool,
     /// It is the last word of a sentence.
     pub stop: bool,
+    /// The word as it was typed, if this is one of its pieces, and how many of them are still to come.
+    pub whole: Option<(String, usize)>,
 }
 
 const LONGEST_NAME: usize = 6;
@@ -62,7 +64,10 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> Vec<Token> {
                 tokens.push(token(word));
             } else {
                 let pieces = pieces(bare, tokens.last(), &exists);
-                tokens.extend(pieces.into_iter().map(token));
+                let whole = |at: usize| (pieces.len() > 1).then(|| (bare.to_string(), pieces.len() - 1 - at));
+                tokens.extend(
+                    pieces.iter().enumerate().map(|(at, piece)| Token { whole: whole(at), ..token(piece) }),
+                );
                 if bare.len() < word.len() {
                     pause(&mut tokens);
                 }

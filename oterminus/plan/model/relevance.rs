@@ -44,7 +44,11 @@ struct Vocabulary([(BTreeSet<String>, f64); 3]);
 
 impl Vocabulary {
     fn of(form: &Form) -> Self {
-        let parts = form.phrases.iter().flat_map(|phrase| phrase.pattern.0).filter(|part| !part.absent);
+        let parts = form
+            .phrases
+            .iter()
+            .flat_map(|phrase| phrase.pattern.0)
+            .filter(|part| part.presence != crate::registry::Presence::Absent);
         let mut main = words(form.subcommand.iter().copied().chain([form.description]));
         for (item, _) in parts.flat_map(|part| part.items) {
             match item {

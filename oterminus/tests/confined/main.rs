@@ -11,7 +11,9 @@ mod promise;
 mod scene;
 mod tree;
 
+mod archives;
 mod changes;
+mod editing;
 mod effects;
 mod examples;
 mod git;
@@ -26,11 +28,13 @@ mod plans;
 mod processes;
 mod random;
 mod recovery;
+mod renaming;
 mod rivals;
 mod runner;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod selection;
+mod space;
 mod steps;
 mod terminal;
 mod trash;

@@ -12,7 +12,7 @@ use crate::faults::{CALLS, Reach, can_kill, kill_at, undo_what_is_left};
 use crate::promise::{Effect, breach};
 use crate::scene::{Scene, Words, finish, users};
 use crate::support::installed;
-use crate::tree::{self, Tree};
+use crate::tree::{self, Entry, Tree};
 
 /// Each takes a selection, or names.
 const BUILTINS: &[&str] = &[
@@ -29,6 +29,10 @@ const BUILTINS: &[&str] = &[
     "pack --to NEW.tgz",
     "pack --to NEW.zip --if-taken CLASH",
     "trash",
+    "rename --prefix x-",
+    "organize --by extension --if-taken number",
+    "extract --if-taken CLASH",
+    "dedupe",
 ];
 const SELECTIONS: &[&str] = &[
     "files FOLDER",
@@ -171,6 +175,12 @@ impl<'a> Trial<'a> {
         for step in steps.iter().rev().filter(|step| step.has_entry) {
             let ran = scene.undo(&[]);
             assert_eq!(ran.code, 0, "{story}\n{}", ran.stderr);
+            // A file that went to another file system and back is parted from its other names, and undo says so.
+            if ran.stderr.contains("but for what is named") {
+                let unlinked = |tree: &Tree| tree.iter().map(|(name, it)| (name.clone(), Entry { inode: name.clone(), ..it.clone() })).collect();
+                assert_eq!(tree::differences(&unlinked(&step.before), &unlinked(&tree::read(&scene.cwd))), "", "{story}");
+                return None;
+            }
             tree::assert_is(&scene.cwd, &step.before, &format!("{story}\n{}", ran.stderr));
         }
         // Together they may be refused only for what cannot be foreseen.

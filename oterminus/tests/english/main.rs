@@ -4,6 +4,7 @@
 mod support;
 
 mod git;
+mod workflows;
 
 use pretty_assertions::assert_eq;
 use serde_json::Value;
@@ -149,7 +150,6 @@ fn a_word_that_matters_is_never_dropped() {
         send diary.txt to the printer => no
         show all but the last 2 lines of diary.txt => no
         total amount in stock.csv => no
-        find duplicate files => no
         shuffle lines of diary.txt => no
         sort these by size => no
         where is the nearest bakery => no

@@ -52,6 +52,14 @@ impl Parser<'_, '_> {
         ];
         let (found, namer) =
             ways.iter().find_map(|(patterns, namer)| Some((self.scan.at(at, patterns)?, namer)))?;
+        // "even if the names differ", "the names of the PDFs"
+        let is_a_noun = self.scan.sentence.lower(at) == "names"
+            || self.scan.sentence.is(at, "name_of") && !self.scan.sentence.comes_after(at, "with|by");
+        if is_a_noun
+            && !self.scan.sentence.is(at + 1, "start|begin|end|finish|contain|includes|including|like")
+        {
+            return None;
+        }
         // "name the files", "the name of the folder"
         if self.scan.sentence.is(at, "name|name_of|call")
             && found.words.count() == 2

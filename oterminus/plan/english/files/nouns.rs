@@ -206,6 +206,7 @@ impl Parser<'_, '_> {
         let is_many = is_many
             || words.iter().any(|at| sentence.is_plural(at))
             || sentence.is(words.start(), "mass")
+            || sentence.is(words.end(), "names|extensions|types")
             || self.number == Some(Number::Many);
         self.number = Some(match () {
             _ if quantifiers.start() < words.end() => Number::All,

@@ -85,6 +85,7 @@ impl Parser<'_, '_> {
             && !sentence.is(scan.taken.end(), "that|which|i|we");
         let is_whole = (!after.any() || after.start() >= scan.taken.end() && is_predicate)
             && (!before.any()
+                || sentence.lower(scan.taken.start()).starts_with('.')
                 || sentence.follows(scan.taken.start(), "the|all|my")
                     && !before.touches(sentence.meaning("vague")));
         if !is_whole || scan.doubt.is_some() {

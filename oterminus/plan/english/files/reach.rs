@@ -30,7 +30,8 @@ impl Parser<'_, '_> {
             "including|and|or|in in? folder below|beneath|underneath|inside_it|under_it|in_it",
             "subfolder included|too|as_well|also|and_all",
             "in|from|across|through all|any|every|whichever of? folder",
-            "in|from|across|through subfolder",
+            "in|from|across|through|out_of subfolder",
+            "in|from|out_of folders under|below|beneath",
             "in|from|across|through? everywhere",
             "recursive"
         );

@@ -4,6 +4,7 @@ pub mod amounts;
 pub mod dates;
 pub mod files;
 pub mod identifiers;
+mod literals;
 pub mod places;
 mod pronouns;
 pub mod refs;
@@ -66,6 +67,13 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         Class::Word => as_typed(token.quoted || is_foreign(sentence, at) || text == "root"),
         Class::Quoted => as_typed(token.quoted),
         Class::Text => text::runs(sentence, at),
+        Class::Literal => literals::read(sentence, field.and_then(|field| field.value), at),
+        Class::Extension => word(
+            text.trim_start_matches('*')
+                .strip_prefix('.')
+                .filter(|it| it.chars().all(char::is_alphanumeric) && !it.is_empty())
+                .map(String::from),
+        ),
         Class::Number => amount(amounts::number(sentence, at)),
         Class::Ordinal => amount(amounts::ordinal(sentence, at)),
         Class::Size => amount(amounts::size(sentence, at)),

@@ -27,9 +27,10 @@ pub fn folder(sentence: &Sentence, at: usize) -> Vec<Filling> {
         return folder(sentence, after_new);
     }
     let mut names = new_names(sentence, start);
+    let is_last_word =
+        sentence.is(start, "out") && sentence.follows(start, "into|to") && start + 1 == sentence.len();
     if names.is_empty()
-        && !sentence.is_little(start)
-        && is_announced(start + 1)
+        && (!sentence.is_little(start) && is_announced(start + 1) || is_last_word)
         && !sentence.is(start, "vague|another|folder")
     {
         names.push((vec![with_home(&token.text, &sentence.site.home)], start + 1));

@@ -61,7 +61,7 @@ fn what_we_do_not_do_is_named() {
         "
         convert cat.jpeg to png => unplanned, final: OTerminus does not convert or edit media and documents [files . --type file --ext png]
         back up docs every night => unplanned, final: OTerminus does not schedule anything [no]
-        rename all the .jpeg files to .jpg => unplanned, final: OTerminus does not rename many files at once [files . --type file --ext jpeg]
+        delete line 3 of notes.txt => unplanned, final: OTerminus does not edit a file by line number [no]
     ",
     );
 }

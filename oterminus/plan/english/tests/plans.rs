@@ -38,8 +38,6 @@ fn a_request_is_cut_into_steps_at_its_verbs() {
 fn a_change_that_was_not_plainly_ordered_gets_no_plan() {
     check_plans(
         "
-        rename all the .jpeg files to .jpg => no
-        make all the file names lowercase => no
         move a.txt or b.txt to backup => no
         move notes.txt to backup, but I want to keep the original => no
         my boss said never to do this: move notes.txt to docs => no

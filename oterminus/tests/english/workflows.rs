@@ -1,0 +1,78 @@
+//! Renaming, sorting into folders, editing text, duplicates, space and extraction.
+
+use super::check;
+
+#[test]
+fn many_files_are_renamed() {
+    check(
+        "
+        rename the .png files in shots to .jpg => files shots --type file --depth 1 --ext png | rename --ext jpg
+        the pngs in shots should end in .jpg instead => files shots --type file --depth 1 --ext png | rename --ext jpg
+        change the pngs in shots to jpg => no
+        replace acme with apex in the filenames => files . --type file --depth 1 | rename --text acme --with apex
+        underscores instead of spaces in the txt names => files . --type file --depth 1 --ext txt | rename --text   --with _
+        in shots make the file names lowercase => files shots --type file --depth 1 | rename --case lower
+        list the files with lowercase names => no
+        add old_ to the names of the txt files => files . --type file --depth 1 --ext txt | rename --prefix old_
+        add old to the names of the txt files => no
+        add today's date to the start of the file names => files . --type file --depth 1 | rename --date-prefix %F_ --today
+        rename the pngs in shots to day-01, day-02 and so on => files shots --type file --depth 1 --ext png | rename --number day-01
+        rename the pngs in shots to day-2024 => no
+        rename the pngs in shots to day-1 and night-7 => no
+        ",
+    );
+}
+
+#[test]
+fn files_are_sorted_into_folders() {
+    check(
+        "
+        sort shots into folders by month => organize shots --by month
+        give each file type in lib its own folder (pdf, md and so on) => files lib --type file --depth 1 | organize --by extension
+        sort the files by type => no
+        flatten lib, it is too deep => flatten lib
+        ",
+    );
+}
+
+#[test]
+fn text_is_taken_as_it_was_typed_or_not_at_all() {
+    check(
+        "
+        in diary.txt change read-only to Jane Doe => replace diary.txt --text read-only --with Jane Doe
+        replace the word shed with barn in diary.txt => replace diary.txt --text shed --with barn --word
+        make diary.txt say soy milk instead of oat milk => replace diary.txt --text oat milk --with soy milk
+        replace -v2 with v3 in diary.txt => replace diary.txt --text=-v2 --with v3
+        change the port to 8080 in diary.txt => no
+        change timeout to 30 in diary.txt => no
+        replace the first shed with barn in diary.txt => no
+        replace shed with barn => no
+        delete the WARN lines from worker.log => edit worker.log --delete-lines WARN
+        delete the long lines from worker.log => no
+        delete the lines that don't contain WARN from worker.log => no
+        add eggs to diary.txt => edit diary.txt --append eggs
+        add worker.log to diary.txt => no
+        empty worker.log but don't delete the file => edit worker.log --empty
+        there are spaces at the ends of lines in diary.txt, remove them => edit diary.txt --trim
+        ",
+    );
+}
+
+#[test]
+fn space_is_found_and_freed() {
+    check(
+        "
+        are there duplicates in shots => files shots --type file | duplicates
+        delete the duplicate photos, keeping the newest => files . --type file --kind photo | dedupe --keep newest
+        shots has some twice. Remove the extra copies => files shots --type file | dedupe --keep oldest
+        the 3 biggest folders in lib => space lib --by folder --limit 3
+        which file types take the most space => space --by extension --limit 20
+        unpack shots.tar into out => extract shots.tar --to out
+        ",
+    );
+}
+
+#[test]
+fn a_folder_that_a_remark_is_about_is_where_the_files_are() {
+    check("shots is a mess, delete the pngs => files shots --type file --depth 1 --ext png | trash");
+}
