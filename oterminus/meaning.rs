@@ -3,11 +3,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::rows;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Meaning {
     Call(Call),
     Files(Files, Answer),
     Lines(Lines),
+    Rows(Box<Inquiry>),
+    /// What a key of a JSON file holds.
+    Value {
+        path: String,
+        key: String,
+    },
 }
 
 /// A form that a pack's phrase asked for.
@@ -186,6 +194,29 @@ impl Files {
             ..source
         })
     }
+}
+
+/// A question about the rows of some tables or logs. A column goes by its heading.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Inquiry {
+    pub paths: Vec<String>,
+    /// Each log's older copies are read too.
+    pub is_rotated: bool,
+    pub is_day_first: Option<bool>,
+    /// All must hold.
+    pub conditions: Vec<rows::Condition>,
+    pub summary: Option<rows::Summary>,
+    /// What must hold of a group's results.
+    pub kept_groups: Vec<rows::Condition>,
+    /// Of the groups if there are any, and else of the rows.
+    pub order: rows::Order,
+    pub last: Option<usize>,
+    pub columns: Vec<String>,
+    pub is_distinct: bool,
+    /// It asks what the columns are.
+    pub is_description: bool,
+    /// The file that the answer goes to.
+    pub save: Option<String>,
 }
 
 /// The lines of some files, and what is done with them, in order.

@@ -8,6 +8,7 @@ include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
 pub use pack_lowering_mod::{doubt, form_of, lower, outputs, successors};
 pub use pack_lowering_selections::list;
+pub use pack_rows_mod::input;
 pub use pack_select_nouns::{is_extension, is_of_sort, name_patterns, sorts, sorts_despite_a_slip};
 
 pub fn command(name: &str) -> Option<&'static Spec> {

@@ -96,6 +96,37 @@ pub fn journal(input: &[u8]) {
     }
 }
 
+/// A condition reads back as itself, and saved rows are still as many.
+pub fn rows(input: &[u8]) {
+    use crate::rows::{self, Condition, Container, Document, Function, Grouping, Measure, Order, Rows, Stage, Summary, Unit};
+
+    let condition = str::from_utf8(input).ok().and_then(Condition::parse);
+    if let Some(condition) = &condition {
+        assert_eq!(Condition::parse(&condition.to_string()).as_ref(), Some(condition));
+    }
+    let path = CONTEXT.site.cwd.join("rows");
+    fs::write(&path, input).unwrap();
+    let file = rows::Input { path, name: "rows".into(), watch: Default::default() };
+    let query = |stages| Rows { inputs: vec![file.clone()], dialect: Default::default(), stages };
+    let of = |function, column: &str| Measure::Of(function, column.into());
+    let summaries = [
+        (Grouping::Column("1".into()), vec![of(Function::Mean, "2"), of(Function::Max, "1")]),
+        (Grouping::Period(Unit::Week, None), vec![Measure::Count]),
+    ];
+    let summaries = summaries.map(|(grouping, measures)| Stage::Summarize(Summary { groupings: vec![grouping], measures }));
+    let order = Order { columns: vec!["2".into(), "1".into()], ..Order::default() };
+    for stage in summaries.into_iter().chain([Stage::Sort(order), Stage::Describe]).chain(condition.map(Stage::Filter)) {
+        let _answer = rows::print(&query(vec![stage]), rows::Layout::Aligned, &mut std::io::sink());
+    }
+    let mut saved = Vec::new();
+    if let Ok(report) = rows::save(&query(Vec::new()), Container::Json, &mut saved) {
+        assert_eq!(serde_json::from_slice::<Vec<serde::de::IgnoredAny>>(&saved).unwrap().len(), report.rows);
+    }
+    if let Ok(document) = Document::read(&file, None) {
+        Document::write(document.root(), &mut std::io::sink()).unwrap();
+    }
+}
+
 /// Leaves out globs with a folder in them, which could list the real disk.
 fn local_text(input: &[u8]) -> Option<&str> {
     let text = str::from_utf8(input).ok()?;

@@ -85,3 +85,17 @@ pub fn journal() {
     });
     plant("journal", entries);
 }
+
+/// A file of each format, and a condition.
+pub fn rows() {
+    let files = [
+        "Report\n\nname,amount,date\n\"a, b\", \"$1,200.50\",03/14/2025\nc,(2e3),1 Mar 25\nTotal,5,\n",
+        "sep=;\nname;amount\r\na;1.200,5 €\r\nb;1.200\r\n",
+        r#"{"data": [{"a": {"b": 1.50, "c": null}, "ts": 1700000000}, {"a": "\u00e9\""}]}"#,
+        "{\"level\":30,\"time\":\"2025-03-14T10:00:00.5+01:00\"}\n{\"level\":50}\n",
+        "[2025-03-14 10:00:00,123] app.ERROR: failed\n  at x\n<34>Mar  4 10:00:00 box cron[1]: error: no\n",
+        "10.0.0.1 - - [14/Mar/2025:10:00:00 +0000] \"GET / HTTP/1.1\" 200 5 \"-\" \"a \\\"b\"\n",
+        "1 >= 2h ago or \"2\" != 'it''s' or ~ a",
+    ];
+    plant("rows", files.into_iter());
+}

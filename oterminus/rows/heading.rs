@@ -4,7 +4,7 @@ use super::cell::Kind;
 use super::error::{Error, Result, listed, quoted};
 
 /// Names that logs and tables give to the same thing.
-const SYNONYMS: [&[&str]; 8] = [
+const SYNONYMS: [&[&str]; 9] = [
     &["time", "timestamp", "ts", "datetime", "date"],
     &["level", "severity", "lvl", "loglevel", "levelname"],
     &["message", "msg"],
@@ -13,6 +13,7 @@ const SYNONYMS: [&[&str]; 8] = [
     &["size", "bytes"],
     &["quantity", "qty", "units"],
     &["referrer", "referer"],
+    &["agent", "useragent", "browser"],
 ];
 const IRREGULAR_PLURALS: [(&str, &str); 2] = [("person", "people"), ("child", "children")];
 

@@ -16,10 +16,10 @@ mod stage;
 #[cfg(test)]
 mod tests;
 
-pub use cell::{DateOrder, Kind, Level, Mark, Unit, is_number, is_time};
+pub use cell::{DateOrder, Kind, Level, Mark, Unit, is_time, magnitude};
 pub use condition::{Comparison, Condition, Operator};
 pub use error::Error;
-pub use heading::{Column, Fit, Heading, is_same_word, words};
+pub use heading::{Fit, is_same_word, words};
 pub use print::{Layout, print};
 pub use query::Rows;
 pub use read::{Dialect, Document, Format, Input, rotations};

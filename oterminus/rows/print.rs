@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::cell::{Kind, amount};
+use super::cell::{Kind, magnitude};
 use super::error::Result;
 use super::heading::Column;
 use super::query::Rows;
@@ -128,7 +128,7 @@ fn write_aligned(table: &mut Table, out: &mut dyn Write) -> Result<usize> {
     let width = |at: usize| lines.iter().map(|line| line[at].width()).max().unwrap_or(0).min(MAX_WIDTH);
     let widths: Vec<usize> = (0..columns.len()).map(width).collect();
     let counted = if let Shape::Groups(counted) = table.shape { counted } else { None };
-    let size = |line: &[String]| Some(amount(line[counted?].as_bytes())?.number.first().float());
+    let size = |line: &[String]| magnitude(line[counted?].as_bytes());
     let greatest = lines.iter().filter_map(|line| size(line)).fold(1.0, f64::max);
     let mut write = |line: &[String]| {
         let mut text = String::new();

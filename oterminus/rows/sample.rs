@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::cell::Kind;
+use jiff::civil::Date;
+
+use super::cell::{self, Kind, Spelled, Unit};
 use super::error::Result;
 use super::heading::Heading;
 use super::read::{Dialect, Extent, Format, Input, Source, Stream};
@@ -19,7 +21,7 @@ pub struct Sample {
     /// How many rows were read, and whether they are all.
     pub rows: usize,
     pub is_whole: bool,
-    /// For each column, its different values and how many of its cells are filled.
+    /// For each column, its different values, or the months of its dates, and how many of its cells are filled.
     pub values: Vec<BTreeSet<String>>,
     pub filled: Vec<usize>,
 }
@@ -45,7 +47,9 @@ impl Sample {
             {
                 let cell = String::from_utf8_lossy(row.cell(column));
                 filled[at] += 1;
-                if column.kind != Kind::Time && cell.len() <= LONGEST_VALUE && !values[at].contains(&*cell) {
+                if column.kind == Kind::Time {
+                    values[at].extend(months(cell.as_bytes(), row.origin.written));
+                } else if cell.len() <= LONGEST_VALUE && !values[at].contains(&*cell) {
                     values[at].insert(cell.into_owned());
                 }
             }
@@ -60,4 +64,13 @@ impl Sample {
             filled,
         })
     }
+}
+
+/// As in `2025-03`. There are two if the day could be the month.
+fn months(cell: &[u8], written: Date) -> impl Iterator<Item = String> {
+    let stamps = match cell::stamp(cell, written) {
+        Some(Spelled::Either(one, other)) => [Some(one), Some(other)],
+        stamp => [stamp.map(Spelled::first), None],
+    };
+    stamps.into_iter().flatten().map(|stamp| Unit::Month.label(stamp.clock).to_string())
 }

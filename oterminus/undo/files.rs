@@ -1,7 +1,7 @@
 //! Small operations on files, for the journal and for undo.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, lchown};
 use std::path::Path;
 
@@ -41,16 +41,7 @@ pub fn copy(from: &Path, to: &Path, meter: &Meter) -> io::Result<File> {
 }
 
 pub fn same_contents(one: &Path, other: &Path) -> io::Result<bool> {
-    let (mut one, mut other) = (BufReader::new(File::open(one)?), BufReader::new(File::open(other)?));
-    loop {
-        let (left, right) = (one.fill_buf()?, other.fill_buf()?);
-        let length = left.len().min(right.len());
-        if length == 0 || left[..length] != right[..length] {
-            return Ok(left.is_empty() && right.is_empty());
-        }
-        one.consume(length);
-        other.consume(length);
-    }
+    disk::same_bytes(File::open(one)?, File::open(other)?)
 }
 
 pub fn checksum(path: &Path) -> io::Result<u32> {

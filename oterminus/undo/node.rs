@@ -91,8 +91,8 @@ pub fn nodes(changes: impl Iterator<Item: Borrow<Change>>) -> io::Result<Vec<Nod
         };
         match change.from() {
             Some(from) => {
- let before = if change.is_folder() { look(&from.path())?.or(before) } else { before };
- nodes.push(Node {
+                let before = if change.is_folder() { look(&from.path())?.or(before) } else { before };
+                nodes.push(Node {
                     to: Some(Bytes(path.as_path().into())),
                     ..Node::new(&from.path(), Fate::Move, before)
                 });

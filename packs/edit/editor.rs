@@ -161,7 +161,8 @@ mod tests {
         let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
             format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
         };
-        let savings: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+        type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+        let savings: [Saving; 8] = [
             &|text| text.into(),
             &|text| text.trim_end().into(),
             &|text| text.replace('\n', "\r\n").into(),

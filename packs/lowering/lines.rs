@@ -11,10 +11,16 @@ pub fn text_stages(lines: &Lines, site: &Site) -> Result<Vec<Args>, Unable> {
         stages.start(Role::Show, "")?;
         return stages.feed(&operands(files, site)?).map(|()| stages.0);
     };
-    stages.op(first)?;
     if matches!(first, Op::Search(_)) && files.tests.iter().any(names_no_text) {
         return Err(Unable::NotText);
     }
+    if let Op::Search(search) = first
+        && let Some(own) = own_search(search, files, site)?
+    {
+        stages.0 = own;
+        return rest.iter().try_for_each(|op| stages.op(op)).map(|()| stages.0);
+    }
+    stages.op(first)?;
     if matches!(first, Op::Search(_)) && can_be_walked_by_a_search(files) {
         stages.walk(files, site)?;
     } else {
@@ -120,20 +126,7 @@ impl Stages {
     }
 
     fn search(&mut self, search: &Sought) -> Result<(), Unable> {
-        let escaped = |text: &String| {
-            text.chars()
-                .flat_map(|c| r"\.[]()*+?{}|^$".contains(c).then_some('\\').into_iter().chain([c]))
-                .collect::<String>()
-        };
-        let patterns: Vec<String> = match search.fit {
-            Fit::Anywhere | Fit::Regex => search.texts.clone(),
-            Fit::AtStart => search.texts.iter().map(|text| format!("^{}", escaped(text))).collect(),
-            Fit::AtEnd => search.texts.iter().map(|text| format!("{}$", escaped(text))).collect(),
-            Fit::Blank => vec![r"^\s*$".into()],
-            Fit::Comment => vec![r"^\s*#".into()],
-            Fit::Email => vec!["[[:alnum:]._+-]+@[[:alnum:].-]+[[:alpha:]]".into()],
-            Fit::Url => vec!["https?://[^[:space:]\"']+".into()],
-        };
+        let patterns = patterns(search);
         let has = |signs: &str| patterns.iter().any(|text| text.contains(|c| signs.contains(c)));
         let (is_literal, names) = (search.fit == Fit::Anywhere, search.finding == Finding::FileNames);
         self.start(Role::Search, "")?;
@@ -158,5 +151,23 @@ impl Stages {
                 .filter(|(_, lines)| *lines > 0)
                 .try_for_each(|(role, lines)| self.add(role, lines)),
         }
+    }
+}
+
+/// What a search looks for. They are regular expressions, unless a text may be anywhere.
+pub fn patterns(search: &Sought) -> Vec<String> {
+    let escaped = |text: &String| {
+        text.chars()
+            .flat_map(|c| r"\.[]()*+?{}|^$".contains(c).then_some('\\').into_iter().chain([c]))
+            .collect::<String>()
+    };
+    match search.fit {
+        Fit::Anywhere | Fit::Regex => search.texts.clone(),
+        Fit::AtStart => search.texts.iter().map(|text| format!("^{}", escaped(text))).collect(),
+        Fit::AtEnd => search.texts.iter().map(|text| format!("{}$", escaped(text))).collect(),
+        Fit::Blank => vec![r"^\s*$".into()],
+        Fit::Comment => vec![r"^\s*#".into()],
+        Fit::Email => vec!["[[:alnum:]._+-]+@[[:alnum:].-]+[[:alpha:]]".into()],
+        Fit::Url => vec!["https?://[^[:space:]\"']+".into()],
     }
 }

@@ -47,6 +47,8 @@ pub fn lower(meaning: &Meaning, site: &Site) -> Result<Vec<Args>, Unable> {
     match meaning {
         Meaning::Files(files, answer) => question(files, *answer, site),
         Meaning::Lines(lines) => text_stages(lines, site),
+        Meaning::Rows(inquiry) => row_stages(inquiry),
+        Meaning::Value { path, key } => value_stages(path, key),
         Meaning::Call(call) => call_stages(call, site),
     }
 }

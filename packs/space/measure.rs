@@ -18,6 +18,9 @@ use crate::watch::{Meter, Watch, Work};
 /// The unit of `st_blocks`.
 const BLOCK: u64 = 512;
 
+/// Gives the group that a file of some name counts towards.
+pub type GroupOf = fn(&[u8]) -> Vec<u8>;
+
 /// What is wanted besides the sums.
 #[derive(Clone, Copy, Default)]
 pub struct Gauge {
@@ -25,8 +28,7 @@ pub struct Gauge {
     pub in_blocks: bool,
     /// So many of the biggest files are kept.
     pub files: usize,
-    /// The group that a file of this name counts towards.
-    pub group: Option<fn(&[u8]) -> Vec<u8>>,
+    pub group: Option<GroupOf>,
 }
 
 #[derive(Default)]

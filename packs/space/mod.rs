@@ -180,7 +180,7 @@ impl Query for Space {
     fn answer(&self, _input: Flow, call: &mut Call) -> Result<Flow, Obstacle> {
         let site = call.site;
         let folder = site.disk.resolve(&self.folder(site));
-        let group: Option<fn(&[u8]) -> Vec<u8>> = match self.by {
+        let group: Option<GroupOf> = match self.by {
             _ if self.overview => Some(by_kind),
             Breakdown::Kind => Some(by_kind),
             Breakdown::Extension => Some(by_extension),

@@ -123,7 +123,7 @@ word! {
 #[derive(Command)]
 #[command(name = "cut", capability = TextInspection, risk = safe, maturity = structured, custom)]
 #[role(Columns = "-f {}", ColumnSeparator = "-d {}", Characters = "-c {}")]
-#[example("second column of data.csv", "cut -d , -f 2 data.csv")]
+#[example("cut -d , -f 2 data.csv")]
 #[refuses("cut data.csv")]
 pub struct Cut {
     /// Columns are separated by this, not by tabs.

@@ -17,7 +17,7 @@ use crate::{Result, Row, workflows};
 
 type Group = fn() -> Result<Vec<Row>>;
 
-pub const GROUPS: [(&str, Group); 20] = [
+pub const GROUPS: [(&str, Group); 21] = [
     ("size", size),
     ("start", start),
     ("peer", peer),
@@ -35,6 +35,7 @@ pub const GROUPS: [(&str, Group); 20] = [
     ("space", workflows::space),
     ("extract", workflows::extract),
     ("log", log),
+    ("rows", crate::rows::rows),
     ("rebuild", rebuild),
     ("tenfold-build", tenfold_build),
     ("tenfold-start", tenfold_start),

@@ -5,6 +5,7 @@
 
 mod builds;
 mod groups;
+mod rows;
 mod timing;
 mod workflows;
 

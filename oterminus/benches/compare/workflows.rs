@@ -38,7 +38,8 @@ fn rounds(scale: usize) -> usize {
     if scale == 1 { 7 } else { 3 }
 }
 
-fn peer(name: &str) -> Result<PathBuf> {
+/// The programs run with a short `PATH` of their own, so each is looked for on ours.
+pub fn peer(name: &str) -> Result<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let mut candidates = std::env::split_paths(&path).map(|folder| folder.join(name));
     Ok(candidates.find(|it| it.is_file()).ok_or(format!("`{name}` is not on PATH"))?)

@@ -37,12 +37,17 @@ pub fn read(scan: &mut Scan) -> Option<Meaning> {
                 .files
                 .named
                 .first()
-                .and_then(|path| Table::peek(&sentence.site.cwd.join(path), None).term_for(&text));
+                .and_then(|path| Table::peek(path.as_ref(), sentence.site, None).term_for(&text));
             search.any_case = written.is_none() && !text.contains(char::is_uppercase);
             search.texts = vec![written.unwrap_or(text)];
             return Some(meaning);
         }
-        (_, None) => return None,
+        (Meaning::Rows(inquiry), Some(noun))
+            if inquiry.save.is_none() && !noun.files.named.is_empty() && !noun.files.is_narrowed() =>
+        {
+            inquiry.paths = noun.files.named
+        }
+        (Meaning::Rows(_) | Meaning::Value { .. }, _) | (_, None) => return None,
         (Meaning::Files(files, _) | Meaning::Call(Call { files: Some(files), .. }), Some(noun)) => {
             *files = replaced(files, noun.files)?
         }

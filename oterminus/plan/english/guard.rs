@@ -48,10 +48,12 @@ pub fn request(sentence: &Sentence, clauses: &Clauses) -> Option<Stop> {
     // "Someone made the files writable last month" is not a question about them either.
     let is_done = |at: usize| {
         sentence.is(at, "made|took|threw|sent")
-            || sentence.is(at, "changing") && sentence.lower(at).ends_with("ed")
+            || sentence.is(at, "changing")
+                && sentence.lower(at).ends_with("ed")
+                && !sentence.is(at + 1, "this_week|this_month|this_year")
     };
     let is_told = clauses.all.iter().all(|clause| clause.mood == Mood::Story)
-        && !sentence.meaning("asking|find|question").any()
+        && !sentence.meaning("asking|find|question|count|total|average").any()
         && sentence.all().iter().any(is_done);
     (only && asked.any(is_forbidden)).then_some(Stop::Prohibition).or(is_told.then_some(Stop::NotAnOrder))
 }

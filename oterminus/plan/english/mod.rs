@@ -1,7 +1,7 @@
 //! English, with no model.
 //!
 //! 1. **Tag.** `sentence` gives each word its meanings, and `slots` finds paths, amounts and dates.
-//! 2. **Parse.** `steps` and `clauses` cut the request up. `phrases`, `files`, `lines` and `follow`
+//! 2. **Parse.** `steps` and `clauses` cut the request up. `phrases`, `files`, `lines`, `rows` and `follow`
 //!    each give readings of a step, as a [`Meaning`].
 //! 3. **Rank.** `rank` orders them by the words that they pass over.
 //! 4. **Guard.** `guard` stops a change that the words do not plainly order.
@@ -18,6 +18,7 @@ mod matcher;
 mod phrases;
 mod rank;
 mod referents;
+mod rows;
 mod scan;
 mod sentence;
 mod slots;

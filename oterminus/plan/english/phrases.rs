@@ -293,7 +293,8 @@ impl<'a> Frame<'a> {
         let sentence = self.scan.sentence;
         let is_a_value = |place: &Place| self.values.iter().any(|value| value.text == place.path);
         let is_plainly_a_path = |at: usize, place: &Place| {
-            let is_marked = at == 0 || !sentence.is_known(at)
+            let is_marked = at == 0
+                || !sentence.is_known(at)
                 || sentence.tokens[at].text != sentence.lower(at)
                 || sentence.is(place.end - 1, "folder");
             is_marked && place.path != "." && sentence.site.exists(&place.path)

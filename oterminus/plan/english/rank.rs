@@ -5,7 +5,7 @@ use super::phrases::Framed;
 use super::scan::{Doubt, Scan};
 use super::sentence::Sentence;
 use super::words::Words;
-use super::{files, follow, lines, phrases};
+use super::{files, follow, lines, phrases, rows};
 use crate::meaning::{Call, Files, Meaning, Op};
 use crate::packs;
 use crate::registry::Risk;
@@ -58,15 +58,13 @@ pub fn readings(sentence: &Sentence, clauses: &Clauses) -> Vec<Reading> {
             !writes(meaning) || !(scan.taken - scan.cued).touches(clauses.stories - aside)
         };
         readings.extend(phrases::read(&blank).into_iter().filter(is_fair).map(weigh));
-        let general: [fn(&mut Scan) -> Option<Meaning>; 4] = [
-            follow::read,
-            files::question::read,
-            |scan| lines::read(scan, false),
-            |scan| lines::read(scan, true),
-        ];
+        let mut general: Vec<fn(&mut Scan) -> Option<Meaning>> = vec![follow::read, files::question::read];
+        if !add_rows_reading(&mut readings, &blank, clauses) {
+            general.push(|scan| lines::read(scan, false));
+            general.push(|scan| lines::read(scan, true));
+        }
         for read in general {
-            // No later reading can be much better than one that passes over a "show" at most.
-            if readings.iter().any(|reading| reading.cost <= Skip::Slight as u32 && reading.doubt.is_none()) {
+            if readings.iter().any(Reading::is_hard_to_beat) {
                 break;
             }
             let mut scan = blank.clone();
@@ -80,7 +78,31 @@ pub fn readings(sentence: &Sentence, clauses: &Clauses) -> Vec<Reading> {
 }
 
 fn writes(meaning: &Meaning) -> bool {
-    matches!(meaning, Meaning::Call(call) if packs::form_of(call).is_some_and(|form| form.risk > Risk::Safe))
+    match meaning {
+        Meaning::Call(call) => packs::form_of(call).is_some_and(|form| form.risk > Risk::Safe),
+        Meaning::Rows(inquiry) => inquiry.save.is_some(),
+        _ => false,
+    }
+}
+
+/// Whether that rules out reading the file as lines. A search of a table's lines would answer
+/// another question, with no sign of it.
+fn add_rows_reading(readings: &mut Vec<Reading>, blank: &Scan, clauses: &Clauses) -> bool {
+    // In "which states are in a.csv", a heading only looks like a form of a pack's verb.
+    let may_be_a_heading =
+        |reading: &Reading| !reading.writes && reading.verb.iter().any(|at| blank.sentence.is_plural(at));
+    if readings.iter().any(|reading| reading.is_hard_to_beat() && !may_be_a_heading(reading)) {
+        return false;
+    }
+    let mut scan = blank.clone();
+    let Some(found) = rows::read(&mut scan) else { return false };
+    let reading = Reading::new(found.meaning, scan, Words::NONE, clauses);
+    let is_explained = !reading.unexplained.any();
+    if found.is_about_a_table && is_explained {
+        readings.retain(|reading| !may_be_a_heading(reading));
+    }
+    readings.push(reading);
+    found.is_about_a_table || is_explained
 }
 
 impl Reading {
@@ -119,6 +141,11 @@ impl Reading {
     /// A program does what is asked of named paths as well as a built-in, and is better known.
     fn could_be_a_program(&self) -> bool {
         matches!(&self.meaning, Meaning::Call(call) if call.files.as_ref().is_some_and(|it| !it.named.is_empty()) && !self.refers_back)
+    }
+
+    /// No later reading can be much better than one that passes over a "show" at most.
+    fn is_hard_to_beat(&self) -> bool {
+        self.cost <= Skip::Slight as u32 && self.doubt.is_none()
     }
 
     pub fn is_whole(&self) -> bool {
@@ -169,6 +196,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         && (searches || !sentence.meaning("search|grep|scan|look|check").any());
     match () {
         _ if clauses.idle.has(at) || writes && scan.aside.has(at) && scan.tolerated.has(at) => Skip::Idle,
+        _ if scan.needed.has(at) => Skip::Unexplained,
         _ if is_remark && is_entity(sentence, at) => Skip::Notable,
         _ if is_remark => {
             if sentence.little.has(at) {

@@ -34,6 +34,15 @@ pub fn after(meaning: &Meaning, before: &Referents, site: &Site) -> Referents {
             next.paths.extend(lines.files.named.iter().map(|path| (path.clone(), false)));
             next.thing = lines.files.named.first().filter(|_| lines.files.named.len() == 1).cloned();
         }
+        Meaning::Rows(inquiry) => {
+            next.paths.extend(inquiry.paths.iter().chain(&inquiry.save).map(|path| (path.clone(), false)));
+            next.thing =
+                inquiry.save.clone().or(inquiry.paths.first().filter(|_| inquiry.paths.len() == 1).cloned());
+        }
+        Meaning::Value { path, .. } => {
+            next.paths.push((path.clone(), false));
+            next.thing = Some(path.clone());
+        }
         Meaning::Call(call) => _ = after_a_call(call, site, &mut next),
     }
     next.paths.drain(..next.paths.len().saturating_sub(MAX_PATHS));

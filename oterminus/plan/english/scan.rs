@@ -24,6 +24,8 @@ pub struct Scan<'a> {
     /// Words that decided something, and words that merely fit.
     pub taken: Words,
     pub tolerated: Words,
+    /// Words that it has no use for, and that would change its answer if they were understood.
+    pub needed: Words,
     /// Words that it takes for text to look for, though they are not in quotes.
     pub assumed: Words,
     /// Words that a pack's cue took.
@@ -39,12 +41,13 @@ pub struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(sentence: &'a Sentence<'a>, aside: Words) -> Self {
-        let (taken, tolerated, assumed, cued, notes, warnings) = Default::default();
+        let (taken, tolerated, needed, assumed, cued, notes, warnings) = Default::default();
         Self {
             sentence,
             aside,
             taken,
             tolerated,
+            needed,
             assumed,
             cued,
             notes,

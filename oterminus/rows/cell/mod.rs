@@ -111,6 +111,11 @@ pub fn is_number(cell: &[u8]) -> bool {
     amount(cell).is_some()
 }
 
+/// About how large a number is, to draw it or to guess by it.
+pub fn magnitude(cell: &[u8]) -> Option<f64> {
+    Some(amount(cell)?.number.first().float())
+}
+
 pub fn is_time(cell: &[u8]) -> bool {
     stamp(cell, jiff::civil::Date::constant(2000, 12, 31)).is_some()
 }

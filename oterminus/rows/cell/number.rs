@@ -189,7 +189,9 @@ fn is_currency(sign: &[u8], written: &[u8]) -> bool {
 
 fn is_unit(word: &[u8]) -> bool {
     let fits = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii() || b"%$/".contains(byte);
-    word.len() <= MAX_UNIT_BYTES && word.iter().all(fits)
+    // `7A` is a class or a seat.
+    let is_label = matches!(word, [letter] if letter.is_ascii_uppercase() && !b"KMG".contains(letter));
+    word.len() <= MAX_UNIT_BYTES && word.iter().all(fits) && !is_label
 }
 
 /// Digits that may be grouped, then a fraction and an exponent.

@@ -39,7 +39,7 @@ pub struct Input {
 impl Input {
     /// What it holds, decompressed, in UTF-8 if it has a byte order mark or an `encoding`. Other
     /// bytes pass as they are.
-    pub fn text(&self, encoding: Option<&'static Encoding>) -> io::Result<impl Read + use<>> {
+    pub fn text(&self, encoding: Option<&'static Encoding>) -> io::Result<impl Read + Send + use<>> {
         let plain = compression::plain(disk::open_file(&self.path)?)?;
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).utf8_passthru(true).strip_bom(true).bom_override(true);
@@ -86,12 +86,12 @@ impl<R: Read> Read for Watched<R> {
 
 /// A reader that fails once one row has taken too much of it.
 pub struct Rationed {
-    source: Box<dyn Read>,
+    source: Box<dyn Read + Send>,
     taken: u64,
 }
 
 impl Rationed {
-    pub fn new(source: impl Read + 'static) -> Self {
+    pub fn new(source: impl Read + Send + 'static) -> Self {
         Self { source: Box::new(source), taken: 0 }
     }
 
@@ -100,7 +100,7 @@ impl Rationed {
     }
 
     /// For a reader that wraps it, and is rationed itself.
-    pub fn into_inner(self) -> Box<dyn Read> {
+    pub fn into_inner(self) -> Box<dyn Read + Send> {
         self.source
     }
 }

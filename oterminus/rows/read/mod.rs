@@ -1,5 +1,6 @@
 //! From files to rows. A file's format is told by what it holds.
 
+mod ahead;
 mod delimited;
 mod document;
 mod input;
@@ -40,7 +41,7 @@ impl Format {
 }
 
 /// The records of one file. Each has a cell for each name, though empty ones may be left off its end.
-trait Records {
+trait Records: Send {
     fn read(&mut self, record: &mut ByteRecord) -> Result<bool>;
 
     /// Sentences about what it has left out.

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use csv::ByteRecord;
 
+use super::ahead::Ahead;
 use super::input::{Dialect, Input};
 use super::origin::Origin;
-use super::{Format, Opened, Records};
+use super::{Format, Opened};
 use crate::rows::cell::Census;
 use crate::rows::error::{Error, Result};
 use crate::rows::heading::{Column, Heading, words};
@@ -76,7 +77,7 @@ struct Files {
 }
 
 struct File {
-    records: Box<dyn Records>,
+    records: Ahead,
     origin: Rc<Origin>,
     /// For each cell of a row, where this file has it. `None` if they agree.
     places: Option<Vec<Option<usize>>>,
@@ -149,7 +150,7 @@ impl File {
             .then(|| names.iter().map(|name| position(&file.names, name)).chain(verbatim).collect());
         Self {
             origin: Rc::new(Origin::new(input, dialect, file.format)),
-            records: file.records,
+            records: Ahead::new(file.records),
             places,
             scratch: ByteRecord::new(),
         }

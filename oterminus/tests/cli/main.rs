@@ -15,6 +15,7 @@ mod dotenv;
 mod logs;
 mod repl;
 mod requests;
+mod rows;
 mod shells;
 mod stored;
 mod switching;

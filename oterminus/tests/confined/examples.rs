@@ -44,6 +44,7 @@ const BUILTINS: &[&str] = &[
     "trash",
     "rows",
     "json",
+    "matches",
     "processes",
 ];
 /// It needs something in the trash, and cannot be undone.

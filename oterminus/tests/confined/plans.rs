@@ -177,8 +177,16 @@ impl<'a> Trial<'a> {
             assert_eq!(ran.code, 0, "{story}\n{}", ran.stderr);
             // A file that went to another file system and back is parted from its other names, and undo says so.
             if ran.stderr.contains("but for what is named") {
-                let unlinked = |tree: &Tree| tree.iter().map(|(name, it)| (name.clone(), Entry { inode: name.clone(), ..it.clone() })).collect();
-                assert_eq!(tree::differences(&unlinked(&step.before), &unlinked(&tree::read(&scene.cwd))), "", "{story}");
+                let unlinked = |tree: &Tree| {
+                    tree.iter()
+                        .map(|(name, it)| (name.clone(), Entry { inode: name.clone(), ..it.clone() }))
+                        .collect()
+                };
+                assert_eq!(
+                    tree::differences(&unlinked(&step.before), &unlinked(&tree::read(&scene.cwd))),
+                    "",
+                    "{story}"
+                );
                 return None;
             }
             tree::assert_is(&scene.cwd, &step.before, &format!("{story}\n{}", ran.stderr));

@@ -118,6 +118,15 @@ fn the_names_of_an_archive() {
 }
 
 #[test]
+fn an_edited_file() {
+    holds("a file whose text is replaced or edited", |world, bytes| {
+        let line = padded("", 1023) + "\n";
+        world.write("long.txt", line.repeat(bytes / 1024) + &padded("", bytes % 1024));
+        world.run(&["--dry-run", "edit long.txt --append end"])
+    });
+}
+
+#[test]
 fn the_config_file() {
     holds("the config file, or a `.env`", |world, bytes| {
         world.write(world.home.join(".oterminus/config.json"), padded("{}", bytes));

@@ -15,6 +15,9 @@ const PROJECT: &str = r#"
         echo "TODO: $file" > "$file"
     done
     printf 'item,region,amount\nnails,north,3\n' > sales.csv
+    echo '2025-03-14 10:00:00 ERROR no disk' > web.log
+    echo '::1 - - [14/Mar/2025:10:00:00 +0000] "GET / HTTP/1.1" 404 9' > access.log
+    echo '{"database": {"port": 5432}}' > settings.json
     tar -czf backup.tar.gz docs
     git config --global user.name Test && git config --global user.email test@example.com
     git init -q && git add . && git commit -qm first && git tag v0.1 && git branch develop

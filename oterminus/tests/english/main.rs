@@ -90,11 +90,11 @@ fn lines_are_searched_cut_and_ordered() {
         scan lib for TODOs => grep -rnI TODO lib
         2 first lines of worker.log => head -n 2 worker.log
         show worker.log w/ line nums => cat -n worker.log
-        the part and amount columns of stock.csv => cut -d , -f 1,3 stock.csv
+        the part and amount columns of stock.csv => rows stock.csv --column part --column amount
         everything but the first line of diary.txt => tail -n +2 diary.txt
-        top 2 rows of stock.csv by amount => sort -rn -t , -k 3,3 stock.csv | head -n 2
-        unique bins in stock.csv => tail -n +2 stock.csv | cut -d , -f 2 | sort -u
-        row of stock.csv with the lowest amount => tail -n +2 stock.csv | sort -n -t , -k 3,3 | head -n 1
+        top 2 rows of stock.csv by amount => rows stock.csv --sort amount --descending --limit 2
+        unique bins in stock.csv => rows stock.csv --column bin --distinct
+        row of stock.csv with the lowest amount => rows stock.csv --sort amount --limit 1 --ties
         "#,
     );
 }
@@ -149,7 +149,7 @@ fn a_word_that_matters_is_never_dropped() {
         write 'paint' to a file named diary.txt => no
         send diary.txt to the printer => no
         show all but the last 2 lines of diary.txt => no
-        total amount in stock.csv => no
+        total amount for bolts and widgets in stock.csv => no
         shuffle lines of diary.txt => no
         sort these by size => no
         where is the nearest bakery => no
@@ -199,28 +199,9 @@ fn explain_shows_what_each_phrase_says() {
 }
 
 #[test]
-fn a_table_reads_the_same_however_it_was_saved() {
+fn a_table_that_cannot_be_read_is_declined_with_the_cause() {
     let world = project();
-    world.write("stock.csv", "\u{feff}\"Part\";\"Amount\"\r\nnail;30\r\n");
-    assert_eq!(line(&world, &world.plan("the part column of stock.csv")), "cut -d ; -f 1 stock.csv");
-    assert_eq!(line(&world, &world.plan("sort stock.csv by amount")), "sort -n -t ; -k 2,2 stock.csv");
-}
-
-#[test]
-fn an_odd_cell_does_not_change_how_a_column_is_sorted() {
-    let world = project();
-    world.write("stock.csv", "part,amount,\nnail,n/a,\nbolt,4 kg,\nnut,120,\n");
-    assert_eq!(line(&world, &world.plan("sort stock.csv by amount")), "sort -n -t , -k 2,2 stock.csv");
-}
-
-#[test]
-fn a_table_that_would_be_misread_is_declined_with_the_cause() {
-    let world = project();
-    for (table, cause) in
-        [("part,amount\n\"nail, long\",3\n", "quoted cell"), ("Stock 2\npart,amount\n", "first line")]
-    {
-        world.write("stock.csv", table);
-        let plan = world.plan("sort stock.csv by amount");
-        assert!(plan["decision"] != "accepted" && plan["reasons"].to_string().contains(cause), "{plan}");
-    }
+    world.write("stock.csv", "part,amount\nbolt,4\nnut,5\nnail, long,3\n");
+    let plan = world.plan("how many rows are in stock.csv");
+    assert!(plan["decision"] != "accepted" && plan["reasons"].to_string().contains("line 4"), "{plan}");
 }

@@ -42,17 +42,12 @@ pub fn read(scan: &mut Scan, searches: bool) -> Option<Meaning> {
         "newest line? first"
     ));
     if let Some(path) = &first {
-        let table = Table::peek(&sentence.site.cwd.join(path), separator);
+        let table = Table::peek(Path::new(path), sentence.site, separator);
         if table.is_binary && !scan.says(pattern!("byte|find|grep")) {
             scan.doubt(Doubt::Unable(format!("{} is not a text file.", sentence.site.name(path))));
         }
         let shaped = shape::read(scan, &table);
-        if no_header
-            || !searches
-                && path.ends_with(".csv")
-                && !table.header().is_empty()
-                && shape::minds_a_heading(&shaped)
-        {
+        if no_header {
             ops.insert(0, Op::From(2));
         }
         ops.extend(shaped);

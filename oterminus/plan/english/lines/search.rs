@@ -36,7 +36,7 @@ pub fn read(scan: &mut Scan, named: &mut Option<Match>) -> Option<Vec<Op>> {
 
     let mut terms = terms::marked(scan);
     *named = named.take().or_else(|| scan.take(pattern!("{file}")));
-    let start = named.as_ref().map(|found| Table::peek(&sentence.site.cwd.join(found.text()), None));
+    let start = named.as_ref().map(|found| Table::peek(found.text().as_ref(), sentence.site, None));
     if terms.iter().all(|term| term.search.inverted) {
         terms.splice(
             ..0,

@@ -57,15 +57,6 @@ pub fn read(scan: &mut Scan, table: &Table) -> Vec<Op> {
     shape.ops(table)
 }
 
-/// Whether a first line of headings would be taken for data, and change the answer.
-pub fn minds_a_heading(ops: &[Op]) -> bool {
-    let has = |wanted: fn(&Op) -> bool| ops.iter().any(wanted);
-    let is_descending = has(|op| matches!(op, Op::Sort(sorting) if sorting.descending));
-    has(|op| matches!(op, Op::First(_) | Op::Tally)) && !is_descending
-        || has(|op| matches!(op, Op::Sort(sorting) if sorting.unique))
-            && has(|op| matches!(op, Op::Columns(..)))
-}
-
 impl Shape {
     /// Whether the commonest are asked for.
     fn read_equal_lines(&mut self, scan: &mut Scan) -> bool {
@@ -158,18 +149,11 @@ impl Shape {
         }
     }
 
-    /// Finds the header's names among the words that are left.
+    /// Finds the one column that goes by a name: that of the addresses.
     fn name_columns(&mut self, scan: &mut Scan, table: &Table) {
         let sentence = scan.sentence;
         for at in scan.free().iter() {
-            let is_meant = |name: &String| {
-                name.trim_end_matches('s') == sentence.lower(at).trim_end_matches('s') && !name.is_empty()
-            };
-            let column =
-                (1..).zip(table.header()).find_map(|(column, name)| is_meant(name).then_some(column));
-            let Some(column) = column.or_else(|| table.addresses().filter(|_| sentence.is(at, "ip"))) else {
-                continue;
-            };
+            let Some(column) = table.addresses().filter(|_| sentence.is(at, "ip")) else { continue };
             let is_key =
                 sentence.comes_after(at, "by|on|high|low") && self.is_sorted && self.equal != Some(Op::Tally);
             let columns = if is_key { &mut self.key } else { &mut self.picked };
@@ -199,17 +183,13 @@ impl Shape {
 
     fn check(&self, scan: &mut Scan, table: &Table) {
         let is_tallied = self.equal == Some(Op::Tally);
-        if !(self.picked.is_empty() && self.key.is_empty()) && table.has_split_cell() {
-            scan.doubt(Doubt::Unable(
-                "A quoted cell holds the separator or a line break, so its row would be misread.".into(),
-            ));
-        } else if self.is_sorted
+        if self.is_sorted
             && self.key.is_empty()
             && self.picked.is_empty()
             && scan.peek(pattern!("by {text}")).is_some()
         {
             scan.doubt(Doubt::Unable(
-                "A column goes by its number, or by its heading in the file's first line.".into(),
+                "This file is no table with a heading, so a column goes by its number.".into(),
             ));
         } else if self.key.is_empty()
             && table.width() > 1
@@ -217,11 +197,11 @@ impl Shape {
             && !is_tallied
             && self.picked.len() != 1
         {
-            scan.ask("By which column? Give its number, or its heading in the file's first line.");
+            scan.ask("By which column? Give its number.");
         } else if !is_tallied && !self.picked.is_empty() && scan.says(pattern!("total|average|mean, !count"))
         {
             scan.doubt(Doubt::Unable(
-                "OTerminus does not add up a column. It can show, sort and count one.".into(),
+                "OTerminus adds up only the columns of a table, such as a CSV file.".into(),
             ));
         }
     }

@@ -1,8 +1,9 @@
-//! What the start of a file says of its columns.
+//! What the start of a text file says of its lines and fields.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+
+use crate::registry::Site;
 
 const SAMPLE_ROWS: usize = 20;
 const SAMPLE_BYTES: u64 = 8 << 10;
@@ -19,17 +20,16 @@ pub struct Table {
 }
 
 impl Table {
-    /// A file that cannot be read has no rows, and its name decides the separator.
-    pub fn peek(path: &Path, separator: Option<char>) -> Self {
+    /// A file that cannot be read has no rows.
+    pub fn peek(path: &Path, site: &Site, separator: Option<char>) -> Self {
         let mut sample = Vec::new();
-        if path.is_file() {
-            let _ = File::open(path).and_then(|file| file.take(SAMPLE_BYTES).read_to_end(&mut sample));
+        if let Ok(input) = crate::packs::input(path, site) {
+            let _ = input.text(None).and_then(|text| text.take(SAMPLE_BYTES).read_to_end(&mut sample));
         }
         let (sample, ..) = encoding_rs::UTF_8.decode(&sample);
         let first = sample.lines().next().unwrap_or_default();
-        let by_name = if path.extension().is_some_and(|ending| ending == "csv") { ',' } else { ' ' };
         let separator =
-            separator.or(['\t', ',', ';', '|'].into_iter().find(|it| first.contains(*it))).unwrap_or(by_name);
+            separator.or(['\t', ',', ';', '|'].into_iter().find(|it| first.contains(*it))).unwrap_or(' ');
         let cells = |line: &str| {
             line.split(separator).map(|cell| cell.trim().trim_matches('"').to_lowercase()).collect()
         };
@@ -40,16 +40,6 @@ impl Table {
             written: sample.to_string(),
             rows: sample.lines().take(SAMPLE_ROWS).map(cells).collect(),
         }
-    }
-
-    /// The columns' names, if the first line gives them.
-    pub fn header(&self) -> &[String] {
-        let is_name = |cell: &String| cell.is_empty() || cell.starts_with(char::is_alphabetic);
-        let header = self
-            .rows
-            .first()
-            .filter(|row| row.len() > 1 && ",;\t".contains(self.separator) && row.iter().all(is_name));
-        header.map_or(&[], Vec::as_slice)
     }
 
     pub fn mentions(&self, text: &str) -> bool {
@@ -79,12 +69,6 @@ impl Table {
             number.replace(',', ".").parse::<f64>().is_ok()
         };
         2 * cells.clone().filter(is_number).count() > cells.count()
-    }
-
-    /// Whether a quoted cell holds the separator or a line break, where it would be cut in two.
-    pub fn has_split_cell(&self) -> bool {
-        let mut quoted = self.sample.split('"').skip(1).step_by(2);
-        self.separator != ' ' && quoted.any(|cell| cell.contains([self.separator, '\n']))
     }
 
     /// The first column that holds IP addresses.

@@ -66,7 +66,7 @@ fn lines_are_worked_on_in_order() {
     let table = "
         the last 5 lines of notes.txt => notes.txt: Last(5)
         how many words are in notes.txt => notes.txt: Total([Words])
-        the amount column of stock.csv => stock.csv: Columns([2], ',')
+        the second column of notes.txt => notes.txt: Columns([2], ' ')
         lines with consumer in notes.txt => notes.txt: with consumer
         lines without slow in notes.txt => notes.txt: without slow
         top 10 IPs in access.log => access.log: Columns([1], ' '), Ascending, Tally, Descending, First(10)
@@ -102,6 +102,7 @@ fn the_best_reading_leaves_the_least_unexplained() {
             Meaning::Call(call) => call.command.clone(),
             Meaning::Files(_, answer) => format!("{answer:?}"),
             Meaning::Lines(_) => "lines".into(),
+            Meaning::Rows(_) | Meaning::Value { .. } => "rows".into(),
         };
         format!("{kind} [{}]", sentence.text(readings[0].unexplained))
     });
