@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 use crate::Result;
-use crate::case::{self, Case};
+use crate::case::Case;
 use crate::tree::{self, Tree};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -24,13 +24,12 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn build() -> Result<Self> {
+    pub fn build(script: &Path) -> Result<Self> {
         // It is about noon in this zone, so "today" holds the same files whenever the cases run.
         let hour = SystemTime::UNIX_EPOCH.elapsed()?.as_secs() / 3600 % 24;
         let zone = format!("NOON{:+}", hour as i64 - 12);
         let folder = TempDir::new()?;
-        let mut script = isolated("sh", folder.path(), &zone);
-        finish(script.arg(case::folder().join("scene.sh")).arg("."))?.success("scene.sh")?;
+        finish(isolated("sh", folder.path(), &zone).arg(script).arg("."))?.success("the scene")?;
         Ok(Self { tree: Tree::read(folder.path())?, folder, zone })
     }
 }

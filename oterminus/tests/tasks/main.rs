@@ -57,7 +57,7 @@ fn run(options: &Options) -> Result<bool> {
 
     // Modes are compared, and those of new files depend on it.
     rustix::process::umask(Mode::from_raw_mode(0o022));
-    let scene = Scene::build()?;
+    let scene = Scene::build(&options.scene)?;
     let attempt = |case: &Case, home: &mut Home| attempt::judge(case, home, &options.binary);
     Ok(match options.work {
         Work::Quick => report::quick(&each(&cases, &scene, attempt)?),

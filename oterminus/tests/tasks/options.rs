@@ -16,6 +16,7 @@ pub enum Work {
 pub struct Options {
     pub work: Work,
     pub binary: PathBuf,
+    pub scene: PathBuf,
     pub files: Vec<PathBuf>,
     pub list: bool,
     only: Option<Regex>,
@@ -24,11 +25,16 @@ pub struct Options {
     ignored_only: bool,
 }
 
+fn existing(path: &str) -> Result<PathBuf> {
+    Ok(std::fs::canonicalize(path).map_err(|why| format!("{path}: {why}"))?)
+}
+
 impl Options {
     pub fn parse(mut args: impl Iterator<Item = String>) -> Result<Self> {
         let mut options = Self {
             work: Work::Quick,
             binary: env!("CARGO_BIN_EXE_oterminus").into(),
+            scene: crate::case::folder().join("scene.sh"),
             files: Vec::new(),
             list: false,
             only: None,
@@ -46,10 +52,8 @@ impl Options {
                 "--all" => all = true,
                 "--check-cases" => check = true,
                 "--only" => options.only = Some(Regex::new(&format!("^(?:{})", value()?))?),
-                "--bin" => {
-                    let path = value()?;
-                    options.binary = std::fs::canonicalize(&path).map_err(|why| format!("{path}: {why}"))?;
-                }
+                "--bin" => options.binary = existing(&value()?)?,
+                "--scene" => options.scene = existing(&value()?)?,
                 "--list" => options.list = true,
                 "--ignored" => options.ignored_only = true,
                 "--skip" => options.skips.push(value()?),

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use flate2::read::GzDecoder;
 use walkdir::WalkDir;
@@ -23,6 +24,7 @@ pub struct Tree(BTreeMap<String, (u32, Content)>);
 #[derive(Clone, PartialEq)]
 enum Content {
     Folder,
+    Repository(Vec<u8>),
     Link(PathBuf),
     Plain(Bytes),
     Gzip(Bytes),
@@ -45,8 +47,7 @@ impl Tree {
     pub fn read(root: &Path) -> Result<Self> {
         let walk = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| {
             let private = entry.depth() == 1 && PRIVATE.iter().any(|name| entry.file_name() == *name);
-            // Git may refresh its index when it is only asked a question.
-            !private && !entry.path().ends_with(".git/index")
+            !private && !entry.path().parent().is_some_and(|folder| folder.ends_with(".git"))
         });
         let mut entries = BTreeMap::new();
         // What cannot be reached is left out, and so shows as a difference.
@@ -61,8 +62,8 @@ impl Tree {
 
     /// The base name of each entry outside `.git`, and whether it is a folder.
     pub fn names(&self) -> impl Iterator<Item = (&str, bool)> {
-        let outside = self.0.iter().filter(|(path, _)| !path.contains(".git/"));
-        outside.map(|(path, (_, content))| (base_name(path), *content == Content::Folder))
+        let is_folder = |content: &Content| matches!(content, Content::Folder | Content::Repository(_));
+        self.0.iter().map(move |(path, (_, content))| (base_name(path), is_folder(content)))
     }
 
     /// The first few ways in which this is not the wanted tree.
@@ -83,6 +84,9 @@ impl Tree {
 
 impl Content {
     fn read(path: &Path, metadata: &fs::Metadata, root: &Path) -> Result<Self> {
+        if path.ends_with(".git") {
+            return Ok(Self::Repository(repository_state(path)?));
+        }
         if metadata.is_dir() {
             return Ok(Self::Folder);
         }
@@ -123,6 +127,16 @@ impl Bytes {
     fn is_tar(&self) -> bool {
         self.start.get(257..262) == Some(b"ustar")
     }
+}
+
+/// The current branch, what is staged, and each ref's history by contents and subjects. The files in
+/// `.git` cannot be compared, since they hold the time of each change.
+fn repository_state(git_folder: &Path) -> Result<Vec<u8>> {
+    const QUESTIONS: &str = "git symbolic-ref -q HEAD; git ls-files --stage; git stash list --format=%T
+        for ref in $(git for-each-ref --format='%(refname)' refs/heads refs/tags); do
+            echo $ref; git log --format='%T %s' $ref
+        done";
+    Ok(Command::new("sh").args(["-c", QUESTIONS]).env("GIT_DIR", git_folder).output()?.stdout)
 }
 
 fn zip_members(file: File) -> Result<Members> {
