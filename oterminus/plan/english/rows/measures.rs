@@ -239,6 +239,7 @@ impl Reader<'_, '_> {
     }
 
     /// What groups are for, where no verb says it: "revenue by region" is a sum, and "orders by region" a count.
+    /// "Now by product" works out what the question before did.
     pub fn imply_measure(&mut self) {
         if self.inquiry.summary.as_ref().is_none_or(|summary| !summary.measures.is_empty()) {
             return;
@@ -260,7 +261,11 @@ impl Reader<'_, '_> {
                 ));
             }
             Some(column) => self.add_measure(Measure::Of(Function::Sum, self.name(column))),
-            None => self.add_measure(Measure::Count),
+            None => {
+                let names_rows = self.tags.iter().any(|tag| tag.thing == Thing::Rows);
+                let earlier = self.earlier().and_then(|it| it.summary.as_ref()).filter(|_| !names_rows);
+                self.summary().measures = earlier.map_or(vec![Measure::Count], |it| it.measures.clone());
+            }
         }
     }
 }
