@@ -8,6 +8,8 @@ use oterminus_spec::Registry;
 use walkdir::WalkDir;
 
 const GRAMMAR: &str = "oterminus/plan/english";
+/// Names a folder of further packs, which are built in beside ours.
+const TEAM_PACKS: &str = "OTERMINUS_PACKS_DIR";
 
 fn main() -> Result<(), Box<dyn Error>> {
     // The fuzz crate, further down, shares this script.
@@ -21,11 +23,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=OTERMINUS_REFERENCE_DIR");
 
     let mut registry = Registry::default();
-    let packs = root.join("packs");
-    for path in files(&packs, "rs")? {
-        let name = path.strip_prefix(&packs)?.with_extension("");
-        let name = name.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        registry.add_pack_file(&format!("pack_{name}"), &path, &fs::read_to_string(&path)?);
+    add_packs(&mut registry, &root.join("packs"), "pack")?;
+    let team_packs = team_packs()?;
+    if let Some(folder) = &team_packs {
+        add_packs(&mut registry, folder, "team")?;
     }
     let is_a_test = |path: &PathBuf| {
         path.strip_prefix(root).is_ok_and(|it| it.with_extension("").iter().any(|part| part == "tests"))
@@ -43,13 +44,38 @@ fn main() -> Result<(), Box<dyn Error>> {
     refresh(&out.join("cases.rs"), &format!("&[{}]", cases.collect::<String>()))?;
 
     // Cargo refuses a package whose build touches its source, so only a checkout has its pages
-    // refreshed, and only from a registry that is whole.
-    let checkout = env::var_os("OTERMINUS_REFERENCE_DIR").map(PathBuf::from);
+    // refreshed, and only from a registry that is whole and holds no packs from elsewhere.
+    let checkout = env::var_os("OTERMINUS_REFERENCE_DIR").filter(|_| team_packs.is_none()).map(PathBuf::from);
     let checkout = checkout.filter(|dir| dir.starts_with(root) && dir.is_dir() && registry.is_clean());
     for (name, text) in registry.pages() {
         for folder in checkout.iter().chain([&out]) {
             refresh(&folder.join(name), &text)?;
         }
+    }
+    Ok(())
+}
+
+fn team_packs() -> Result<Option<PathBuf>, Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed={TEAM_PACKS}");
+    let Some(folder) = env::var_os(TEAM_PACKS).filter(|it| !it.is_empty()).map(PathBuf::from) else {
+        return Ok(None);
+    };
+    // Cargo runs this script in the package's folder, wherever the person stands.
+    if !folder.is_absolute() || !folder.is_dir() {
+        return Err(
+            format!("{TEAM_PACKS} is {}, which is not the full path of a folder", folder.display()).into()
+        );
+    }
+    println!("cargo::rerun-if-changed={}", folder.display());
+    Ok(Some(folder))
+}
+
+/// Each file becomes a module, whose name starts with `prefix`.
+fn add_packs(registry: &mut Registry, folder: &Path, prefix: &str) -> Result<(), Box<dyn Error>> {
+    for path in files(folder, "rs")? {
+        let name = path.strip_prefix(folder)?.with_extension("");
+        let name = name.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        registry.add_pack_file(&format!("{prefix}_{name}"), &path, &fs::read_to_string(&path)?);
     }
     Ok(())
 }

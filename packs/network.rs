@@ -22,6 +22,7 @@ pub struct NetworkDiagnostics;
 #[example("ping localhost 2 times", "ping -c 2 localhost")]
 #[refuses("ping -f example.com", "ping -c 1000 example.com", "ping 192.0.2.0/24")]
 #[note("`ping` always has a count, of at most 10.")]
+#[says("Check that {host} answers, with {count} packets")]
 pub struct Ping {
     /// Send this many packets.
     #[flag("-c", default = "4")]
@@ -54,6 +55,7 @@ pub struct Ping {
     "curl -I file:///etc/passwd"
 )]
 #[note("Only HEAD requests: no other method, body, header, cookie, credential or download.")]
+#[says("Fetch the HTTP headers of {url}[{head?}][{silent?}][{location?}, following redirects]")]
 pub struct Curl {
     /// Ask for the headers only.
     #[flag("-I", "--head", selects)]
@@ -90,6 +92,7 @@ choice! {
 #[example("MX records for example.com", "dig example.com MX")]
 #[refuses("dig -f names.txt", "dig example.com AXFR")]
 #[note("Even a read-only check shows your address and your question to other hosts.")]
+#[says("Look up [{reverse?}the name|the {record} records|the address] of {domain}[{short?}]")]
 pub struct Dig {
     /// Print only the answer.
     #[flag("+short")]
@@ -116,6 +119,7 @@ pub struct Dig {
 #[words("run use dns lookup look_up")]
 #[example("run nslookup for example.com", "nslookup example.com")]
 #[refuses("nslookup", "nslookup example.com 192.0.2.1")]
+#[says("Look up {domain} in DNS")]
 pub struct Nslookup {
     /// The name or address.
     #[operand(alias = "host")]

@@ -38,6 +38,7 @@ pub enum Systemctl {
     #[phrase("how|why .. {units:program} service|unit|daemon")]
     #[words("service systemd unit fail doing down")]
     #[example("status of the nginx service", "systemctl status nginx")]
+    #[says("Show the state of [{units}|the system][{full?}]")]
     Status {
         /// Your own services, not the system's.
         #[flag("--user")]
@@ -56,6 +57,7 @@ pub enum Systemctl {
     /// Say whether a service is active.
     #[form(subcommand = "is-active")]
     #[example("systemctl is-active nginx")]
+    #[says("Say whether {units} is active")]
     IsActive {
         /// Your own services, not the system's.
         #[flag("--user")]
@@ -70,6 +72,7 @@ pub enum Systemctl {
     #[phrase("does|will {units:program} service? start at|on boot|startup")]
     #[words("service systemd boot startup start")]
     #[example("is the nginx service enabled", "systemctl is-enabled nginx")]
+    #[says("Say whether {units} starts at boot")]
     IsEnabled {
         /// Your own services, not the system's.
         #[flag("--user")]
@@ -163,6 +166,11 @@ word! {
 )]
 #[example("journalctl -b -n 20")]
 #[refuses("journalctl --vacuum-time=1s", "journalctl --rotate", "journalctl --flush")]
+#[says(
+    "Read [{kernel?}the kernel's messages|the journal][ of {units}][ since {since}][ until {until}]\
+     [, priority {priority} and worse][, matching {pattern}][, the last {lines} entries]\
+     [{follow?}, and go on as entries come]"
+)]
 pub struct Journalctl {
     /// Your own journal, not the system's.
     #[flag("--user")]

@@ -20,6 +20,7 @@ use proc_macro::TokenStream;
         operation,
         shorthand,
         example,
+        says,
         refuses,
         note
     )

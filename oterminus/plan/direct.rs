@@ -87,6 +87,14 @@ pub fn read(request: &Request, origin: Origin, site: &Site) -> Result<Proposal, 
     if proposal.steps.len() > MAX_STEPS { Err(LineError::TooManySteps) } else { Ok(proposal) }
 }
 
+/// The same line with this folder for its destination, if that is all that an extraction lacks.
+pub fn unpacking_here(request: &Request, error: &LineError, site: &Site) -> Option<Proposal> {
+    let LineError::Arguments(Fault::Missing(form, at)) = error else { return None };
+    let field = form.fields.get(*at).filter(|field| field.path_use() == Some(Use::UnpackInto))?;
+    let whole = Request::Line(format!("{} {} .", request.text(), field.spellings.first()?));
+    read(&whole, Origin::Direct, site).ok()
+}
+
 /// Splits at each `--then` that stands where a flag could: not after `--`, nor as a flag's value.
 fn steps<W>(words: &[W], text: impl Fn(&W) -> &str) -> Vec<&[W]> {
     let (mut steps, mut start, mut is_literal, mut is_value) = (Vec::new(), 0, false, false);

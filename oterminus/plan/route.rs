@@ -22,7 +22,12 @@ pub fn plan(request: &Request, context: &Context, model: Option<&dyn Model>) -> 
     let Some((first, rest)) = words.split_first() else {
         return Err(Decline::new(Decision::Unplanned, Origin::Direct, "The request is empty.").into());
     };
-    let typed = || direct::read(request, Origin::Direct, site).map_err(reject);
+    let typed = || {
+        direct::read(request, Origin::Direct, site).map_err(|error| {
+            let suggestions = Vec::from_iter(direct::unpacking_here(request, &error, site));
+            Box::new(Decline { suggestions, ..*reject(error) })
+        })
+    };
     let spec = packs::command(first);
     if is_plainly_a_command(first, rest, spec, matches!(request, Request::Line(_)), site) {
         return typed();

@@ -28,6 +28,15 @@ pub fn parse(spec: &'static Spec, words: &[OsString], typed: bool) -> Result<Box
     })
 }
 
+/// Reads the flags of a line that is only spoken of, and so may lack its operands and its last value.
+pub fn sketch(spec: &'static Spec, words: &[OsString]) -> Result<Args, Fault> {
+    let (form, _) = select(spec, words)?;
+    let lacks_value = words.last().is_some_and(|last| awaits_value(spec, &last.to_string_lossy()));
+    let rest = words[form.subcommand.len()..].iter().cloned().chain(lacks_value.then(OsString::new));
+    let mut args = Args::new(form);
+    read(&mut args, &Vec::from_iter(rest), false).map(|()| args)
+}
+
 impl Args {
     /// Reads declared words such as `-n {}`, with `value` in place of `{}`.
     pub fn apply(&mut self, template: &[&str], value: &str) -> Result<(), Fault> {

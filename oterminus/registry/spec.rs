@@ -1,7 +1,7 @@
 //! The static description of packs, capabilities, commands, forms and fields.
 
 use super::value::choice;
-use super::{Args, Command, Fault, Kind, Phrase, Platform, Use, ValueType};
+use super::{Args, Command, Fault, Kind, Phrase, Platform, Saying, Use, ValueType};
 
 choice! {
     /// Ordered, so that the highest of several wins.
@@ -224,6 +224,7 @@ pub struct Form {
     pub hardening: Words,
     /// Present if the output is a list: the words that make it one line an item.
     pub rows: Option<Words>,
+    pub saying: Option<Saying>,
     /// In the order that they are rendered.
     pub fields: &'static [Field],
     pub flags: phf::Map<&'static str, usize>,

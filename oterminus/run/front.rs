@@ -2,6 +2,7 @@
 
 use std::os::fd::BorrowedFd;
 
+use super::spool::Screenful;
 use crate::validate::Validated;
 
 /// Where a run's output goes. One that is a terminal gets it filtered and capped.
@@ -13,6 +14,8 @@ pub struct Outlets<'a> {
     pub colour: bool,
     /// Keep the end of the error output even when it goes into a pipe or a file.
     pub keep_stderr: bool,
+    /// With this, a question's output stops at the end of the screen, and `Report::paged` has all of it.
+    pub screenful: Option<Screenful>,
 }
 
 /// It confirms and takes output here, and cancels through the `Watch` that it puts in the `Site`.

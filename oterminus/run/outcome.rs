@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use super::spool::Spool;
 use crate::builtin::Obstacle;
 use crate::sandbox::SetupError;
 use crate::text;
@@ -78,6 +79,8 @@ pub struct Report {
     pub stdout: Option<Counts>,
     pub stderr: Option<Counts>,
     pub stderr_tail: String,
+    /// Output that outgrew the screen, for the front end to page.
+    pub paged: Option<Spool>,
     /// Sentences that go beside the answer, such as a total.
     pub notes: Vec<String>,
     /// Sentences about what went amiss, such as that output was cut.
@@ -95,4 +98,14 @@ pub struct Outcome {
     pub exit: Exit,
     pub report: Report,
     pub undo_id: Option<u64>,
+}
+
+impl Outcome {
+    /// Whether a person at a terminal has seen no output, and no reason for that. For many programs
+    /// the exit code 1 only means that nothing matched.
+    pub fn says_nothing(&self) -> bool {
+        let Report { stdout, stderr_tail, notes, .. } = &self.report;
+        let is_silent = stdout.is_some_and(|it| it.original_chars == 0) && stderr_tail.is_empty();
+        matches!(self.exit, Exit::Code(0 | 1)) && is_silent && notes.is_empty()
+    }
 }

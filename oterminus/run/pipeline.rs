@@ -16,6 +16,7 @@ use super::environment;
 use super::front::Outlets;
 use super::outcome::{Exit, Report, RunError};
 use super::screen::Screen;
+use super::spool::{MAX_PAGED_CHARS, Spool};
 use super::stream::Stream;
 use super::tether::{self, Tether};
 use crate::builtin::Audience;
@@ -58,17 +59,22 @@ impl Pipeline {
         let programs: Vec<&Stage> = step.stages.iter().filter(|stage| stage.builtin().is_none()).collect();
         let is_endless = step.stages.iter().any(|stage| stage.typed.has(Mark::Endless));
         let cap = if is_endless { usize::MAX } else { context.settings.max_output_chars as usize };
-        let screen = || Screen::new(outlets.colour, cap);
+        let screenful =
+            outlets.screenful.filter(|_| !is_endless && step.is_safe() && !step.has(Trait::Network));
+        let screen = || Screen::new(outlets.colour, if screenful.is_some() { MAX_PAGED_CHARS } else { cap });
         let on_terminal = outlets.stdout.is_terminal() && !step.has(Trait::RawOutput);
         // A pipe loses only the layout. A project's tools get one, as on a terminal they redraw.
         let wants_terminal = !step.has(Trait::ProjectCode) && !programs.is_empty();
         let terminal = || wants_terminal.then(|| Stream::terminal(outlets.stdout, screen()).ok())?;
         let stdout =
             on_terminal.then(|| terminal().map_or_else(|| Stream::pipe(outlets.stdout, Some(screen())), Ok));
-        let (stdout, output) = stdout.transpose().map_err(RunError::Output)?.unzip();
+        let (mut stdout, output) = stdout.transpose().map_err(RunError::Output)?.unzip();
+        if let Some(stdout) = &mut stdout {
+            stdout.spool = screenful.map(Spool::new);
+        }
         let output =
             output.map_or_else(|| outlets.stdout.try_clone_to_owned(), Ok).map_err(RunError::Output)?;
-        let error_screen = outlets.stderr.is_terminal().then(screen);
+        let error_screen = outlets.stderr.is_terminal().then(|| Screen::new(outlets.colour, cap));
         let stderr = (!programs.is_empty() && (error_screen.is_some() || outlets.keep_stderr))
             .then(|| Stream::pipe(outlets.stderr, error_screen));
         let (stderr, errors) = stderr.transpose().map_err(RunError::Output)?.unzip();
@@ -156,7 +162,8 @@ impl Pipeline {
         let streams =
             [("Output", self.stdout, &mut report.stdout), ("Error output", self.stderr, &mut report.stderr)];
         let tails = streams.map(|(name, stream, total)| {
-            let (counts, tail) = stream?.finish();
+            let (counts, tail, paged) = stream?.finish();
+            report.paged = report.paged.take().or(paged);
             counts.add_to(total);
             report.warnings.extend(counts.truncated.then(|| {
                 format!(

@@ -75,7 +75,13 @@ impl Frontend for Agreeable {
     }
 
     fn outlets(&self) -> Outlets<'_> {
-        Outlets { stdout: self.0.as_fd(), stderr: self.0.as_fd(), colour: false, keep_stderr: false }
+        Outlets {
+            stdout: self.0.as_fd(),
+            stderr: self.0.as_fd(),
+            colour: false,
+            keep_stderr: false,
+            screenful: None,
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use rustix::termios::{self, OptionalActions};
 
 use super::outcome::Counts;
 use super::screen::Screen;
+use super::spool::Spool;
 
 const TAIL_BYTES: usize = 8 << 10;
 
@@ -21,6 +22,7 @@ pub struct Stream {
     sink: File,
     /// `None` if the bytes pass unchanged.
     screen: Option<Screen>,
+    pub spool: Option<Spool>,
     is_explained: bool,
     chars: usize,
     tail: VecDeque<u8>,
@@ -53,6 +55,7 @@ impl Stream {
             source: Some(source.into()),
             sink: sink.try_clone_to_owned()?.into(),
             screen,
+            spool: None,
             is_explained: false,
             chars: 0,
             tail: VecDeque::new(),
@@ -78,7 +81,10 @@ impl Stream {
         self.tail.extend(bytes);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
         let written = match &mut self.screen {
-            Some(screen) => self.sink.write_all(screen.filter(bytes).as_bytes()),
+            Some(screen) => {
+                let text = screen.filter(bytes);
+                self.sink.write_all(self.spool.as_mut().map_or(&*text, |spool| spool.take(&text)).as_bytes())
+            }
             None => {
                 self.chars += String::from_utf8_lossy(bytes).chars().count();
                 self.sink.write_all(bytes)
@@ -90,20 +96,24 @@ impl Stream {
         }
     }
 
-    /// Says, once, that the cap hides what the program is still writing.
+    /// Says, once, why what the program is still writing does not show.
     pub fn explain_silence(&mut self) {
-        if self.screen.as_ref().is_some_and(|screen| screen.counts.truncated) && !self.is_explained {
-            self.is_explained = true;
+        let rest = match (&self.spool, &self.screen) {
+            (Some(spool), _) if spool.is_full() => "follows in your pager",
+            (_, Some(screen)) if screen.counts.truncated => "is not shown",
+            _ => return,
+        };
+        if !std::mem::replace(&mut self.is_explained, true) {
             // If nobody reads this, the next write finds out.
-            let _ = writeln!(self.sink, "… The rest is not shown. Ctrl-C stops the command.");
+            let _ = writeln!(self.sink, "… The rest {rest}. Ctrl-C stops the command.");
         }
     }
 
-    /// Its counts, and the last of what passed.
-    pub fn finish(mut self) -> (Counts, String) {
+    /// Its counts, the last of what passed, and all of it if it outgrew the screen.
+    pub fn finish(mut self) -> (Counts, String, Option<Spool>) {
         self.pass(&[]);
         let unchanged = Counts { original_chars: self.chars, visible_chars: self.chars, truncated: false };
         let tail = String::from_utf8_lossy(self.tail.make_contiguous()).into();
-        (self.screen.map_or(unchanged, |screen| screen.counts), tail)
+        (self.screen.map_or(unchanged, |screen| screen.counts), tail, self.spool.filter(Spool::is_full))
     }
 }

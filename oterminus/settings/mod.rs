@@ -112,9 +112,18 @@ impl Settings {
     /// Whether the person chose the timeout. The Python release wrote the default into every
     /// config file, so finding it there shows no choice.
     pub fn timeout_is_chosen(&self) -> bool {
-        match self.source("timeout_seconds") {
+        self.is_chosen("timeout_seconds", |settings| settings.timeout_seconds)
+    }
+
+    pub fn cap_is_chosen(&self) -> bool {
+        self.is_chosen("max_output_chars", |settings| settings.max_output_chars)
+    }
+
+    /// The wizard saves every default, so a file that holds one has chosen nothing.
+    fn is_chosen(&self, key: &str, value: fn(&Self) -> u32) -> bool {
+        match self.source(key) {
             Source::Default => false,
-            Source::File => self.timeout_seconds != Self::default().timeout_seconds,
+            Source::File => value(self) != value(&Self::default()),
             Source::Dotenv | Source::Environment => true,
         }
     }

@@ -37,6 +37,9 @@ pub struct Options {
     /// For the key binding: print only the planned command.
     #[arg(long, hide = true, require_equals = true)]
     quote_for: Option<Shell>,
+    /// For the key binding: if there is no plan, print the suggestion with this number.
+    #[arg(long, hide = true, require_equals = true, default_value_t = 0)]
+    pub pick: usize,
     /// Print the version
     #[arg(short = 'V', long)]
     version: bool,
@@ -138,7 +141,7 @@ pub enum Action {
     Init { shell: Shell },
     /// Print a completion script
     Completion { shell: Shell },
-    /// Check or write the generated pages, in a checkout of the source
+    /// Check or write the generated pages, of a checkout or in a folder
     #[command(group = ArgGroup::new("how").args(["write", "check"]).required(true))]
     Reference {
         /// Write the pages that are stale
@@ -147,6 +150,8 @@ pub enum Action {
         /// Fail if a page is stale
         #[arg(long)]
         check: bool,
+        /// The pages' folder, if not the checkout's
+        folder: Option<std::path::PathBuf>,
     },
     /// Print the manual page
     #[command(hide = true)]

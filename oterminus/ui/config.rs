@@ -12,6 +12,7 @@ use serde_json::Value as Json;
 use super::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
 use super::startup::load;
 use super::{exit, prompt, wizard};
+use crate::context::Context;
 use crate::registry::Site;
 use crate::settings::{self, InvalidValue, Setting, Settings, SettingsError, Source, TABLE, file};
 use crate::text;
@@ -73,6 +74,8 @@ pub enum ConfigError {
     Settings(#[from] SettingsError),
     #[error("{0} Nothing was saved.")]
     NotSaved(SettingsError),
+    #[error(transparent)]
+    Unwritten(file::FileError),
 }
 
 fn settable() -> impl Iterator<Item = &'static Setting> {
@@ -141,6 +144,19 @@ pub fn run(action: ConfigAction, site: &Site) -> Result<u8, ConfigError> {
     Ok(exit::OK)
 }
 
+/// Saves the answer "always", which also holds at once.
+pub fn always_run_safe_plans(context: &mut Context) {
+    const KEY: &str = "auto_execute_safe";
+    let change = Vec::from_iter(settings::setting(KEY).map(|setting| (setting, Some(Json::Bool(true)))));
+    match write(&change, &context.site) {
+        Ok(_) => print::note(format_args!(
+            "Safe, local plans now run at once. `oterminus config reset {KEY}` asks again."
+        )),
+        Err(why) => print::error(why),
+    }
+    context.settings.auto_execute_safe = true;
+}
+
 fn value(setting: &Setting, settings: &Settings) -> String {
     match (setting.get)(settings) {
         Json::String(text) => text,
@@ -169,12 +185,8 @@ fn show(settings: &Settings) {
 }
 
 /// Sets or removes some fields and keeps the rest. It may mend a bad file, and never leaves one.
-fn save(changes: &[(&'static Setting, Option<Json>)], site: &Site) -> Result<u8, ConfigError> {
+fn write(changes: &[(&'static Setting, Option<Json>)], site: &Site) -> Result<Settings, ConfigError> {
     let path = file::path(site);
-    if !path.exists() && changes.iter().all(|(_, value)| value.is_none()) {
-        print::note("There is no config file, so there is nothing to reset.");
-        return Ok(exit::OK);
-    }
     let _lock = file::lock(&path);
     let mut fields = file::read(&path).map_err(SettingsError::File)?.unwrap_or_default();
     for (setting, value) in changes {
@@ -185,9 +197,19 @@ fn save(changes: &[(&'static Setting, Option<Json>)], site: &Site) -> Result<u8,
     }
     let mut saved = Settings::default();
     saved.apply_file(&path, &fields).map_err(ConfigError::NotSaved)?;
-    if let Err(why) = file::write(&path, fields) {
-        return Ok(print::fail(exit::FAILED, why));
+    file::write(&path, fields).map_err(ConfigError::Unwritten)?;
+    Ok(saved)
+}
+
+fn save(changes: &[(&'static Setting, Option<Json>)], site: &Site) -> Result<u8, ConfigError> {
+    if !file::path(site).exists() && changes.iter().all(|(_, value)| value.is_none()) {
+        print::note("There is no config file, so there is nothing to reset.");
+        return Ok(exit::OK);
     }
+    let saved = match write(changes, site) {
+        Err(why @ ConfigError::Unwritten(_)) => return Ok(print::fail(exit::FAILED, why)),
+        saved => saved?,
+    };
     let active = Settings::load(site).ok();
     for (setting, _) in changes {
         print::out(pair(setting, &saved));

@@ -44,7 +44,7 @@ pub fn act(
         Action::Doctor => return Ok(doctor::run(site()?)),
         Action::Evals(options) => return Ok(evals::run(options)),
         Action::Models { action } => return Ok(models::run(action, &context()?)),
-        Action::Reference { write, .. } => return Ok(reference::run(write, &site()?)),
+        Action::Reference { write, folder, .. } => return Ok(reference::run(write, folder, &site()?)),
         Action::Undo { words } => return Ok(undo::run(&words, yes, &context()?)),
 
         Action::Capabilities => discover::capabilities(&context()?),

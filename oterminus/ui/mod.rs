@@ -6,12 +6,15 @@ mod prompt;
 mod spinner;
 
 mod effects;
+mod gloss;
 mod json;
+mod pager;
 mod preview;
 mod shell;
 mod startup;
 
 mod audit;
+mod binding;
 mod config;
 mod conversation;
 mod discover;

@@ -8,7 +8,7 @@ use super::print::{BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use crate::assess::Verdict;
 use crate::disk::ChangeKind;
 use crate::plan::{Decision, Origin, THEN};
-use crate::registry::{self, Argument, Place, Risk, Site, Trait, quote, quote_line};
+use crate::registry::{self, Argument, Mark, Place, Risk, Said, Site, Trait, quote, quote_line};
 use crate::sandbox::Grants;
 use crate::validate::{self, Confinement, Effect, Spelled, Stage, Step, Validated};
 
@@ -52,6 +52,9 @@ fn about(plan: &Validated, all: &[Validated]) -> String {
     if let Some(headline) = plan.steps.iter().find_map(|step| step.effects.headline.as_ref()) {
         return format!("{headline}.");
     }
+    if plan.stages().all(|stage| stage.typed.form.saying.is_some()) {
+        return sentence(&Vec::from_iter(plan.stages().map(|stage| stage.typed.said()))) + ".";
+    }
     let Some(Stage { typed, .. }) = plan.stages().next() else { return String::new() };
     let twins = || {
         let firsts = all.iter().filter_map(|other| other.stages().next());
@@ -61,6 +64,15 @@ fn about(plan: &Validated, all: &[Validated]) -> String {
     let own = flags
         .filter(|field| !twins().all(|twin| twin.arguments.iter().any(|it| it.field.name == field.name)));
     [typed.form.description].into_iter().chain(own.map(|field| field.help)).collect::<Vec<_>>().join(" ")
+}
+
+/// What the stages of a pipeline say, as one sentence.
+fn sentence(stages: &[Said]) -> String {
+    let continued = |said: &Said| {
+        let (initial, rest) = said.text.split_at_checked(1).unwrap_or(("", &said.text));
+        format!(", then {}{rest}", initial.to_lowercase())
+    };
+    stages.iter().take(1).map(|said| said.text.clone()).chain(stages.iter().skip(1).map(continued)).collect()
 }
 
 /// What a person reads before the confirmation.
@@ -88,7 +100,7 @@ pub fn brief(plan: &Validated, site: &Site) {
     });
 }
 
-/// For a command that the person's own shell will run, where no sandbox or undo holds.
+/// For a line that goes to the person's own shell.
 pub fn cautions(plan: &Validated, site: &Site) {
     on_stderr(plan, site, |preview| {
         plan.steps.iter().for_each(|step| preview.effects(step));
@@ -153,26 +165,35 @@ impl Preview<'_> {
         if self.detail == Detail::Few { FEW } else { usize::MAX }
     }
 
-    /// A built-in change says itself in a line. Any other step is told by its flags.
+    /// A question and a built-in change say themselves in a line. Any other step is told by its flags.
     fn step(&mut self, step: &Step, number: String) {
         let spelled = [step.spelled()];
         let command = if self.detail == Detail::Few { line(&spelled) } else { validate::line(&spelled) };
-        match &step.effects.headline {
+        let said = step.is_safe().then(|| Vec::from_iter(step.stages.iter().map(|it| it.typed.said())));
+        let headline = step.effects.headline.clone().or_else(|| said.as_deref().map(sentence));
+        match &headline {
             Some(headline) => {
                 self.sheet.line(BOLD, format_args!("{number}{headline}"));
                 self.sheet.verbatim(DIM, format_args!("{:1$}$ {command}", "", number.len()))
             }
             None => self.sheet.verbatim(BOLD, format_args!("{number}$ {command}")),
         };
-        if step.effects.headline.is_none() || self.detail == Detail::Explained {
-            step.stages.iter().for_each(|stage| self.stage(stage));
+        if headline.is_none() || self.detail == Detail::Explained {
+            for stage in &step.stages {
+                self.sheet.row(DIM, &stage.typed.form.title(), stage.typed.form.description);
+                self.flags(stage, |_| true);
+            }
+        } else {
+            for (stage, said) in step.stages.iter().zip(said.iter().flatten()) {
+                self.flags(stage, |flag| !said.covers(flag) && !flag.field.has(Mark::Selects));
+            }
         }
         self.effects(step);
     }
 
-    fn stage(&mut self, Stage { typed, .. }: &Stage) {
-        self.sheet.row(DIM, &typed.form.title(), typed.form.description);
-        let mut flags: Vec<&Argument> = typed.arguments.iter().filter(|it| !typed.is_operand(it)).collect();
+    fn flags(&mut self, Stage { typed, .. }: &Stage, is_wanted: impl Fn(&Argument) -> bool) {
+        let mut flags: Vec<&Argument> =
+            typed.arguments.iter().filter(|it| !typed.is_operand(it) && is_wanted(it)).collect();
         flags.dedup_by_key(|argument| argument.field.name);
         for argument in flags.into_iter().filter(|argument| !argument.field.help.is_empty()) {
             self.sheet.row(DIM, argument.flag(self.site.platform), argument.field.help);

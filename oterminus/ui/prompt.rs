@@ -115,6 +115,36 @@ pub fn confirm(level: Confirmation, verb: &str, yes: bool) -> Answer {
     confirm_or(level, verb, yes, "").0
 }
 
+/// For what is harmless: Enter agrees. It gives back what was typed, as `confirm_or` does.
+pub fn confirm_lightly(hint: &str) -> (Answer, String) {
+    let typed = ask(&format!("Run it{hint}? [Y/n] "));
+    (answer(typed.as_deref().is_some_and(|it| it.is_empty() || is_yes(it))), typed.unwrap_or_default())
+}
+
+fn is_yes(typed: &str) -> bool {
+    typed.eq_ignore_ascii_case("y") || typed.eq_ignore_ascii_case("yes")
+}
+
+/// Whether a person backs out of a question with this.
+pub fn is_no(typed: &str) -> bool {
+    ["", "n", "no", "nope", "q", "quit", "cancel", "stop"].contains(&typed.to_lowercase().as_str())
+}
+
+/// Whether this was meant for the next prompt, and is no attempt at an answer.
+pub fn is_a_request(typed: &str) -> bool {
+    let first = typed.split([' ', ',']).next().unwrap_or_default();
+    let is_an_answer = is_yes(first) || is_no(first) || first.eq_ignore_ascii_case("execute");
+    !is_an_answer && (typed.contains(' ') || crate::packs::command(typed).is_some())
+}
+
+fn answer(agreed: bool) -> Answer {
+    match agreed {
+        _ if interrupt::pending() => Answer::Interrupted,
+        true => Answer::Yes,
+        false => Answer::No,
+    }
+}
+
 /// Also gives back what was typed, for a caller that offers another choice in `hint`.
 pub fn confirm_or(level: Confirmation, verb: &str, yes: bool, hint: &str) -> (Answer, String) {
     let phrase = match level {
@@ -133,12 +163,7 @@ pub fn confirm_or(level: Confirmation, verb: &str, yes: bool, hint: &str) -> (An
     let typed = typed.unwrap_or_default();
     let agreed = match phrase {
         Some(phrase) => typed == phrase,
-        None => typed.eq_ignore_ascii_case("y") || typed.eq_ignore_ascii_case("yes"),
+        None => is_yes(&typed),
     };
-    let answer = match agreed {
-        _ if interrupt::pending() => Answer::Interrupted,
-        true => Answer::Yes,
-        false => Answer::No,
-    };
-    (answer, typed)
+    (answer(agreed), typed)
 }

@@ -1,5 +1,6 @@
 //! The generated pages: the manual's reference, and the manual page.
 
+use std::path::PathBuf;
 use std::{fs, io};
 
 use clap_mangen::Man;
@@ -18,10 +19,14 @@ macro_rules! built {
     };
 }
 
-/// Compares the pages of the checkout that we are in with this program, or brings them up to it.
-pub fn run(write: bool, site: &Site) -> u8 {
-    let Some(folder) = site.cwd.ancestors().map(|top| top.join(FOLDER)).find(|folder| folder.is_dir()) else {
-        return print::fail(exit::FAILED, format_args!("There is no {FOLDER} here. Run this in a checkout."));
+/// Compares the pages in a folder, or of the checkout that we are in, with this program, or brings them up to it.
+pub fn run(write: bool, folder: Option<PathBuf>, site: &Site) -> u8 {
+    let of_checkout = || site.cwd.ancestors().map(|top| top.join(FOLDER)).find(|folder| folder.is_dir());
+    let Some(folder) = folder.or_else(of_checkout) else {
+        return print::fail(
+            exit::FAILED,
+            format_args!("There is no {FOLDER} here. Run this in a checkout, or name a folder."),
+        );
     };
     let settings = settings::reference_page();
     let pages = [

@@ -103,7 +103,8 @@ impl Repl {
             return prompt::ask(PROMPT).or_else(|| interrupt::pending().then(String::new));
         };
         editor.set_helper(Some(Completion(self.session.context.clone())));
-        match interrupt::while_idle(|| editor.readline(PROMPT)) {
+        let stray = self.session.stray.take().unwrap_or_default();
+        match interrupt::while_idle(|| editor.readline_with_initial(PROMPT, (&text::visible(&stray), ""))) {
             Ok(line) => {
                 let _ = editor.add_history_entry(line.trim());
                 Some(line)

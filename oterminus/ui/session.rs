@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use super::cli::{Mode, Options};
 use super::failure::Failure;
+use super::gloss::Gloss;
+use super::pager::Pager;
 use super::preview::{self, Detail};
 use super::print::{self, DIM, Sheet, Stream};
 use super::spinner::Spinner;
-use super::terminal::{Asking, Terminal};
-use super::{audit, conversation, exit, json, models, prompt};
+use super::terminal::{Aside, Asking, Choices, Terminal};
+use super::{audit, binding, config, conversation, exit, json, models, prompt};
 use crate::assess::{self, Declined, Verdict};
 use crate::context::Context;
 use crate::interrupt;
@@ -17,7 +19,7 @@ use crate::plan::{Decision, Origin, Request, english};
 use crate::record::{self, Execution, History, Record, Status};
 use crate::registry::{Risk, Trait, choice};
 use crate::run::{self, Exit, Outcome};
-use crate::validate::{Spelled, Validated};
+use crate::validate::Validated;
 
 pub struct Session {
     pub context: Context,
@@ -25,6 +27,8 @@ pub struct Session {
     /// Only the REPL has one.
     pub history: Option<History>,
     pub last_failure: Option<Failure>,
+    /// A request that was typed in place of an answer, which the REPL offers at its next prompt.
+    pub stray: Option<String>,
 }
 
 /// One request and what was made of it. An edit or an answer starts another.
@@ -42,13 +46,18 @@ enum Next {
 
 impl Session {
     pub fn new(context: Context, options: Options) -> Self {
-        Self { context, options, history: None, last_failure: None }
+        Self { context, options, history: None, last_failure: None, stray: None }
     }
 
     /// Takes a request as far as `mode` says, and gives the exit code.
     pub fn request(&mut self, request: Request, mode: Mode) -> u8 {
         if english::asks_to_undo(&request.text(), &self.context.site) {
             return conversation::undo(mode, self.options, &mut self.context);
+        }
+        if let Some(gloss) = Gloss::asked_for(&request.text())
+            .filter(|_| !self.options.json && !matches!(mode, Mode::Quote(_)))
+        {
+            return gloss.show();
         }
         self.settle(Record::new(request.text()), self.assess(&request), mode)
     }
@@ -108,14 +117,7 @@ impl Session {
         record.confirmation_result.get_or_insert(skipped);
         let site = &self.context.site;
         match (mode, verdict) {
-            (Mode::Quote(shell), Verdict::Accepted(plan)) => match shell.line(&for_a_shell(plan)) {
-                Ok(line) => {
-                    preview::cautions(plan, site);
-                    print::out(line);
-                }
-                Err(why) => return print::fail(exit::FAILED, why),
-            },
-            (Mode::Quote(_), _) => preview::show(verdict, site, Stream::Err, Detail::Few),
+            (Mode::Quote(shell), _) => return binding::answer(verdict, shell, self.options.pick, site),
             _ if self.options.json => json::print(verdict),
             (Mode::Explain, _) => preview::show(verdict, site, Stream::Out, Detail::Explained),
             _ => preview::show(verdict, site, Stream::Out, self.detail()),
@@ -138,11 +140,19 @@ impl Session {
         (record.auto_execute_safe_enabled, record.auto_execute_safe_eligible) =
             (Some(enabled), Some(caution.is_none()));
         record.auto_execute_safe_reason = caution.map(Caution::as_str);
+        let is_harmless = prompt::is_interactive()
+            && plan.risk == Risk::Safe
+            && !plan.is_experimental()
+            && !plan.has(Trait::Network);
         match caution {
             None if is_directive => Asking::Silent,
             None => Asking::Brief,
             Some(_) if self.options.yes => Asking::Answered,
-            Some(_) if self.can_converse() => Asking::Person { can_edit: !plan.has(Trait::ProjectCode) },
+            Some(_) if self.can_converse() => Asking::Person(Choices {
+                edit: !plan.has(Trait::ProjectCode),
+                enter: is_harmless,
+                always: is_harmless && !enabled && needs_a_look(plan).is_none(),
+            }),
             Some(_) => Asking::Script,
         }
     }
@@ -152,19 +162,35 @@ impl Session {
         let keep_stderr = self.history.is_some() || self.context.settings.explain_failures;
         let mut terminal = Terminal::new(&self.context.site, asking, self.detail(), keep_stderr);
         let (command, steps) = (plan.line(), plan.steps.len());
-        let referents = plan.referents.clone();
-        let outcome = run::carry_out(plan, &self.context, &mut terminal);
-        let edited = terminal.edited;
+        let (referents, empty_answer) = (plan.referents.clone(), empty_answer(&plan));
+        let pager = Pager::of_the_person(&self.context.settings).filter(|_| steps == 1);
+        terminal.screenful = pager.as_ref().map(|pager| pager.screenful);
+        let mut outcome = run::carry_out(plan, &self.context, &mut terminal);
+        let aside = terminal.aside;
+        match pager.zip(outcome.report.paged.take()) {
+            Some(_) if interrupt::pending() => outcome.report.notes.push("The rest is not shown.".into()),
+            Some((pager, output)) => pager.show(&output),
+            None if outcome.says_nothing() => outcome.report.notes.extend(empty_answer.map(String::from)),
+            None => {}
+        }
+        if matches!(aside, Some(Aside::Always)) {
+            config::always_run_safe_plans(&mut self.context);
+        }
         conversation::after_a_run(referents, &outcome, &mut self.context);
-        let (status, next) = match (&outcome.exit, edited) {
-            (Exit::Declined, Some(line)) => {
-                let (record, verdict) = (Record::new(&line), self.assess(&Request::Line(line)));
-                (
-                    Status::Edited,
-                    Next::Again(Box::new(Turn { record, verdict, must_ask: Some(Caution::Edited) })),
-                )
+        let (status, next) = match (&outcome.exit, aside) {
+            (Exit::Declined, Some(Aside::Edited(line))) => (Status::Edited, self.instead(line)),
+            (Exit::Declined, Some(Aside::Request(line)))
+                if self.history.is_some() && prompt::has_editor() =>
+            {
+                print::note("Nothing ran. What you typed is kept.");
+                self.stray = Some(line);
+                (Status::Cancelled, Next::Done(exit::DECLINED))
             }
-            (Exit::Declined, None) => {
+            (Exit::Declined, Some(Aside::Request(line))) => {
+                print::note("Nothing ran. What you typed is taken for a new request.");
+                (Status::Cancelled, self.instead(line))
+            }
+            (Exit::Declined, _) => {
                 print::note("Nothing ran.");
                 match interrupt::pending() {
                     true => (Status::Interrupted, Next::Done(exit::INTERRUPTED)),
@@ -179,6 +205,12 @@ impl Session {
         };
         record.confirmation_result = Some(status);
         next
+    }
+
+    /// Starts on a line that was typed at a confirmation.
+    fn instead(&self, line: String) -> Next {
+        let (record, verdict) = (Record::new(&line), self.assess(&Request::Line(line)));
+        Next::Again(Box::new(Turn { record, verdict, must_ask: Some(Caution::Edited) }))
     }
 
     /// Tells how a run of so many steps ended, and gives the exit code.
@@ -255,8 +287,7 @@ impl Session {
         let is_shown = declined.reasons.iter().any(|reason| reason.contains(&question));
         let hint = format!("{} Enter cancels.", if is_shown { "" } else { &question });
         Sheet::new(Stream::Err).line(DIM, hint.trim_start()).print();
-        let answer =
-            prompt::edit("clarify> ", "").filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case("cancel"));
+        let answer = prompt::edit("clarify> ", "").filter(|it| !prompt::is_no(it));
         (record.clarification_requested, record.clarification_prompt) = (Some(true), Some(question));
         record.clarification_answer.clone_from(&answer);
         let Some(answer) = answer else {
@@ -339,12 +370,10 @@ fn what_was_done(done: usize, steps: usize, can_be_undone: bool) -> Option<Strin
     progress.into_iter().chain(undo).reduce(|one, other| format!("{one} {other}"))
 }
 
-/// The stages for the person's own shell, which knows neither built-ins nor steps.
-fn for_a_shell(plan: &Validated) -> Spelled {
-    match &plan.steps[..] {
-        [step] if step.stop().is_none() && step.stages.iter().all(|stage| stage.builtin().is_none()) => {
-            step.spelled()
-        }
-        _ => vec![vec!["oterminus".into(), plan.line().into()]],
-    }
+/// What to say if a question prints nothing.
+fn empty_answer(plan: &Validated) -> Option<&'static str> {
+    let mut stages = plan.stages();
+    let only = stages.next().filter(|_| stages.next().is_none());
+    let own = only.and_then(|stage| stage.typed.form.saying.as_ref()?.empty);
+    (plan.risk == Risk::Safe).then(|| own.unwrap_or("None found."))
 }

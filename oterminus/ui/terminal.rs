@@ -7,7 +7,7 @@ use super::preview::{self, Detail};
 use super::print::Stream;
 use super::prompt::{self, Answer};
 use crate::registry::Site;
-use crate::run::{Frontend, Outlets};
+use crate::run::{Frontend, Outlets, Screenful};
 use crate::validate::Validated;
 
 /// How a plan comes to be confirmed.
@@ -21,8 +21,27 @@ pub enum Asking {
     Answered,
     /// The answer is one line of a script's input.
     Script,
-    /// A person is there, who may also list the changes or edit the line.
-    Person { can_edit: bool },
+    /// A person is there, who may also list the changes.
+    Person(Choices),
+}
+
+/// What a person can do besides typing yes or no.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Choices {
+    pub edit: bool,
+    /// Enter accepts the plan.
+    pub enter: bool,
+    /// They can stop being asked about such plans.
+    pub always: bool,
+}
+
+/// What a person said besides yes or no.
+pub enum Aside {
+    /// This line is to take the plan's place.
+    Edited(String),
+    /// This was typed as if the plan had already run.
+    Request(String),
+    Always,
 }
 
 /// It serves one plan.
@@ -32,13 +51,45 @@ pub struct Terminal<'a> {
     detail: Detail,
     keep_stderr: bool,
     streams: (Stdout, Stderr),
-    /// The line that the person gave in place of an answer.
-    pub edited: Option<String>,
+    pub screenful: Option<Screenful>,
+    pub aside: Option<Aside>,
 }
 
 impl<'a> Terminal<'a> {
     pub fn new(site: &'a Site, asking: Asking, detail: Detail, keep_stderr: bool) -> Self {
-        Self { site, asking, detail, keep_stderr, streams: (io::stdout(), io::stderr()), edited: None }
+        let streams = (io::stdout(), io::stderr());
+        Self { site, asking, detail, keep_stderr, streams, screenful: None, aside: None }
+    }
+
+    fn converse(&mut self, plan: &Validated, choices: Choices) -> bool {
+        let can_list = self.detail == Detail::Few && preview::is_cut(plan);
+        let hints = [
+            (can_list, "l to list all"),
+            (choices.always, "a to always run safe ones"),
+            (choices.edit, "e to edit"),
+        ];
+        let hints: Vec<&str> =
+            hints.into_iter().filter_map(|(is_offered, hint)| is_offered.then_some(hint)).collect();
+        let hint: String = (1..)
+            .zip(&hints)
+            .map(|(count, hint)| format!(", {}{hint}", if count == hints.len() { "or " } else { "" }))
+            .collect();
+        let (answer, typed) = match choices.enter {
+            true => prompt::confirm_lightly(&hint),
+            false => prompt::confirm_or(plan.confirmation(), "Run", false, &hint),
+        };
+        self.aside = match typed.to_lowercase().as_str() {
+            "l" | "list" if can_list => {
+                self.detail = Detail::All;
+                return self.confirm(plan);
+            }
+            "e" | "edit" if choices.edit => {
+                prompt::edit("edit> ", &plan.line()).filter(|it| !it.is_empty()).map(Aside::Edited)
+            }
+            "a" | "always" if choices.always => Some(Aside::Always),
+            _ => (prompt::is_interactive() && prompt::is_a_request(&typed)).then_some(Aside::Request(typed)),
+        };
+        answer == Answer::Yes || matches!(self.aside, Some(Aside::Always))
     }
 }
 
@@ -52,33 +103,15 @@ impl Frontend for Terminal<'_> {
             }
             _ => preview::plan(plan, self.site, self.detail),
         }
-        let can_edit = self.asking == Asking::Person { can_edit: true };
-        let can_list = matches!(self.asking, Asking::Person { .. })
-            && self.detail == Detail::Few
-            && preview::is_cut(plan);
-        let hint = match (can_list, can_edit) {
-            (true, true) => ", l to list all, or e to edit",
-            (true, false) => ", or l to list all",
-            (false, true) => ", or e to edit",
-            (false, false) => "",
-        };
-        let (answer, typed) =
-            prompt::confirm_or(plan.confirmation(), "Run", self.asking == Asking::Answered, hint);
-        match typed.to_lowercase().as_str() {
-            "l" | "list" if can_list => {
-                self.detail = Detail::All;
-                return self.confirm(plan);
-            }
-            "e" | "edit" if can_edit => {
-                self.edited = prompt::edit("edit> ", &plan.line()).filter(|it| !it.is_empty())
-            }
-            _ => {}
+        match self.asking {
+            Asking::Person(choices) => self.converse(plan, choices),
+            asking => prompt::confirm(plan.confirmation(), "Run", asking == Asking::Answered) == Answer::Yes,
         }
-        answer == Answer::Yes
     }
 
     fn outlets(&self) -> Outlets<'_> {
         let (stdout, stderr) = (self.streams.0.as_fd(), self.streams.1.as_fd());
-        Outlets { stdout, stderr, colour: Stream::Out.has_colour(), keep_stderr: self.keep_stderr }
+        let Self { keep_stderr, screenful, .. } = *self;
+        Outlets { stdout, stderr, colour: Stream::Out.has_colour(), keep_stderr, screenful }
     }
 }

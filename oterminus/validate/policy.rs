@@ -3,9 +3,9 @@
 use crate::context::Context;
 use crate::plan::{MAX_STAGES, MAX_STEPS, Origin};
 use crate::registry::{
-    Argument, Mark, Maturity, Medium, Place, Platform, Profile, Risk, Trait, Writer, quote,
+    Argument, Mark, Maturity, Medium, Pack, Place, Platform, Profile, Risk, Trait, Writer, quote,
 };
-use crate::settings::Settings;
+use crate::settings::{Settings, Source};
 
 /// A breach of one of those rules. A `String` here is a command's title, or a phrase that names it.
 #[derive(Debug, thiserror::Error)]
@@ -26,10 +26,10 @@ pub enum Forbidden {
     NoFlag(&'static str, String, Platform),
     #[error(
         "`{name}` is in the {pack} pack, which the `{}` profile disables. \
-         `oterminus config set command_profile …` changes it.",
+         {lift} allows it.",
         .profile.as_str()
     )]
-    Profile { name: &'static str, pack: &'static str, profile: Profile },
+    Profile { name: &'static str, pack: &'static str, profile: Profile, lift: String },
     #[error(
         "`{name}` is in the {pack} pack, which `disabled_command_packs` lists. Take it off that list to use it."
     )]
@@ -135,11 +135,26 @@ fn platform(typed: &Writer, platform: Platform) -> Option<Forbidden> {
 fn pack(typed: &Writer, settings: &Settings) -> Option<Forbidden> {
     let spec = typed.form.spec;
     // The furthest that is off is the one that a setting names.
-    let pack = typed.form.capability().pack.lineage().filter(|pack| settings.disables(pack)).last()?;
+    let own = typed.form.capability().pack;
+    let pack = own.lineage().filter(|pack| settings.disables(pack)).last()?;
     Some(match settings.command_profile.filter(|profile| pack.disabled_in.contains(profile)) {
-        Some(profile) => Forbidden::Profile { name: spec.name, pack: pack.id, profile },
+        Some(profile) => {
+            Forbidden::Profile { name: spec.name, pack: pack.id, profile, lift: lift(own, settings) }
+        }
         None => Forbidden::Pack { name: spec.name, pack: pack.id },
     })
+}
+
+/// How to get the narrowest profile that has this pack, where the present one is set.
+fn lift(pack: &Pack, settings: &Settings) -> String {
+    let has_it = |profile: &Profile| pack.lineage().all(|it| !it.disabled_in.contains(profile));
+    let wider =
+        [Profile::Safe, Profile::Developer].into_iter().find(has_it).unwrap_or(Profile::Power).as_str();
+    match settings.source("command_profile") {
+        Source::Environment => format!("OTERMINUS_COMMAND_PROFILE={wider} in your environment"),
+        Source::Dotenv => "Taking OTERMINUS_COMMAND_PROFILE out of this folder's `.env`".into(),
+        Source::Default | Source::File => format!("`oterminus config set command_profile {wider}`"),
+    }
 }
 
 /// Whether the policy mode lets something of this risk run.

@@ -30,6 +30,7 @@ struct ThroughLink(String);
     "file member entry content inside archive tarball packed stored name compressed contain without_extracting without_unpacking"
 )]
 #[example("what is inside old.tar.zst", "members old.tar.zst")]
+#[says("List what {archive} holds")]
 pub struct Members {
     /// The archive.
     #[operand(alias = "path", ask = "Which archive?")]

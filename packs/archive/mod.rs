@@ -40,6 +40,7 @@ pub enum Tar {
     )]
     #[words("file member entry content inside archive tarball packed stored name compressed contain table")]
     #[example("what is inside old.tar.gz", "tar -tf old.tar.gz")]
+    #[says("List what {archive_path} holds[{list?}][{gzip?}][{verbose?}, in detail]")]
     List {
         /// List the members.
         #[flag("-t", "--list", selects)]
@@ -176,6 +177,7 @@ pub enum Unzip {
     #[phrase("without|not|no extract|unzip|decompress|open, {archive_path:.zip}, list|content|in|show")]
     #[words("file member entry content inside archive zip packed stored name compressed contain")]
     #[example("list the contents of old.zip", "unzip -l old.zip")]
+    #[says("List what {archive_path} holds[{list?}]")]
     List {
         /// List the members.
         #[flag("-l", selects)]

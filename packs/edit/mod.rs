@@ -277,6 +277,9 @@ impl Rules for Edit {
         if let Some(Wording(text)) = self.delete_lines.as_ref().filter(describes) {
             return Some(format!("Is “{text}” a text that the lines hold? If so, say “lines that contain”."));
         }
+        if let Some(Wording(text)) = self.delete_lines.as_ref().filter(|_| said("row|record")) {
+            return Some(format!("This would delete each line that holds “{text}”, in whichever column."));
+        }
         let line = &self.append.as_ref()?.0;
         if self.paths.is_empty() && line.starts_with(JOINERS) && !line.contains(' ') && !said("line|bottom") {
             return Some("Is that a line for each file to end with? If so, say “line”.".into());

@@ -70,6 +70,12 @@ choice! {
 #[example("ls -ltrh")]
 #[refuses("ls -RL", "ls --dereference src", "ls --deref src", "ls -I src", "ls https://example.com")]
 #[note("Other well-formed options that a person types pass through, unless they follow links.")]
+#[says(
+    "List [{paths}|this folder][{recursive?} and its subfolders][{long?} in detail]\
+     [{all?}, with hidden entries|{almost_all?}, with hidden entries][{by_time?}{reverse?}, oldest first|\
+     {by_time?}, newest first|{by_size?}{reverse?}, smallest first|{by_size?}, largest first]\
+     [{human_readable?}][{one_column?}]"
+)]
 pub struct Ls {
     /// Show modes, owners, sizes and times.
     #[flag("-l")]
@@ -132,6 +138,10 @@ pub struct Ls {
 #[example("show the folder structure of src", "tree src")]
 #[example("tree -L 2")]
 #[refuses("tree -o out.txt", "tree -l")]
+#[says(
+    "Draw [{directories_only?}the folders of ][{path}|this folder] as a tree[ to a depth of {max_depth}]\
+     [{show_hidden?}, with hidden entries]"
+)]
 pub struct Tree {
     /// Include hidden entries.
     #[flag("-a")]
@@ -184,6 +194,10 @@ pub struct Tree {
 #[example("how big is src", "du -sh src")]
 #[example("du -h -d 1")]
 #[refuses("du --files0-from=names")]
+#[says(
+    "Measure the space that [{paths}|this folder] takes[{summarize?} in all][ to a depth of {max_depth}]\
+     [{all?}, file by file][{human_readable?}]"
+)]
 pub struct Du {
     /// One total for each argument.
     #[flag("-s", "--summarize")]

@@ -14,6 +14,7 @@ use super::*;
 )]
 #[example("what type of file is notes.txt", "file notes.txt")]
 #[refuses("file -C", "file -m magic notes.txt")]
+#[says("Tell what kind of content is in {paths}")]
 pub struct File {
     /// Leave out the file's name.
     #[flag("-b", "--brief")]
@@ -67,6 +68,7 @@ const STAT_FIELDS: [(&str, &str); 11] = [
 #[example("when was notes.txt last modified", "stat notes.txt")]
 #[example("exact size of notes.txt in bytes", "stat -c %s notes.txt")]
 #[refuses("stat -c %Z notes.txt")]
+#[says("Show [{format?}some details|the size, mode, owner and times] of {paths}")]
 pub struct Stat {
     /// Describe what a link points to.
     #[flag("-L", "--dereference")]
@@ -106,6 +108,7 @@ impl Rules for Stat {
 #[phrase("realpath|resolve|path_of|path_to|path_for, {paths:existing}, !find")]
 #[words("link resolve path absolute canonical following disk target behind folder name")]
 #[example("absolute path of notes.txt", "realpath notes.txt")]
+#[says("Print the full path of {paths}")]
 pub struct Realpath {
     /// The paths.
     #[operand(required)]
@@ -121,6 +124,7 @@ pub struct Realpath {
 #[phrase("what|where, link {paths:existing}, !create")]
 #[words("link file where point go real original shortcut read")]
 #[example("where does latest point", "readlink latest")]
+#[says("Print where {paths} points[{canonicalize?} in the end]")]
 pub struct Readlink {
     /// Follow every link, and print the full path.
     #[flag("-f", "--canonicalize")]

@@ -70,6 +70,7 @@ word! {
     "find . -name a -o"
 )]
 #[note("`find` only prints: it never runs a program, deletes, or writes a file.")]
+#[says("Search {paths}[ to a depth of {max_depth}]")]
 pub struct Find {
     /// Follow symbolic links.
     #[flag("-L", follows_links)]

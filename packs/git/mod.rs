@@ -99,6 +99,10 @@ pub enum Git {
         "repo file modified status working tree yet but work staged or overview summary anything left local stuff thing change"
     )]
     #[example("what is the state of the repo", "git status")]
+    #[says(
+        "Show what is changed, staged and untracked[ in {paths}][{short?}][{branch?}]",
+        empty = "Nothing has changed."
+    )]
     Status {
         /// One line a file.
         #[flag("--short", "-s")]
@@ -155,6 +159,12 @@ pub enum Git {
     )]
     #[example("show the last 5 commits", "git log --oneline -n 5")]
     #[example("git log --oneline -5")]
+    #[says(
+        "Show the [{count=1}last commit|last {count} commits|commits][ of {revisions}]\
+         [{all?} of every branch][ by {author}][ since {since}][ until {until}]\
+         [ whose message matches {grep}][ that add or remove {text}][ that changed {paths}]\
+         [{patch?}, with their changes|{stat?}, with their files][{oneline?}][{reverse?}, oldest first]"
+    )]
     Log {
         /// One line a commit.
         #[flag("--oneline")]
@@ -275,6 +285,11 @@ pub enum Git {
     )]
     #[example("show the staged changes", "git diff --staged")]
     #[example("git diff --stat")]
+    #[says(
+        "[{name_only?}Name the files with|{stat?}Count|Show] the [{staged?}staged changes|\
+         changes against {revisions}|changes that are not staged][ in {paths}]",
+        empty = "No differences."
+    )]
     Diff {
         /// What is staged for the next commit.
         #[flag("--staged", "--cached")]
@@ -377,6 +392,7 @@ pub enum Git {
         "repo each every line last modified write wrote written responsible commit who author by person part revision date"
     )]
     #[example("who wrote each line of notes.txt", "git blame notes.txt")]
+    #[says("Show who last changed [the lines {lines}|each line] of {path}")]
     Blame {
         /// Only these lines, as `10,20`.
         #[flag("-L")]

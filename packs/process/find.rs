@@ -18,6 +18,7 @@ pub enum Processes {
     #[phrase("running {name:program}, process|instance|anything|any")]
     #[words("process running machine whether instance background up job program app service")]
     #[example("is nginx running", "processes --named nginx")]
+    #[says("Say whether {name} is running")]
     Named {
         /// The program, or the script that an interpreter runs. `redis` finds `redis-server` too.
         #[flag("--named", required, ask = "Which program?")]

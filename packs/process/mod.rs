@@ -68,6 +68,11 @@ word! {
 #[example("which processes use the most memory", "ps aux --sort=-%mem | head -n 11")]
 #[example("ps aux")]
 #[refuses("ps auxe")]
+#[says(
+    "List [the process {pid}|the processes of {user}|{all_processes?}every process|{style?}every process|\
+     the processes of this terminal][{sort=-%mem}, by memory|{sort=-%cpu}, by use of the processor]\
+     [{full_format?}][{columns?}]"
+)]
 pub struct Ps {
     /// A BSD-style listing, such as `aux`.
     #[operand]
@@ -116,6 +121,10 @@ impl Rules for Ps {
 )]
 #[example("what is the pid of nginx", "pgrep -l nginx")]
 #[refuses("pgrep --signal 9 nginx")]
+#[says(
+    "Find the processes [{full_command?}whose command line|whose name] [{exact?}is|matches] {pattern}\
+     [{ignore_case?}, in any case][, of {user}][{list_names?}][{list_full?}]"
+)]
 pub struct Pgrep {
     /// Match the whole command line.
     #[flag("-f", "--full")]
@@ -181,6 +190,10 @@ choice! {
 #[example("which deleted files are still open", "lsof +L1")]
 #[refuses("lsof -i@example.com", "lsof -D b")]
 #[note("Open files and sockets can show what other programs are working on.")]
+#[says(
+    "List the open [{network?}sockets|{deleted?}files that are deleted|files][ of the process {pid}]\
+     [ of {command_prefix}][ of {user}][ that are {path}][{no_dns?}][{no_port_names?}]"
+)]
 pub struct Lsof {
     /// All of the conditions must hold, not any.
     #[flag("-a")]
@@ -238,6 +251,10 @@ pub struct Lsof {
 )]
 #[example("which ports are listening", "ss -tulpn")]
 #[refuses("ss -K", "ss -D out")]
+#[says(
+    "[{summary?}Sum up|List] the[{listening?} listening][{tcp?}{udp?} TCP and UDP|{tcp?} TCP|\
+     {udp?} UDP] sockets[{processes?}, each with its process][{numeric?}]"
+)]
 pub struct Ss {
     /// TCP sockets.
     #[flag("-t", "--tcp")]

@@ -14,6 +14,7 @@ use crate::rows::Document;
 #[example("pretty print package.json", "json package.json")]
 #[example("json package.json --key scripts.test")]
 #[note("Numbers and the order of keys stay as they are written. A string is printed without its quotes.")]
+#[says("Print [the value at {key} in ]{path}")]
 pub struct ShowJson {
     /// The file.
     #[operand(ask = "Which JSON file?")]

@@ -57,6 +57,11 @@ impl EncodingName {
 #[refuses("rows data.csv --where size", "rows data.csv --descending", "rows data.csv --limit 1 --last 1")]
 #[note("It filters, sorts, picks columns, drops repeats and takes some, in that order.")]
 #[note("Files may be compressed. Several are read end to end, under one heading.")]
+#[says(
+    "Read the [{distinct?}different ]rows of {paths}[ where {conditions}][, sorted by {sort}]\
+     [{descending?}, the greatest first][, and give {columns}][, the first {limit}]\
+     [{ties?} and any that tie][, the last {last}]"
+)]
 pub struct ReadRows {
     /// The files.
     #[operand(required, alias = "path", ask = "Read which file?")]
@@ -212,6 +217,12 @@ fn followed_by(input: Flow, stages: impl IntoIterator<Item = Stage>) -> Result<F
 #[example("rows app.log | summarize --by level --count --sort count --descending")]
 #[refuses("summarize --count", "files | summarize --count", "rows data.csv | summarize --descending")]
 #[note("With no measure, it counts. A result's heading is `count`, or like `sum_amount`.")]
+#[says(
+    "Work out[{count?} the count][{count?}{sum?},][ the sum of {sum}][ the average of {mean}]\
+     [ the least {min}][ the greatest {max}][ the number of different values of {count_distinct}]\
+     [ by {by}][ per {per}][ of {on}][ where {conditions}][, sorted by {sort}]\
+     [{descending?}, the greatest first][, the first {limit}][{ties?} and any that tie]"
+)]
 pub struct Summarize {
     /// Count the rows.
     #[flag("--count")]

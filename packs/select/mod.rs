@@ -41,6 +41,16 @@ word! {
     "Tests of different sorts must all hold. Of a test that is repeated, and of `--kind` with `--ext`, any one is enough."
 )]
 #[note("No link is followed. It never looks into `.git`, the trash or OTerminus's own files.")]
+#[says(
+    "[{count?}Count|{total?}Add up the sizes of|List] the[ {limit} {sort}|{limit?} first {limit}]\
+     [{empty?} empty][ {kind:or}][{entry_type=folder} folders|{entry_type=link} links|\
+     {entry_type=any} entries| files] [{depth=1}in|under] {places}[ with the extension {ext:or}]\
+     [ named {name:or}][, larger than {larger}][, smaller than {smaller}][, older than {older}]\
+     [, newer than {newer}][, from {date:or}][, with the mode {mode:or}][, owned by {owner:or}]\
+     [, holding {contains:or}][, not holding {not_contains:or}][, not {not_kind:or}]\
+     [, without the extension {not_ext:or}][, not named {not_name:or}][, outside {not_in}]\
+     [{hidden?}, hidden ones too][{limit?}|{sort=name}, by name|, {sort} first]"
+)]
 pub struct Files {
     /// Where to look. A file that is named is tested itself.
     #[operand(default = ".", alias = "path")]

@@ -30,6 +30,7 @@ const NAMED: usize = 4;
 #[example("find duplicate files in src", "files src | duplicates")]
 #[example("duplicates src docs")]
 #[note("Empty files are left out. Two names of one file, and links, are not copies.")]
+#[says("List the files [in {paths} ]that have the same content")]
 pub struct Duplicates {
     /// The files and folders to compare, unless a pipe gives them.
     #[operand(piped, alias = "path")]

@@ -44,6 +44,10 @@ choice! {
 #[example("why is my disk full", "space --overview")]
 #[example("space --by extension --limit 5")]
 #[note("A file with several names counts once, and another file system is left out. Hidden files count.")]
+#[says(
+    "[{overview?}Sum up|Show] what takes the space in [{place}|{overview?}your home|this folder]\
+     [{by=entry}|, by {by}][{smallest?}, the smallest first][{limit=20}|, the first {limit}]"
+)]
 pub struct Space {
     /// The folder: the current one, or for an overview your home.
     #[operand(alias = "path")]

@@ -34,6 +34,10 @@ pub struct Clear;
 )]
 #[example("how much disk space is free", "df -h")]
 #[refuses("df --sync")]
+#[says(
+    "Show how full [the file system of {paths}|each file system] is[{inodes?}, in inodes]\
+     [{human_readable?}]"
+)]
 pub struct Df {
     /// Show sizes in K, M and G.
     #[flag("-h", "--human-readable")]
@@ -71,6 +75,7 @@ word! {
 #[note(
     "The whole environment may hold secrets, so only one name is taken. `env` runs `printenv`, never a program that you name."
 )]
+#[says("Print the variable {variable}")]
 pub struct Env {
     /// The variable's name.
     #[operand]
@@ -93,6 +98,7 @@ pub struct Env {
 )]
 #[example("what is my PATH", "printenv PATH")]
 #[refuses("printenv", "printenv HOME PATH")]
+#[says("Print the variable {variable}")]
 pub struct Printenv {
     /// The variable's name.
     #[operand(ask = "Which variable?")]
@@ -148,6 +154,7 @@ pub struct Uname {
 )]
 #[example("where is sh installed", "which sh")]
 #[refuses("which ./run.sh")]
+#[says("Show where {commands} is installed")]
 pub struct Which {
     /// Every match, not only the first.
     #[flag("-a")]
@@ -263,6 +270,7 @@ pub struct Nproc;
 )]
 #[example("how much memory is free", "free -h")]
 #[refuses("free -s 1")]
+#[says("Show how much memory is used and free[{human_readable?}]")]
 pub struct Free {
     /// Show sizes in K, M and G.
     #[flag("-h", "--human")]
@@ -318,6 +326,7 @@ pub struct Date {
 #[words("page command open read provide bring_up pull_up utility tool program option explain")]
 #[example("show the manual for ls", "man ls")]
 #[refuses("man -P sh ls", "man ./page.1")]
+#[says("Show the manual page of {topic}")]
 pub struct Man {
     /// The manual's section.
     #[operand]

@@ -12,6 +12,11 @@ use super::*;
 #[example("compare notes.txt and todo.txt", "diff notes.txt todo.txt")]
 #[example("diff -u notes.txt todo.txt")]
 #[refuses("diff --to-file=/etc/passwd notes.txt")]
+#[says(
+    "[{brief?}Say whether|Show how] {old} and {new} differ[{recursive?}, with all that they hold]\
+     [{ignore_space?}, but for spaces][{unified?}]",
+    empty = "No differences."
+)]
 pub struct Diff {
     /// Use the unified layout, with context.
     #[flag("-u", "--unified")]
@@ -47,6 +52,7 @@ pub struct Diff {
 #[words("checksum sum compute calculate generate create value")]
 #[example("checksum of notes.txt", "sha256sum notes.txt")]
 #[refuses("sha256sum -c sums")]
+#[says("Print the SHA-256 checksum[ of {paths}]")]
 pub struct Sha256sum {
     /// The files.
     #[operand(piped)]
@@ -59,6 +65,7 @@ pub struct Sha256sum {
 #[phrase("md5|md5sum, {paths:file}")]
 #[words("checksum sum compute calculate generate create value")]
 #[example("md5 of notes.txt", "md5sum notes.txt")]
+#[says("Print the MD5 checksum[ of {paths}]")]
 pub struct Md5sum {
     /// The files.
     #[operand(piped)]

@@ -28,6 +28,11 @@ choice! {
 #[example("files --ext txt | matches --text apple --ignore-case --give names")]
 #[refuses("matches notes.txt", "matches --text TODO")]
 #[note("It reads gzip, bzip2, xz and zstd, and UTF-16 with a byte order mark. Binary files are passed over.")]
+#[says(
+    "[{give=count}Count the lines|{give=names}Name the files|Print the lines][ in {paths}] that \
+     [{invert?}do not ][{regex?}match|hold] [{words?}the word ]{texts:or}[{ignore_case?}, in any case]\
+     [, with {before} before][, with {after} after][{give=numbered}]"
+)]
 pub struct FindMatches {
     /// The files, unless a pipe gives them.
     #[operand(piped, alias = "path")]

@@ -18,6 +18,14 @@ use super::*;
 #[example("search for TODO in src", "grep -rnI TODO src")]
 #[example("grep -v DEBUG app.log")]
 #[refuses("grep -f patterns notes.txt", "grep TODO")]
+#[says(
+    "[{count?}Count the lines|{files_with_matches?}Name the files|\
+     {only_matching?}Print the parts of lines|Print the lines][{recursive?} under {paths}| in {paths}] that \
+     [{invert?}do not ][{fixed_strings?}hold|match] [{words?}the word ]{pattern:or}\
+     [{ignore_case?}, in any case][, in files named {include:or}][, outside {exclude_dir}]\
+     [, with {before} before][, with {after} after][, with {context} around][{line_number?}]\
+     [{skip_binary?}][{extended?}]"
+)]
 pub struct Grep {
     /// Search folders, without following links.
     #[flag("-r", "--recursive", recursive)]

@@ -28,6 +28,10 @@ word! {
 #[example("sort notes.txt in reverse", "sort -r notes.txt")]
 #[example("sort -n -t , -k 2 data.csv")]
 #[refuses("sort -o out notes.txt", "sort --compress-program=sh notes.txt")]
+#[says(
+    "Sort the [{unique?}different ]lines[ of {paths}][{numeric?} as numbers|{sizes?} as sizes]\
+     [{reverse?}, in reverse]"
+)]
 pub struct Sort {
     /// Largest or last first.
     #[flag("-r", "--reverse")]
@@ -68,6 +72,7 @@ pub struct Sort {
 #[example("uniq -c notes.txt")]
 #[refuses("uniq notes.txt out.txt")]
 #[note("`uniq` takes one file, since it would overwrite a second.")]
+#[says("[{count?}Count|{repeated_only?}Print only|Merge] the repeated lines[ of {path}]")]
 pub struct Uniq {
     /// Say how often each line comes.
     #[flag("-c", "--count")]
@@ -92,6 +97,10 @@ pub struct Uniq {
 #[role(CountLines = "-l", CountWords = "-w", CountBytes = "-c", CountCharacters = "-m")]
 #[example("count the lines in notes.txt", "wc -l notes.txt")]
 #[refuses("wc --files0-from=names")]
+#[says(
+    "Count the [{lines?}{words?}lines and words|{lines?}lines|{words?}words|{bytes?}bytes|\
+     {characters?}characters|lines, words and bytes][ in {paths}]"
+)]
 pub struct Wc {
     /// Count lines.
     #[flag("-l", "--lines")]
@@ -125,6 +134,10 @@ word! {
 #[role(Columns = "-f {}", ColumnSeparator = "-d {}", Characters = "-c {}")]
 #[example("cut -d , -f 2 data.csv")]
 #[refuses("cut data.csv")]
+#[says(
+    "Print [the columns {fields}|the characters {characters}] of each line[ of {paths}]\
+     [, split at {delimiter}]"
+)]
 pub struct Cut {
     /// Columns are separated by this, not by tabs.
     #[flag("-d", "--delimiter")]

@@ -8,6 +8,7 @@ use super::*;
 #[role(Show, ShowNumbered = "-n")]
 #[example("show notes.txt", "cat notes.txt")]
 #[refuses("cat")]
+#[says("Print [{paths}|it][{number?}, with line numbers]", empty = "It is empty.")]
 pub struct Cat {
     /// Number the lines.
     #[flag("-n", "--number")]
@@ -25,6 +26,7 @@ pub struct Cat {
 #[command(name = "tac", capability = TextInspection, risk = safe, maturity = structured, darwin = "tail -r")]
 #[role(ShowReversed)]
 #[example("print notes.txt backwards", "tac notes.txt")]
+#[says("Print [{paths}|the lines] from the last line to the first")]
 pub struct Tac {
     /// The files.
     #[operand(piped)]
@@ -40,6 +42,7 @@ choice! {
 #[command(name = "nl", capability = TextInspection, risk = safe, maturity = structured)]
 #[phrase("number, non|not empty|blank line, {path:file}, !count, !of")]
 #[example("number the non-empty lines in notes.txt", "nl notes.txt")]
+#[says("Number the lines[ of {path}][{numbering=a}]")]
 pub struct Nl {
     /// Number all lines (a), or those with text (t).
     #[flag("-b", "--body-numbering")]
@@ -62,6 +65,10 @@ word! {
 #[example("first 5 lines of notes.txt", "head -n 5 notes.txt")]
 #[example("head -5 notes.txt")]
 #[refuses("head -n many notes.txt")]
+#[says(
+    "Print the first [{lines=1}line|{lines} lines|{bytes} bytes|10 lines][ of {paths}]",
+    empty = "It is empty."
+)]
 pub struct Head {
     /// This many lines.
     #[flag("-n", "--lines", numeric)]
@@ -82,6 +89,11 @@ pub struct Head {
 #[words("new line grow update tail keep live real_time change come written")]
 #[example("show the last 20 lines of notes.txt", "tail -n 20 notes.txt")]
 #[example("follow app.log", "tail -f app.log")]
+#[says(
+    "Print the last [{lines=1}line|{lines} lines|{bytes} bytes|10 lines][ of {paths}]\
+     [{follow?}, and go on as it grows|{follow_name?}, and go on as it grows]",
+    empty = "It is empty."
+)]
 pub struct Tail {
     /// Keep printing as the file grows, until Ctrl-C.
     #[flag("-f", "--follow", endless)]

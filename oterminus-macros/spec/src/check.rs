@@ -237,6 +237,9 @@ fn english_names_fields(form: &Form, errors: &mut Errors) {
             inner.into_iter().for_each(|(name, _)| named(name, field.span()));
         }
     }
+    if let Some(saying) = &form.saying {
+        crate::saying::fields(&saying.pieces).into_iter().for_each(|name| named(name, saying.span));
+    }
     for (cue, _) in form.fields.iter().flat_map(|field| &field.cues) {
         slots(cue).filter(|name| !name.is_empty()).for_each(|name| named(name, cue.span));
     }

@@ -13,6 +13,7 @@ mod model;
 mod pages;
 mod pattern;
 mod read;
+mod saying;
 mod tables;
 
 use proc_macro2::TokenStream;

@@ -113,6 +113,7 @@ pub struct Form {
     pub hardening: Vec<String>,
     pub rows: Option<Vec<String>>,
     pub fields: Vec<Field>,
+    pub saying: Option<crate::saying::Saying>,
     pub phrases: Vec<Phrase>,
     pub words: Vec<String>,
     pub roles: Vec<(Ident, LitStr)>,

@@ -122,7 +122,7 @@ pub fn command(input: &DeriveInput, errors: &mut Errors) -> Command {
     match &input.data {
         Data::Struct(data) => command.forms.push(form(item, None, &data.fields, &shared, errors)),
         Data::Enum(data) => {
-            for name in ["phrase", "words", "role", "operation", "shorthand", "example", "form"] {
+            for name in ["phrase", "words", "role", "operation", "shorthand", "example", "says", "form"] {
                 for attribute in item.named(name) {
                     let problem = format!("`{name}` belongs to one form");
                     errors.add(attribute.path().span(), problem, "move it to a variant");
@@ -202,6 +202,12 @@ fn form(
         hardening,
         rows,
         fields: fields.iter().flat_map(|each| field(each, errors)).collect(),
+        saying: item
+            .each("says", errors, |keys| {
+                let sentence = keys.first_text("#[says(\"Print {path}\")]");
+                crate::saying::parse(&sentence, keys.text("empty"), keys.errors)
+            })
+            .pop(),
         phrases: item.each("phrase", errors, phrase),
         words: split(&item.strings("words", errors).join(" ")),
         roles: item.each("role", errors, roles).concat(),

@@ -8,6 +8,7 @@ use syn::{Ident, LitStr};
 
 use crate::model::*;
 use crate::pattern::{Item, Pattern};
+use crate::saying::{Piece, Telling};
 
 fn variant(word: &Ident) -> Ident {
     Ident::new(&word.to_string().to_upper_camel_case(), word.span())
@@ -206,6 +207,10 @@ fn form(command: &Command, form: &Form) -> TokenStream {
     let [subcommand, hardening, words, refusals] =
         [&form.subcommand, &form.hardening, &form.words, &form.refusals].map(|words| strings(words));
     let rows = option(form.rows.as_deref().map(strings));
+    let saying = option(form.saying.as_ref().map(|saying| {
+        let (pieces, empty) = (pieces(form, &saying.pieces), option(saying.empty.as_ref()));
+        quote!(crate::registry::Saying { pieces: #pieces, empty: #empty })
+    }));
     let fields = form.fields.iter().enumerate().map(|(at, each)| field(form, at, each));
     let flags = phf_map(form.fields.iter().enumerate().flat_map(|(at, field)| {
         field.spellings.iter().map(move |spelling| (spelling.value(), at.to_string()))
@@ -245,6 +250,7 @@ fn form(command: &Command, form: &Form) -> TokenStream {
             subcommand: #subcommand,
             hardening: #hardening,
             rows: #rows,
+            saying: #saying,
             fields: &[#(#fields),*],
             flags: #flags,
             phrases: &[#(#phrases),*],
@@ -256,6 +262,27 @@ fn form(command: &Command, form: &Form) -> TokenStream {
             read: |_args| { #(#roles)* Ok(Box::new(#ident #(::#name)* { #(#readers),* })) },
         }
     }
+}
+
+fn pieces(form: &Form, all: &[Piece]) -> TokenStream {
+    let all = all.iter().map(|piece| match piece {
+        Piece::Text(text) => quote!(Text(#text)),
+        Piece::Field { name, telling } => {
+            let at = form.index(name);
+            let telling = match telling {
+                Telling::All => quote!(All),
+                Telling::Any => quote!(Any),
+                Telling::IsSet => quote!(IsSet),
+                Telling::Is(value) => quote!(Is(#value)),
+            };
+            quote!(Field(#at, crate::registry::Telling::#telling))
+        }
+        Piece::Choice(alternatives) => {
+            let alternatives = alternatives.iter().map(|each| pieces(form, each));
+            quote!(Choice(&[#(#alternatives),*]))
+        }
+    });
+    quote!(&[#(crate::registry::Piece::#all),*])
 }
 
 fn field(form: &Form, at: usize, field: &Field) -> TokenStream {

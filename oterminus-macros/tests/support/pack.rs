@@ -26,6 +26,27 @@ mod forecast {
     pub struct Foresight;
 }
 
+/// The real one would bring every reader and codec with it.
+#[allow(warnings)]
+mod rows {
+    pub struct Rows;
+
+    pub enum Layout {
+        Aligned,
+        Csv,
+    }
+
+    #[derive(Debug, thiserror::Error)]
+    pub enum Error {
+        #[error(transparent)]
+        Write(std::io::Error),
+    }
+
+    pub fn print(_: &Rows, _: Layout, _: impl std::io::Write) -> Result<Vec<String>, Error> {
+        Ok(Vec::new())
+    }
+}
+
 use registry::prelude::*;
 
 #[derive(Pack)]

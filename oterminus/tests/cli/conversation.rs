@@ -122,7 +122,7 @@ fn the_memory_holds_names_and_no_contents() {
 fn the_repl_remembers_until_it_ends() {
     let world = alone();
     let mut terminal = Terminal::repl(&world);
-    let mut confirm = |request: &str| terminal.enter(request).sees("[y/N").enter("y").prompt();
+    let mut confirm = |request: &str| terminal.enter(request).sees("? [").enter("y").prompt();
     holds(&confirm("find the pdfs"), &["small.pdf", "huge.pdf"]);
     let big = confirm("only the big ones");
     assert!(big.contains("huge.pdf") && !big.contains("small.pdf"), "{big}");

@@ -56,7 +56,7 @@ fn tab_completes_built_ins_capabilities_commands_flags_and_paths() {
         &terminal.enter("dry-run show the last 2 lines of my\t").prompt(),
         &["$ tail -n 2 'my (old) notes*.txt'"],
     );
-    terminal.enter("cat my\t").sees("[y/N]").enter("y").sees("found it").prompt();
+    terminal.enter("cat my\t").sees("[Y/n]").enter("y").sees("found it").prompt();
     terminal.keys("mkdir -\t").sees("--parents").sees("parent").keys(CTRL_C).prompt();
     let listed = terminal.keys("cu\t\x15p\t").until("pwd");
     assert!(listed.contains("pgrep") && !listed.contains("curl") && !listed.contains("ping"), "{listed}");
@@ -82,7 +82,7 @@ fn a_missing_slot_gets_one_question() {
     world.shell("echo hello > a.txt; mkdir out");
     let mut terminal = Terminal::repl(&world);
     holds(&terminal.enter("copy a.txt").editing("clarify> "), &["Copy to where?"]);
-    terminal.enter("cancel").prompt();
+    terminal.enter("n").prompt();
     terminal.enter("copy a.txt").editing("clarify> ");
     terminal.enter("out").sees("$ cp a.txt out").sees("[y/N]").enter("y").prompt();
     terminal.leave();
@@ -94,11 +94,11 @@ fn a_missing_slot_gets_one_question() {
 }
 
 #[test]
-fn a_number_picks_the_suggestion_beside_a_question() {
+fn an_extraction_with_no_destination_offers_this_folder() {
     let world = world();
     world.shell("echo hello > a.txt; tar -cf a.tar a.txt");
     let mut terminal = Terminal::repl(&world);
-    terminal.enter("extract a.tar").editing("clarify> ");
+    terminal.enter("tar -xf a.tar").editing("clarify> ");
     terminal.enter("1").sees("$ tar -xf a.tar -C .").sees("[y/N]").enter("n").prompt();
     terminal.leave();
 }
@@ -110,7 +110,7 @@ fn a_suggestion_is_picked_by_number_and_still_confirmed() {
     terminal.enter("clean this folder").editing("clarify> ");
     terminal.enter("9").sees("no suggestion 9").prompt();
     terminal.enter("clean this folder").editing("clarify> ");
-    terminal.enter("2").sees("[y/N]").enter("y").prompt();
+    terminal.enter("2").sees("[Y/n]").enter("y").prompt();
     terminal.leave();
     let records = world.audit();
     assert_eq!(records[2]["rendered_command"], records[1]["ambiguity_safe_options"][1]);
@@ -161,7 +161,7 @@ fn rerun_validates_and_asks_again() {
     let world = world().with(&[("OTERMINUS_AUTO_EXECUTE_SAFE", "true")]);
     let mut terminal = Terminal::repl(&world);
     terminal.enter("ps").prompt();
-    terminal.enter("rerun 1").sees("[y/N]").enter("y").sees("PID").prompt();
+    terminal.enter("rerun 1").sees("[Y/n]").enter("y").sees("PID").prompt();
     terminal.enter("config set command_profile beginner").prompt();
     holds(&terminal.enter("rerun 1").prompt(), &["Refused", "beginner"]);
     terminal.leave();
@@ -175,7 +175,7 @@ fn ctrl_c_cancels_a_line_a_question_or_a_command_and_never_the_repl() {
     let mut terminal = Terminal::repl(&world);
     terminal.keys("mkdir never").sees("never").keys(CTRL_C).prompt();
     terminal.enter("mkdir never").sees("[y/N]").keys(CTRL_C).sees("Nothing ran").prompt();
-    terminal.enter("tail -f app.log").sees("[y/N]").enter("y").sees("first line").keys(CTRL_C).prompt();
+    terminal.enter("tail -f app.log").sees("[Y/n]").enter("y").sees("first line").keys(CTRL_C).prompt();
     terminal.enter("touch after").sees("[y/N]").enter("y").prompt();
     assert_eq!(terminal.keys("\x04").end(), 0);
     assert_eq!(world.audited("confirmation_result"), json!(["interrupted", "confirmed", "confirmed"]));
@@ -194,7 +194,7 @@ fn up_and_ctrl_r_reach_earlier_runs() {
     let world = World::new().configured(r#"{"history_enabled": true}"#);
     world.answer(&[], "dry-run uname -a\ndry-run whoami\ndry-run grep token=abc123 x\n");
     let mut terminal = Terminal::repl(&world);
-    terminal.enter(UP).sees("$ whoami").sees("[y/N]").enter("n").prompt();
+    terminal.enter(UP).sees("$ whoami").sees("[Y/n]").enter("n").prompt();
     terminal.enter("\x12nam").sees("$ uname -a");
 }
 
@@ -211,7 +211,7 @@ fn a_narrow_terminal_wraps_the_preview_and_no_color_holds() {
     let world = world().with(&[("OTERMINUS_COLOR", "always")]);
     let mut terminal = Terminal::repl(&world);
     terminal.resize(30);
-    let preview = terminal.enter("ls -la").sees("$ ls -la").until("Run it");
+    let preview = terminal.enter("ls -la").sees("List this").until("Run it");
     assert!(preview.lines().all(|line| line.trim_end().len() <= 30 && !line.contains('\x1b')), "{preview}");
     holds(&preview, &["hidden", "safe"]);
     holds(&world.run(&["--dry-run", "ls"]).stdout, &["\x1b["]);

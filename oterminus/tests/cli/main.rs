@@ -12,6 +12,7 @@ mod config;
 mod conversation;
 mod dialogue;
 mod dotenv;
+mod everyday;
 mod logs;
 mod repl;
 mod requests;

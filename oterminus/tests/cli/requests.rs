@@ -41,7 +41,7 @@ fn a_run_keeps_stdout_for_the_command_and_a_dry_run_prints_there() {
     assert_eq!(ran.stdout, "content\n");
     holds(&ran.stderr, &["$ cat 'my file'", "safe", "[y/N]"]);
     let dry = world.run(&["--dry-run", "ls", "-la"]);
-    holds(&dry.stdout, &["$ ls -la", "Include hidden entries.", "Risk"]);
+    holds(&dry.stdout, &["$ ls -la", "with hidden entries", "Risk"]);
     assert_eq!(dry.stderr, "");
     let server = Unreached::new();
     let explained = world.run(&["--explain", &format!("curl -I http://{}", server.address())]).stdout;

@@ -86,7 +86,7 @@ fn a_word_that_may_narrow_the_answer_is_never_dropped() {
         ("median salary in crew.csv", "median"),
         ("average number of people per port in crew.csv", "results of groups"),
         ("sort crew.csv by height", "The headings are"),
-        ("delete the Cork rows from crew.csv", "delete"),
+        ("delete the Cork rows from crew.csv", "whichever column"),
     ] {
         let plan = world.plan(request);
         assert!(

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde_json::json;
+
 use crate::support::{BIN, World, installed};
 use crate::terminal::Terminal;
 
@@ -18,6 +20,8 @@ fn drive(shell: &str, options: &[&str], setup: &str) {
     let world = World::new().with(&[("PATH", &path)]);
     world.write(AWKWARD, "awkward content\n");
     world.write("docs/guide.txt", "");
+    world.write("answer", "y\n");
+    world.shell("tar -cf docs.tar docs/guide.txt && mv docs/guide.txt guide.txt");
     let mut command = world.program(shell);
     command.args(options);
     let mut terminal = Terminal::spawn(command);
@@ -31,13 +35,25 @@ fn drive(shell: &str, options: &[&str], setup: &str) {
 
     terminal.keys("make a folder called photos").keys(CTRL_G).sees("Creates");
     assert!(!world.cwd.join("photos").exists());
-    run(&mut terminal, "");
+    run(&mut terminal, " <answer");
     assert!(world.cwd.join("photos").is_dir());
-    assert_eq!(world.audited("confirmation_result")[0], "skipped_dry_run");
+    assert_eq!(world.audited("confirmation_result"), json!(["skipped_dry_run", "confirmed"]));
 
     run(&mut terminal, &format!("cat *.md{CTRL_G} >copy"));
     assert_eq!(world.read("copy"), "awkward content\n");
-    assert_eq!(world.audit()[1]["argv"].as_array().unwrap().last().unwrap(), AWKWARD);
+    assert_eq!(world.audit()[2]["argv"].as_array().unwrap().last().unwrap(), AWKWARD);
+
+    // The second press takes the suggestion, the third goes back, and the fourth takes it again.
+    terminal.keys("tar -xf docs.tar").keys(CTRL_G).sees("Press the key again");
+    terminal
+        .keys(CTRL_G)
+        .sees("Creates")
+        .keys(CTRL_G)
+        .sees("Press the key again")
+        .keys(CTRL_G)
+        .sees("Creates");
+    run(&mut terminal, " <answer");
+    assert!(world.cwd.join("docs/guide.txt").exists());
 
     terminal.keys("printf frob").keys(CTRL_G).sees("No plan");
     run(&mut terminal, " >line");
@@ -45,8 +61,8 @@ fn drive(shell: &str, options: &[&str], setup: &str) {
 
     run(&mut terminal, "oterminus conf\tge\ttimeo\t>setting");
     assert_eq!(world.read("setting"), "timeout_seconds=60\n");
-    run(&mut terminal, "oterminus --dry\tcat do\tgu\t>preview");
-    assert!(world.read("preview").starts_with("$ cat docs/guide.txt\n"));
+    run(&mut terminal, "oterminus --dry\tcat docs/gu\t>preview");
+    assert!(world.read("preview").contains("$ cat docs/guide.txt\n"));
     terminal.leave();
 }
 

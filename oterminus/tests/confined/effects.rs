@@ -101,7 +101,7 @@ for name, member in dict(climbs='.\x01./one', versioned='one;1', control='o\x01n
     with ZipFile(name + '.zip', 'w') as archive: archive.writestr(member, 'other')""#
     ));
     let refusals = [
-        ("tar -xf cut.tgz -C out", "cannot be read to its end"),
+        ("tar -xf cut.tgz -C out", "damaged or cut short"),
         ("tar -xf src.tgz -C linked", "written through the link"),
         ("tar -xf link.tar -C out", "outside the destination"),
         ("tar -xf climbs.tar -C out", "outside the destination"),

@@ -14,6 +14,7 @@ const PROJECT: &str = r#"
     printf 'name,size\nb,20\na,3\n' > data.csv
     printf 'DEBUG start\nERROR disk\n' > app.log
     printf '// TODO\nfn main() {}\n' > src/main.rs
+    cp src/main.rs src/copy.rs
     echo '# Guide' > docs/guide.md
     echo 'echo hello' > run.sh
     echo '{"scripts": {"test": "echo tested"}}' > package.json
@@ -33,27 +34,16 @@ const PROJECT: &str = r#"
     echo changed >> todo.txt
 "#;
 
-const BUILTINS: &[&str] = &[
-    "files",
-    "move",
-    "copy",
-    "modes",
-    "compress",
-    "decompress",
-    "pack",
-    "trash",
-    "rows",
-    "json",
-    "matches",
-    "processes",
-];
 /// It needs something in the trash, and cannot be undone.
 const EMPTYING: &str = "trash --empty";
 
+fn registry() -> Vec<Value> {
+    serde_json::from_str(include_str!("../../../website/docs/reference/registry.json")).unwrap()
+}
+
 /// The request for each example that contacts no other host.
 fn local_examples(scene: &Scene) -> Vec<String> {
-    let registry: Vec<Value> =
-        serde_json::from_str(include_str!("../../../website/docs/reference/registry.json")).unwrap();
+    let registry = registry();
     let here = if cfg!(target_os = "macos") { "darwin" } else { "linux" };
     let local = registry.iter().filter(|command| {
         // What an example stops is not this test's to stop.
@@ -155,7 +145,8 @@ fn run(scene: &Scene, request: &str) {
     let plan = scene.plan(request);
     assert_eq!(plan["decision"], "accepted", "{request}: {plan}");
     let argv: Vec<String> = serde_json::from_value(plan["stages"][0].clone()).unwrap();
-    let is_builtin = BUILTINS.contains(&&*argv[0]);
+    let is_builtin =
+        registry().iter().any(|command| command["name"] == argv[0] && command["builtin"] == true);
     match plan["family"].as_str().unwrap() {
         // It starts no program.
         "cd" => return drop(scene.ok(request)),

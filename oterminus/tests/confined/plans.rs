@@ -273,6 +273,10 @@ fn a_plan_does_what_its_preview_says_and_one_undo_takes_it_back() {
     each_trial(&users(), |trial, _| {
         let Trial { scene, request, story, .. } = &*trial;
         let [mut shown, mut wanted] = [effects(&dry_run(scene, request)), trial.effects.clone()];
+        // The mode of a file that is yet to be written is not known, so it is set even if that proves needless.
+        let created: Vec<_> =
+            wanted.iter().filter(|it| it.kind == "create").map(|it| it.path.clone()).collect();
+        shown.retain(|it| it.kind != "mode" || !created.contains(&it.path) || wanted.contains(it));
         shown.sort();
         wanted.sort();
         assert_eq!(shown, wanted, "{story}");

@@ -28,7 +28,7 @@ fn files_are_sorted_into_folders() {
     check(
         "
         sort shots into folders by month => organize shots --by month
-        give each file type in lib its own folder (pdf, md and so on) => files lib --type file --depth 1 | organize --by extension
+        give each file type in shots its own folder (pdf, md and so on) => files shots --type file --depth 1 | organize --by extension
         sort the files by type => no
         flatten lib, it is too deep => flatten lib
         ",
