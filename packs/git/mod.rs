@@ -130,6 +130,7 @@ pub enum Git {
         oneline
     )]
     #[phrase("what|anything did|have|has i|we commit, !not", oneline)]
+    #[phrase("what|anything did|has {author:word} commit, !not", oneline, ignore_case)]
     #[phrase("log, repo|branch|commit", oneline)]
     #[phrase(
         "who|when, last|most_recently, modified|worked|commit, {paths:existing}, who|commit|git, !line, !each",
@@ -507,6 +508,11 @@ pub enum Git {
     )]
     #[phrase(
         "undo my|local|uncommitted changes|edits|modifications, {paths:existing}, !keep",
+        staged,
+        worktree
+    )]
+    #[phrase(
+        "delete my|the local|uncommitted? changes|edits|modifications to|in {paths:existing}, !keep",
         staged,
         worktree
     )]

@@ -14,7 +14,7 @@ const PROJECT: &str = r#"
     printf 'name,size\nb,20\na,3\n' > data.csv
     printf 'DEBUG start\nERROR disk\n' > app.log
     printf '// TODO\nfn main() {}\n' > src/main.rs
-    cp src/main.rs src/copy.rs
+    cp src/main.rs src/copy.rs; cp src/main.rs docs/sample.rs
     echo '# Guide' > docs/guide.md
     echo 'echo hello' > run.sh
     echo '{"scripts": {"test": "echo tested"}}' > package.json

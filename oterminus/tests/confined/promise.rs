@@ -9,8 +9,8 @@ use crate::tree::{Entry, Tree};
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Effect {
-    kind: String,
-    path: PathBuf,
+    pub kind: String,
+    pub path: PathBuf,
     from: Option<PathBuf>,
     files: usize,
     folders: usize,

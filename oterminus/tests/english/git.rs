@@ -41,6 +41,7 @@ fn files_are_staged_committed_and_put_back() {
     check(
         r#"
         stage the modified files but not the new ones => git add -u
+        throw out my edits to README.md => git restore --staged --worktree README.md
         add plan.txt to git => git add plan.txt
         take README.md out of the staging area => git restore --staged README.md
         commit with message mend the dial => git commit -m mend the dial
@@ -80,6 +81,7 @@ fn branches_are_known_by_the_repository_or_by_their_noun() {
 fn the_history_is_asked_about() {
     check(
         "
+        what did ingrid commit => git log --oneline --author=ingrid -i
         how many commits haven't been pushed => git log --oneline @{upstream}..HEAD | wc -l
         what's been committed since the tag v0.1 => git log --oneline v0.1..HEAD
         what did I commit today => git log --oneline --since=midnight

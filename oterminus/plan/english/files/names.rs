@@ -83,15 +83,16 @@ impl Parser<'_, '_> {
         };
         let namer =
             if self.scan.sentence.is(at, "named") && texts.iter().all(is_a_part) { within } else { *namer };
+        let sorts: Vec<Sort> = texts.iter().flat_map(|text| namer(text)).collect();
+        // An extension is one word. Several are the request going on.
+        if sorts.iter().any(|sort| matches!(sort, Sort::Extension(text) if text.contains(' '))) {
+            return None;
+        }
         if !self.head.any() && self.scan.sentence.is(at, "filenames|file_names|names") {
             (self.head, self.number) = (Words::one(at), Some(super::Number::Many));
         }
         self.scan.tolerate(pattern!("name|filename|extension|exact|something"));
-        Some((
-            vec![Test::Is(texts.iter().flat_map(|text| namer(text)).collect())],
-            words,
-            "how they are named",
-        ))
+        Some((vec![Test::Is(sorts)], words, "how they are named"))
     }
 
     /// "…draft or copy", "….gz and .zip".

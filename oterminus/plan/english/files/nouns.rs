@@ -152,6 +152,10 @@ impl Parser<'_, '_> {
                 (start..sentence.len()).find(|it| !sentence.is(*it, "the|all|any|my|every")).unwrap_or(start);
             let is_apart = next > start && self.polarity == Polarity::Plain && self.files.is_narrowed();
             let Some((more, further)) = self.sorts(next).filter(|_| !is_apart) else { break };
+            // "My spreadsheets, the xlsx ones" says which are meant, and adds none.
+            if joint.is_none() && next > start && sentence.is(further - 1, "ones") {
+                break;
+            }
             sorts.extend(more);
             end = further;
         }

@@ -15,6 +15,7 @@ impl Parser<'_, '_> {
         let is_pronoun = is_pronoun
             || sentence.lower(at) == "that"
                 && referents.files.is_some()
+                && referents.thing.is_none()
                 && self.role == Role::Change
                 && sentence.follows(at, "changing")
                 && (sentence.is(at + 1, "joint") || at + 1 == sentence.len());

@@ -46,7 +46,13 @@ pub fn change(scan: &mut Scan) -> Option<(String, Words)> {
     let what = scan
         .all(pattern!("readonly|private", "world? readable|writable|executable|run"))
         .map(|found| found.words);
-    let what: Words = what.filter(|words| !describes(*words)).collect::<Words>() & free;
+    // "My edits" and "the runs" are things, and no rights.
+    let is_a_thing = |words: Words| {
+        let is_noun = sentence.is_plural(words.end() - 1) || sentence.follows(words.start(), "my|our|last");
+        is_noun && !sentence.is(words.end(), "permission|access|bit")
+    };
+    let what: Words =
+        what.filter(|words| !describes(*words) && !is_a_thing(*words)).collect::<Words>() & free;
     let (others, group, everyone) =
         (said("other|world|nobody_else|no_one_else"), said("group"), said("everyone|anybody"));
     let (owner, only) = (

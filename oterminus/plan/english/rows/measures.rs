@@ -162,6 +162,9 @@ impl Reader<'_, '_> {
 
     fn count_distinct(&mut self, column: usize) {
         while self.take(DISTINCT).or_else(|| self.take("kinds of, types of")).is_some() {}
+        // "Unique visitors by IP" says what tells them apart. Each such group would count one.
+        let own = Grouping::Column(self.name(column));
+        self.summary().groupings.retain(|grouping| *grouping != own);
         self.add_measure(Measure::Of(Function::Distinct, self.name(column)));
     }
 

@@ -56,6 +56,7 @@ pub fn read(scan: &mut Scan) -> Option<Found> {
     };
     let mut reader = Reader::new(scan, &sample, &source);
     while target.is_some() && reader.take(ONE_HEADING).is_some() {}
+    reader.take(NO_HEADING);
     if reader.is_about_text() {
         return None;
     }

@@ -52,6 +52,9 @@ pub const ABOUT_ROTATION: &str =
 pub const SAVE: &str =
     "save, saved, export, write, put, store, extract, copy, dump, output, convert, turn, make, create";
 pub const COMBINE: &str = "combine, merge, join, concatenate, concat, stack, append, stitch, glue";
+/// A heading is no row in any case.
+pub const NO_HEADING: &str = "not counting the header, not counting the header row, not including the header, \
+    excluding the header, excluding the header row, excluding header, minus the header, ignoring the header";
 pub const ONE_HEADING: &str = "header only once, header just once, header once, header row only once, header row once, one header, single header, \
     header row, headers, header, heading, without repeating, not repeat, dont repeat, without duplicating";
 pub const ABOUT_SAVING: &str = "keep, keeping, end to end, single, new, called, named, separate, own";

@@ -6,6 +6,13 @@ use crate::packs;
 use crate::plan::english::sentence::Sentence;
 
 impl Sentence<'_> {
+    /// What "it" means after the step before. In "zip src, then delete it" that may be either of two.
+    fn thing(&self) -> Option<&String> {
+        let thing = self.referents.thing.as_ref()?;
+        let has_a_source = self.referents.files.as_ref().is_some_and(|files| !files.named.contains(thing));
+        (!has_a_source || !self.meaning("delete").any()).then_some(thing)
+    }
+
     /// A path that this request named earlier comes before one of the step or the request before.
     pub(super) fn referred_to(&self, at: usize) -> Option<Place> {
         let place = |(path, is_folder): (String, bool)| Place { path, is_folder, end: at + 1 };
@@ -36,6 +43,9 @@ impl Sentence<'_> {
             "there" => latest(&|(_, is_folder)| *is_folder),
             "it" if self.follows(at, "in|into|to|from") => latest(&|(_, is_folder)| *is_folder),
             "its" if self.is(at + 1, "folder|content|file") => None,
+            "that" if self.follows(at, "changing") && (self.is(at + 1, "joint") || at + 1 == self.len()) => {
+                latest(&|(path, _)| Some(path) == self.thing())
+            }
             "it" | "its" => {
                 // In "a.txt is in docs, delete it", the subject is meant.
                 let is_subject =
@@ -47,7 +57,7 @@ impl Sentence<'_> {
                 }
                 let is_named_here =
                     (0..at).any(|before| !self.is_little(before) && self.place(before).is_some());
-                latest(&|(path, _)| is_named_here || Some(path) == self.referents.thing.as_ref())
+                latest(&|(path, _)| is_named_here || Some(path) == self.thing())
             }
             _ if !is_definite || has_name || self.is_plural(at) => None,
             _ if self.is_noun(at, true) => latest(&|(_, is_folder)| *is_folder),

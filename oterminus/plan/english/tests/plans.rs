@@ -46,6 +46,28 @@ fn a_change_that_was_not_plainly_ordered_gets_no_plan() {
 }
 
 #[test]
+fn after_an_archive_is_made_a_pronoun_is_the_archive_or_is_not_guessed() {
+    check_plans(
+        "
+        zip www, then move that to docs => zip -r www.zip www --then mv www.zip docs
+        zip www, then delete it => no
+        zip www and delete that => no
+    ",
+    );
+}
+
+#[test]
+fn a_word_is_not_taken_for_what_it_only_resembles() {
+    check_plans(
+        "
+        take away my edits to a.txt => no
+        it hates long extensions, make .jpeg into .jpg => no
+        find my documents, the pdf ones => files . --type file --ext pdf
+    ",
+    );
+}
+
+#[test]
 fn to_delete_is_to_trash() {
     check_plans(
         "
