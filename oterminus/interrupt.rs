@@ -62,6 +62,12 @@ fn wake_on(signals: &[libc::c_int]) -> io::Result<UnixStream> {
     Ok(wake)
 }
 
+/// A descriptor for an event loop, which can be read whenever `pending` may have come true.
+pub fn alarm() -> io::Result<UnixStream> {
+    let waking = SIGNALS.get().into_iter().flat_map(|signals| &signals.waking);
+    wake_on(&waking.copied().filter(|signal| *signal != SIGCHLD).collect::<Vec<_>>())
+}
+
 /// Whether the work in hand should stop.
 pub fn pending() -> bool {
     quitting() || SIGNALS.get().is_some_and(|signals| signals.cancel.load(Relaxed))

@@ -2,6 +2,7 @@
 //!
 //! Each module uses only those above it in this list, which is the path of a request.
 
+mod agent;
 mod compression;
 mod interrupt;
 mod text;
@@ -47,6 +48,8 @@ mod undo;
 mod run;
 
 mod record;
+
+mod mcp;
 
 mod ui;
 

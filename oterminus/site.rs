@@ -1,7 +1,9 @@
 //! Where a request is made.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use crate::agent::Agent;
 use crate::disk::Disk;
 use crate::text::quote;
 use crate::watch::Watch;
@@ -33,13 +35,20 @@ pub struct Site {
     /// The disk as the command will find it, after the earlier steps of its plan.
     pub disk: Disk,
     pub watch: Watch,
+    /// Who asks, if it is not a person.
+    pub agent: Option<Arc<Agent>>,
 }
 
 impl Site {
     pub fn new(cwd: PathBuf, home: PathBuf, platform: Platform) -> Self {
         let (data_home, disk, watch) = (home.join(".local/share"), Disk::REAL, Watch::default());
         let config_home = home.join(".config");
-        Self { cwd, home, previous: None, platform, data_home, config_home, disk, watch }
+        Self { cwd, home, previous: None, platform, data_home, config_home, disk, watch, agent: None }
+    }
+
+    /// Whether a resolved path is a secret that is kept from whoever asks.
+    pub fn denies(&self, path: &Path) -> bool {
+        self.agent.as_ref().is_some_and(|agent| agent.is_denied(path))
     }
 
     pub fn exists(&self, path: impl AsRef<Path>) -> bool {

@@ -11,7 +11,7 @@ pub struct MacosDesktop;
 
 /// Open a file or folder in its default app.
 #[derive(Command)]
-#[command(name = "open", capability = MacosDesktop, risk = safe, maturity = structured)]
+#[command(name = "open", capability = MacosDesktop, risk = safe, maturity = structured, starts_app)]
 #[phrase("open {path:existing}, finder|app|application")]
 #[phrase("reveal {path:existing}", reveal)]
 #[words("finder default")]

@@ -7,6 +7,8 @@
     reason = "the targets use a part of each module"
 )]
 
+#[path = "../agent.rs"]
+mod agent;
 #[path = "../archive/mod.rs"]
 mod archive;
 #[path = "../builtin/mod.rs"]

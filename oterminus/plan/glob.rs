@@ -23,11 +23,21 @@ pub enum GlobError {
     Malformed(String, &'static str),
     #[error("Nothing matches `{0}`. Quote it to mean the text itself.")]
     NoMatch(String),
+    #[error("`{0}` looks outside the allowed roots, or among secrets. Name a folder inside them.")]
+    Closed(String),
 }
 
 /// Many globs, each within the limit, must not add up past it.
 pub fn check_total(matches: usize) -> Result<(), GlobError> {
     if matches > MAX_MATCHES { Err(GlobError::TooManyInAll) } else { Ok(()) }
+}
+
+/// The validator would refuse the matches, but its reason would give an agent their names.
+fn may_list(folder: &Path, site: &Site) -> bool {
+    site.agent.as_ref().is_none_or(|agent| {
+        let folder = site.disk.resolve(&site.cwd.join(folder));
+        !folder.is_dir() || agent.reaches(&folder) && !agent.is_denied(&folder)
+    })
 }
 
 /// The matches in order. They are spelled from `start`, which is itself relative to the site.
@@ -46,6 +56,9 @@ pub fn expand(pattern: &str, start: &Path, site: &Site) -> Result<Vec<PathBuf>, 
         let matcher = Pattern::new(part).map_err(|error| GlobError::Malformed(pattern.into(), error.msg))?;
         let mut matches = Vec::new();
         for folder in paths {
+            if !may_list(&folder, site) {
+                return Err(GlobError::Closed(pattern.into()));
+            }
             for entry in fs::read_dir(cwd.join(&folder)).into_iter().flatten().flatten() {
                 if matcher.matches_with(&entry.file_name().to_string_lossy(), options) {
                     matches.push(folder.join(entry.file_name()));

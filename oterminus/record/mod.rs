@@ -33,6 +33,8 @@ pub type Fields = serde_json::Map<String, Json>;
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Confirmed,
+    /// An agent's client is to ask the person, and bring the answer in another call.
+    Asked,
     Cancelled,
     Edited,
     Interrupted,
@@ -67,6 +69,9 @@ pub struct Record {
     pub user_input: String,
     /// Where the request was made. The log's writer fills it in if it is empty.
     pub cwd: Option<String>,
+    /// For an agent: what its client calls itself, and the tool that it called.
+    pub client: Option<String>,
+    pub tool: Option<String>,
 
     pub direct_command_detected: bool,
     pub planner_invoked: bool,
@@ -134,6 +139,12 @@ impl Record {
             user_input: user_input.into(),
             ..Self::default()
         }
+    }
+
+    /// Takes over what an earlier record says of a plan, for the request that runs it.
+    pub fn continue_from(&mut self, earlier: &Self) {
+        let Self { started, timestamp, client, tool, .. } = std::mem::take(self);
+        *self = Self { started, timestamp, client, tool, confirmation_result: None, ..earlier.clone() };
     }
 
     pub fn elapsed(&self) -> Duration {

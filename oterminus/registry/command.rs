@@ -51,6 +51,16 @@ pub trait Rules {
         Ok(Vec::new())
     }
 
+    /// Hardening options that follow its own, for a program that lets the last option win.
+    fn last_hardening(&self, _site: &Site) -> Vec<OsString> {
+        Vec::new()
+    }
+
+    /// Files in the home that the program must read, also where the rest of the home is closed to it.
+    fn personal_files(&self, _site: &Site) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Whether the program must set modes in this folder, though its form does not say so.
     fn sets_metadata(&self, _site: &Site) -> bool {
         false
@@ -73,7 +83,7 @@ pub trait Rules {
 }
 
 /// Implemented by the derive.
-pub trait Command: Rules {
+pub trait Command: Rules + Send {
     fn write(&self) -> Writer;
 
     /// `None` for a program.

@@ -25,6 +25,8 @@ impl Rendered {
             let at = at.min(argv.len());
             argv.splice(at..at, options);
         };
+        let operands = writer.arguments.iter().rev().take_while(|it| writer.is_operand(it)).count();
+        insert(shown.len().saturating_sub(operands), command.last_hardening(site));
         insert(program.len() + form.subcommand.len(), form.hardening.iter().map(OsString::from).collect());
         let linux = if darwin { &[] } else { spec.linux_hardening };
         let declared = spec.hardening.iter().chain(linux).map(OsString::from);

@@ -45,6 +45,8 @@ pub enum Trait {
     ProjectCode,
     /// Changes our own folder, and starts no program.
     ChangesFolder,
+    /// Hands a file to a desktop app, which may run it.
+    StartsApp,
     /// Its escape sequences reach the terminal.
     RawOutput,
     /// Follows links while it recurses.

@@ -25,6 +25,9 @@ pub struct Grants {
     pub link_sources: Vec<PathBuf>,
     pub metadata: bool,
     pub network: bool,
+    /// All that may be read, with what lies below it. `None` leaves reading free.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux enforces it"))]
+    pub readable: Option<Vec<PathBuf>>,
 }
 
 impl Grants {

@@ -140,8 +140,9 @@ fn ruleset(
         Level::Reparenting => ABI::V2,
         Level::Truncation | Level::Tcp | Level::Signals => ABI::V3,
     });
+    let reads = grants.readable.as_ref().map_or(BitFlags::EMPTY, |_| AccessFs::ReadFile | AccessFs::ReadDir);
     let mut ruleset =
-        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(writes)?;
+        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(writes | reads)?;
     if level >= Level::Signals {
         ruleset = ruleset.scope(Scope::Signal)?;
     }
@@ -152,10 +153,17 @@ fn ruleset(
     let in_place = (AccessFs::WriteFile | AccessFs::Truncate) & writes;
     let files = grants.files.iter().map(AsRef::as_ref).chain([Path::new("/dev/null")]);
     let folders = grants.folders.iter().map(|folder| (folder.as_path(), access(grants) & writes));
-    let scratch = scratch.map(|folder| (folder, writes & !(AccessFs::MakeChar | AccessFs::MakeBlock)));
+    let scratch =
+        scratch.map(|folder| (folder, (writes | reads) & !(AccessFs::MakeChar | AccessFs::MakeBlock)));
     let sources = grants.link_sources.iter().map(|folder| (folder.as_path(), AccessFs::Refer.into()));
     for (path, access) in files.map(|file| (file, in_place)).chain(folders).chain(sources).chain(scratch) {
         ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new(path)?, access))?;
+    }
+    for path in grants.readable.iter().flatten() {
+        // What has gone, or is closed to us anyway, needs no rule.
+        let Ok(opened) = PathFd::new(path) else { continue };
+        let access = if path.is_dir() { reads } else { AccessFs::ReadFile.into() };
+        ruleset = ruleset.add_rule(PathBeneath::new(opened, access))?;
     }
     if let Some(terminal) = output.filter(|output| rustix::termios::isatty(output)) {
         ruleset = ruleset.add_rule(PathBeneath::new(terminal, in_place))?;

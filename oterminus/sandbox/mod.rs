@@ -4,6 +4,7 @@ mod grants;
 mod kernel;
 #[cfg(target_os = "linux")]
 mod null;
+mod readable;
 #[cfg(target_os = "linux")]
 mod syscalls;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
@@ -14,6 +15,7 @@ mod trial;
 
 pub use grants::{Grants, Rights};
 pub use kernel::{Level, SetupError, Unsupported};
+pub use readable::all_but;
 pub use system::{can_confine_inspectors, confine, support};
 pub use thread::{confined, spawn_confined};
 pub use trial::trial;

@@ -82,6 +82,7 @@ fn describe(sheet: &mut Sheet, record: &Fields) {
         code.map(|code| format!("exit {code}")),
         field("risk_level").map(String::from),
         field("cwd").map(|folder| format!("in {folder}")),
+        field("client").map(|client| format!("by {client}, with {}", field("tool").unwrap_or_default())),
     ];
     sheet.fit(["command"]).row(DIM, "result", facts.into_iter().flatten().collect::<Vec<_>>().join(", "));
     if let Some(command) = field("rendered_command").filter(|command| *command != request) {

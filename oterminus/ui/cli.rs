@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
 
 use super::print::Stream;
 use super::shell::Shell;
-use super::{audit, config, evals, exit, history, models, undo};
+use super::{audit, config, evals, exit, history, mcp, models, undo};
 use crate::plan::Request;
 use crate::text;
 
@@ -135,6 +135,8 @@ pub enum Action {
         #[command(subcommand)]
         action: Option<models::ModelsAction>,
     },
+    /// Serve a coding agent over the Model Context Protocol
+    Mcp(mcp::McpOptions),
     /// Replay the regression cases, or your own
     Evals(evals::EvalsOptions),
     /// Print a key binding: Ctrl-G turns English into its command
@@ -162,7 +164,8 @@ pub enum Action {
 
 /// Whether a subcommand is also a directive of the REPL.
 pub fn serves_the_repl(name: &str) -> bool {
-    Action::has_subcommand(name) && !matches!(name, "evals" | "init" | "completion" | "reference" | "manpage")
+    Action::has_subcommand(name)
+        && !matches!(name, "mcp" | "evals" | "init" | "completion" | "reference" | "manpage")
 }
 
 pub enum Invocation {

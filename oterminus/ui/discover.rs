@@ -4,14 +4,16 @@
 use super::print::{BOLD, DIM, PLAIN, Sheet, Stream, WARN};
 use crate::context::Context;
 use crate::packs::{self, CAPABILITIES, COMMANDS};
-use crate::registry::{Capability, Field, Form, Mark, Maturity, Place, Platform, Risk, Spec};
+use crate::registry::{Capability, Field, Form, Mark, Maturity, Place, Platform, Risk, Site, Spec};
+use crate::validate::open_forms;
 
 pub const CAPABILITIES_TOPIC: &str = "capabilities";
 /// Most examples of English fit in this many columns.
 const REQUEST_WIDTH: usize = 42;
 
 pub fn offered(context: &Context) -> impl Iterator<Item = &'static Spec> {
-    COMMANDS.iter().copied().filter(|spec| context.settings.offers(spec, &context.site))
+    let offered = COMMANDS.iter().copied().filter(|spec| context.settings.offers(spec, &context.site));
+    offered.filter(|spec| open_forms(spec, &context.site).next().is_some())
 }
 
 fn members(capability: &Capability, context: &Context) -> impl Iterator<Item = &'static Spec> {
@@ -53,8 +55,12 @@ pub fn capabilities(context: &Context) {
 
 pub fn commands(context: &Context) {
     let mut sheet = Sheet::new(Stream::Out);
-    offered_capabilities(context).for_each(|capability| list(&mut sheet, capability, context));
+    list_all(&mut sheet, context);
     sheet.print();
+}
+
+pub fn list_all(sheet: &mut Sheet, context: &Context) {
+    offered_capabilities(context).for_each(|capability| list(sheet, capability, context));
 }
 
 fn list(sheet: &mut Sheet, capability: &Capability, context: &Context) {
@@ -102,24 +108,32 @@ pub fn help(name: &str, context: &Context) -> Result<(), TopicError> {
         return Ok(());
     }
     let mut sheet = Sheet::new(Stream::Out);
-    match topic(name, context)? {
-        Topic::Capability(capability) => {
-            list(&mut sheet, capability, context);
-            sheet.blank().line(PLAIN, capability.description);
-            sheet.line(DIM, format_args!("`examples {}` shows what to ask.", capability.id));
-        }
-        Topic::Command(spec) => command(&mut sheet, spec, context.site.platform),
-    }
+    describe(&mut sheet, name, context)?;
     sheet.print();
     Ok(())
 }
 
-fn command(sheet: &mut Sheet, spec: &Spec, platform: Platform) {
+pub fn describe(sheet: &mut Sheet, name: &str, context: &Context) -> Result<(), TopicError> {
+    match topic(name, context)? {
+        Topic::Capability(capability) => {
+            list(sheet, capability, context);
+            sheet.blank().line(PLAIN, capability.description);
+            if context.site.agent.is_none() {
+                sheet.line(DIM, format_args!("`examples {}` shows what to ask.", capability.id));
+            }
+        }
+        Topic::Command(spec) => command(sheet, spec, &context.site),
+    }
+    Ok(())
+}
+
+fn command(sheet: &mut Sheet, spec: &Spec, site: &Site) {
+    let platform = site.platform;
     sheet.tagged(BOLD, spec.name, summary(spec));
     if spec.is_network() {
         sheet.line(WARN, "It contacts another host.");
     }
-    for form in spec.forms.iter().filter(|_| spec.direct) {
+    for form in open_forms(spec, site).filter(|_| spec.direct) {
         if spec.forms.len() > 1 {
             sheet.blank().tagged(
                 BOLD,
@@ -138,7 +152,7 @@ fn command(sheet: &mut Sheet, spec: &Spec, platform: Platform) {
         sheet.blank().line(PLAIN, note);
     }
     sheet.blank().line(BOLD, "Examples");
-    show_examples(sheet, spec, spec.forms.iter(), usize::MAX);
+    show_examples(sheet, spec, open_forms(spec, site), usize::MAX);
 }
 
 fn usage(field: &Field) -> String {

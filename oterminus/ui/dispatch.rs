@@ -7,7 +7,7 @@ use super::config::{self, ConfigError};
 use super::discover::{self, TopicError};
 use super::print::{self, Stream};
 use super::startup::StartError;
-use super::{audit, doctor, evals, exit, history, models, reference, undo};
+use super::{audit, doctor, evals, exit, history, mcp, models, reference, undo};
 use crate::context::Context;
 use crate::record::History;
 use crate::record::log::LogError;
@@ -43,6 +43,10 @@ pub fn act(
         Action::Config { action } => return Ok(config::run(action, &site()?)?),
         Action::Doctor => return Ok(doctor::run(site()?)),
         Action::Evals(options) => return Ok(evals::run(options)),
+        Action::Mcp(options) => {
+            let (roots, site) = options.place(site()?);
+            return Ok(mcp::run(&options, &roots, yes, load(site).map_err(StartError::Settings)?));
+        }
         Action::Models { action } => return Ok(models::run(action, &context()?)),
         Action::Reference { write, folder, .. } => return Ok(reference::run(write, folder, &site()?)),
         Action::Undo { words } => return Ok(undo::run(&words, yes, &context()?)),

@@ -9,7 +9,7 @@ use crate::assess::{Outline, Verdict};
 use crate::plan::{Decision, Origin};
 use crate::registry::Risk;
 use crate::text;
-use crate::validate::{Spelled, Validated};
+use crate::validate::{Affected, Spelled, Validated};
 
 type Stages = Vec<Vec<String>>;
 
@@ -56,17 +56,6 @@ impl Commands {
             steps: steps.iter().map(|step| Pipeline { stages: stages(step) }).collect(),
         }
     }
-}
-
-#[derive(Serialize)]
-struct Affected {
-    kind: &'static str,
-    path: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    from: Option<String>,
-    files: usize,
-    folders: usize,
-    bytes: u64,
 }
 
 /// "Undo that", which is no plan of commands: it stands for the subcommand.
@@ -120,14 +109,7 @@ fn write(report: &Report) {
 /// They are written as they are made, since there may be a million.
 fn effects<S: Serializer>(plan: &Option<&Validated>, serializer: S) -> Result<S::Ok, S::Error> {
     let effects = plan.iter().flat_map(|plan| &plan.steps).flat_map(|step| step.effects.summary());
-    serializer.collect_seq(effects.map(|effect| Affected {
-        kind: effect.kind.as_str(),
-        path: effect.path.to_string_lossy().into(),
-        from: effect.from.map(|from| from.to_string_lossy().into()),
-        files: effect.files,
-        folders: effect.folders,
-        bytes: effect.bytes,
-    }))
+    serializer.collect_seq(effects.map(Affected::from))
 }
 
 /// JSON lets some control characters stand as they are, and a terminal would obey them.

@@ -23,6 +23,7 @@ mod evals;
 mod failure;
 mod forecast;
 mod history;
+mod mcp;
 mod models;
 mod reference;
 mod toolboxes;

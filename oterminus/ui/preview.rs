@@ -27,16 +27,21 @@ pub enum Detail {
 
 pub fn show(verdict: &Verdict, site: &Site, stream: Stream, detail: Detail) {
     let mut sheet = Sheet::new(stream);
+    write(&mut sheet, verdict, site, detail);
+    sheet.print();
+}
+
+pub fn write(sheet: &mut Sheet, verdict: &Verdict, site: &Site, detail: Detail) {
     match verdict {
-        Verdict::Accepted(plan) => Preview { sheet: &mut sheet, plan, site, detail }.write(),
+        Verdict::Accepted(plan) => Preview { sheet, plan, site, detail }.write(),
         Verdict::Refused(origin, refusal) => {
             if *origin != Origin::Direct && !refusal.steps.is_empty() {
                 sheet.verbatim(DIM, format_args!("$ {}", line(&refusal.steps)));
             }
-            reasons(&mut sheet, verdict);
+            reasons(sheet, verdict);
         }
         Verdict::Declined(declined) => {
-            reasons(&mut sheet, verdict);
+            reasons(sheet, verdict);
             sheet.fit(["1."]);
             for (number, plan) in (1..).zip(&declined.suggestions) {
                 sheet.verbatim(BOLD, format_args!("  {number}. {}", line(&plan.spelled())));
@@ -44,7 +49,6 @@ pub fn show(verdict: &Verdict, site: &Site, stream: Stream, detail: Detail) {
             }
         }
     }
-    sheet.print();
 }
 
 /// What a suggestion does, and the flags that set it apart from another of the same command.

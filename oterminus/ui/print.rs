@@ -122,7 +122,8 @@ pub fn fail(code: u8, line: impl Display) -> u8 {
 
 /// Lines that are printed in one write. All text goes through `text::visible`.
 pub struct Sheet {
-    stream: Stream,
+    /// With none, the text is kept.
+    stream: Option<Stream>,
     colour: bool,
     width: Option<usize>,
     label_width: usize,
@@ -132,7 +133,15 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(stream: Stream) -> Self {
         let (colour, width) = (stream.has_colour(), stream.width());
-        Self { stream, colour, width, label_width: LABEL_WIDTH, text: String::new() }
+        Self { stream: Some(stream), colour, width, label_width: LABEL_WIDTH, text: String::new() }
+    }
+
+    /// The plain text of a sheet that is not printed.
+    pub fn text(write: impl FnOnce(&mut Self)) -> String {
+        let mut sheet =
+            Self { stream: None, colour: false, width: None, label_width: LABEL_WIDTH, text: String::new() };
+        write(&mut sheet);
+        sheet.text
     }
 
     /// Makes room for the longest of these labels in the rows that follow.
@@ -198,7 +207,9 @@ impl Sheet {
     }
 
     pub fn print(&mut self) {
-        self.stream.write(std::mem::take(&mut self.text));
+        if let Some(stream) = self.stream {
+            stream.write(std::mem::take(&mut self.text));
+        }
     }
 
     /// Wraps text that begins at column `start`, with later lines at `indent`.

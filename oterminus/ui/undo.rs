@@ -131,7 +131,9 @@ impl Undo<'_> {
         };
         self.record.validation_accepted = Some(true);
         self.record.rendered_command = Some(format!("undo {id}"));
-        show(id, &reversal, site, self.stream());
+        let mut sheet = Sheet::new(self.stream());
+        preview(&mut sheet, id, &reversal, site);
+        sheet.print();
         if let Some(code) = self.confirm("Undo") {
             return Ok(code);
         }
@@ -258,17 +260,16 @@ impl Undo<'_> {
     }
 }
 
-fn show(id: u64, reversal: &Reversal, site: &Site, stream: Stream) {
-    let mut sheet = Sheet::new(stream);
+pub fn preview(sheet: &mut Sheet, id: u64, reversal: &Reversal, site: &Site) {
     sheet.verbatim(BOLD, format_args!("Undo {id}: {}", reversal.header.title()));
     sheet.row(DIM, "Ran", origin(&reversal.header, site));
     let summary = reversal.summary(site);
     if let Some(repository) = &reversal.repository {
-        forecast::rollback(&mut sheet, &repository.rollback, &repository.published);
+        forecast::rollback(sheet, &repository.rollback, &repository.published);
     } else if summary.is_empty() {
         sheet.row(PLAIN, "Note", "No file needs to change, so this only closes the entry.");
     }
-    effects::list(&mut sheet, summary, site, effects::FEW, |effect| match effect.kind {
+    effects::list(sheet, summary, site, effects::FEW, |effect| match effect.kind {
         ChangeKind::Overwrite => (WARN, "Reverts"),
         ChangeKind::Remove => (BAD, "REMOVES"),
         ChangeKind::Move => (WARN, "Moves back"),
@@ -286,10 +287,9 @@ fn show(id: u64, reversal: &Reversal, site: &Site, stream: Stream) {
             "That run was cut off. Whatever may be later work is set aside, not deleted.",
         );
     }
-    sheet.print();
 }
 
-/// When and where it ran.
+/// When and where it ran, and for which agent.
 fn origin(header: &Header, site: &Site) -> String {
     let seconds = usize::try_from(header.age()).unwrap_or(0);
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
@@ -297,8 +297,9 @@ fn origin(header: &Header, site: &Site) -> String {
         Some((length, unit)) => format!("{} ago", text::count(seconds / length, unit)),
         None => "just now".into(),
     };
+    let agent = header.agent.as_ref().map(|name| format!(", by {name}")).unwrap_or_default();
     match &header.folder.0 {
-        folder if **folder == site.cwd => format!("{when}, here"),
-        folder => format!("{when}, in {}", site.name(folder)),
+        folder if **folder == site.cwd => format!("{when}, here{agent}"),
+        folder => format!("{when}, in {}{agent}", site.name(folder)),
     }
 }

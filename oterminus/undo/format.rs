@@ -33,6 +33,9 @@ pub struct Header {
     /// Globs for the names of its programs' temporary files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub temporaries: Vec<String>,
+    /// The name of the agent that asked for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
 }
 
 /// All that is stored about one part. One that was killed has no seal.

@@ -52,6 +52,7 @@ impl<'a> Journal<'a> {
             bytes: plan.bytes_to_keep(),
             trashes: plan.steps.iter().any(|step| !step.effects.trashes.is_empty()),
             temporaries: plan.stages().filter_map(Stage::temporaries).map(String::from).collect(),
+            agent: context.site.agent.as_ref().map(|agent| agent.name.clone()),
         };
         Self { context, header, entry: None, parts: 0, open: None, has_changed: false }
     }

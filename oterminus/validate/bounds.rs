@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use walkdir::WalkDir;
 
+use super::agent;
 use super::operands::{Operands, entered_folder};
 use super::reason::Reason;
 use crate::builtin::{Obstacle, Selection, Trash};
@@ -26,7 +27,8 @@ impl<'a> Bounds<'a> {
     pub fn new(context: &'a Context) -> Self {
         let roots = context.settings.allowed_roots.0.iter();
         let roots = roots.map(|root| Disk::REAL.resolve(&settings::expand(root, &context.site)));
-        Self { context, roots: roots.collect(), own: OnceLock::new() }
+        let roots = context.site.agent.as_ref().map_or_else(|| roots.collect(), |agent| agent.roots.clone());
+        Self { context, roots, own: OnceLock::new() }
     }
 
     pub fn contains(&self, real: &Path) -> bool {
@@ -68,15 +70,40 @@ impl<'a> Bounds<'a> {
             reads = vec![entered_folder(typed, site).ok_or(Reason::NoPrevious)?];
         }
         for path in reads.iter().chain(&command.reads(site)) {
-            self.check_inside(path, &disk.resolve(path), false)?;
+            let real = disk.resolve(path);
+            self.check_inside(path, &real, false)?;
+            agent::check_secret(&real, site)?;
         }
         // A link that an earlier step brings here is met when this is checked again, before the step runs.
         for top in reads.iter().filter(|_| typed.follows_links()) {
             for entry in WalkDir::new(top).follow_links(true).into_iter().flatten() {
                 site.watch.check().map_err(Obstacle::at(top, site))?;
                 if entry.path_is_symlink() {
-                    self.check_inside(entry.path(), &disk.resolve(entry.path()), true)?;
+                    let real = disk.resolve(entry.path());
+                    self.check_inside(entry.path(), &real, true)?;
+                    agent::check_secret(&real, site)?;
                 }
+            }
+        }
+        self.check_for_an_agent(&operands, typed)
+    }
+
+    /// Looks for secrets in each operand, and below it if a program takes in all that it holds.
+    fn check_for_an_agent(&self, operands: &Operands, typed: &Writer) -> Result<(), Reason> {
+        let (site, disk) = (&self.context.site, &self.context.site.disk);
+        let Some(asker) = site.agent.as_ref() else { return Ok(()) };
+        for (usage, path) in operands.iter() {
+            let real = disk.resolve(path);
+            agent::check_secret(&disk.resolve_entry(path), site).and(agent::check_secret(&real, site))?;
+            if usage == Use::Link {
+                agent::check_control(&real, site)?;
+            }
+            if asker.permits.secrets || usage != Use::Pack && (usage.writes() || !typed.follows_links()) {
+                continue;
+            }
+            for entry in WalkDir::new(&real).follow_links(typed.follows_links()).into_iter().flatten() {
+                site.watch.check().map_err(Obstacle::at(path, site))?;
+                agent::check_secret(entry.path(), site)?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::foreseen;
 use super::operands::Operands;
 use super::stage::Stage;
+use crate::builtin::Builtin;
 use crate::context::Context;
 use crate::disk::{self, Change, Manner, Toolbox, Type};
 use crate::registry::{Mark, Platform, Site, Trait, Use, Writer};
@@ -81,6 +82,23 @@ impl Confinement {
 
 /// What these stages need, to make these changes.
 pub fn grants(stages: &[Stage], changes: &[Change], site: &Site) -> Grants {
+    Grants { readable: readable(stages, site), ..to_change(stages, changes, site) }
+}
+
+/// For an agent the home is closed, but for the roots and what the programs need. Our own applier
+/// reads only what its changes name, which may be the trash.
+fn readable(stages: &[Stage], site: &Site) -> Option<Vec<PathBuf>> {
+    let is_applied = matches!(stages.last()?.builtin(), Some(Builtin::Alteration(_)));
+    let agent = site.agent.as_ref().filter(|_| !is_applied)?;
+    let programs = stages.iter().filter(|stage| stage.builtin().is_none());
+    let needed = programs.flat_map(|stage| {
+        let program = stage.argv.first().and_then(|name| disk::find_program(name));
+        program.into_iter().chain(stage.command.personal_files(site))
+    });
+    sandbox::all_but(&site.home, agent.roots.iter().cloned().chain(needed))
+}
+
+fn to_change(stages: &[Stage], changes: &[Change], site: &Site) -> Grants {
     if let Some(grants) = stages.last().and_then(|stage| foreseen::grants(stage.forecast.as_ref()?, changes))
     {
         return grants;

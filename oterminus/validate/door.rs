@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::agent::{self, Barred};
 use super::confinement::Confinement;
 use super::reason::Reason;
 use super::stage::{Spelled, Stage, line};
@@ -78,7 +79,8 @@ pub fn validate(proposal: Proposal, context: &Context) -> Result<Validated, Box<
         let (mut step, mut own) = settle(commands, origin, count, &context);
         // Walking folders can be slow, so it waits until nothing cheaper has refused.
         if own.is_empty() && reasons.is_empty() {
-            own.extend(step.survey(&context, &mut foresight).err());
+            let surveyed = step.survey(&context, &mut foresight);
+            own.extend(surveyed.and_then(|()| Ok(agent::check_effects(&step, &context.site)?)).err());
             foresight.is_outdated |= step.forecast().is_none() && !step.effects.changes.is_empty();
             facts.warnings.extend(step.cautions(&context.site));
             let is_tolerated =
@@ -104,7 +106,12 @@ pub fn validate(proposal: Proposal, context: &Context) -> Result<Validated, Box<
         return Err(facts.refusal(reasons));
     }
     facts.no_undo = facts.why_no_undo(&context);
-    Ok(Validated(facts))
+    match &facts.no_undo {
+        Some(why @ NoUndo::TooLarge { .. }) if context.site.agent.is_some() => {
+            Err(facts.refusal(vec![Barred::Unkept(why.to_string()).to_string()]))
+        }
+        _ => Ok(Validated(facts)),
+    }
 }
 
 /// The step, and every reason against it that needs no walk.
@@ -118,7 +125,11 @@ fn settle(
     for mut command in commands {
         reasons.extend(command.settle(site).err().map(Reason::Rule));
         let typed = command.write();
-        reasons.extend(policy::check_command(&typed, origin, context).map(Reason::from));
+        // No setting opens what is barred, so the policy's advice would mislead.
+        match agent::check_command(&typed, site) {
+            Some(barred) => reasons.push(barred.into()),
+            None => reasons.extend(policy::check_command(&typed, origin, context).map(Reason::from)),
+        }
         let Rendered { shown, argv } = Rendered::new(&*command, site).unwrap_or_else(|reason| {
             reasons.push(Reason::Rule(reason));
             Rendered { shown: Vec::new(), argv: Vec::new() }

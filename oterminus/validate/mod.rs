@@ -1,8 +1,8 @@
 //! The only door. Nothing runs that did not come out of `validate`, since nothing else can make
 //! a `Validated`.
 
+mod agent;
 mod alteration;
-
 mod bounds;
 mod confinement;
 mod door;
@@ -20,6 +20,7 @@ mod survey;
 mod targets;
 mod twins;
 
+pub use agent::open_forms;
 pub use bounds::{Bounds, private_paths};
 pub use confinement::{Confinement, grants};
 pub use door::{Confirmation, Refusal, Validated, validate};
@@ -28,4 +29,4 @@ pub use policy::allows;
 pub use reason::Reason;
 pub use stage::{Spelled, Stage, line};
 pub use step::Step;
-pub use summary::Effect;
+pub use summary::{Affected, Effect};

@@ -1,5 +1,6 @@
 //! Why the validator refuses.
 
+use super::agent::Barred;
 use super::confinement::Unconfined;
 use super::policy::Forbidden;
 use crate::builtin::Obstacle;
@@ -13,6 +14,8 @@ pub enum Reason {
     Empty,
     #[error(transparent)]
     Policy(#[from] Forbidden),
+    #[error(transparent)]
+    Agent(#[from] Barred),
     /// The sentence that a pack's `Rules` gave.
     #[error("{0}")]
     Rule(String),

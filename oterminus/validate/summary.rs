@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::iter::Peekable;
 use std::path::PathBuf;
 
+use serde::Serialize;
+
 use super::effects::Effects;
 use crate::disk::{Certainty, Change, ChangeKind, Manner, Recipe, Spot};
 
@@ -23,6 +25,31 @@ pub struct Effect {
     pub folders: usize,
     /// What is lost if this removes or overwrites, and else what is written.
     pub bytes: u64,
+}
+
+/// An effect as JSON gives it. Scripts rely on these fields.
+#[derive(Serialize)]
+pub struct Affected {
+    kind: &'static str,
+    path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
+    files: usize,
+    folders: usize,
+    bytes: u64,
+}
+
+impl From<Effect> for Affected {
+    fn from(effect: Effect) -> Self {
+        Self {
+            kind: effect.kind.as_str(),
+            path: effect.path.to_string_lossy().into(),
+            from: effect.from.map(|from| from.to_string_lossy().into()),
+            files: effect.files,
+            folders: effect.folders,
+            bytes: effect.bytes,
+        }
+    }
 }
 
 impl Effect {

@@ -44,7 +44,14 @@ impl Rules for Git {
     fn reads(&self, site: &Site) -> Vec<PathBuf> {
         // `hardening` refuses a repository that cannot be read.
         let repositories = Repository::around(&site.cwd).unwrap_or_default();
-        repositories.iter().flat_map(Repository::folders).chain([site.cwd.clone()]).collect()
+        let folders = repositories.iter().flat_map(Repository::folders).chain([site.cwd.clone()]);
+        folders
+            .chain(self.stored_files().map(|file| site.cwd.join(file)).filter(|it| site.denies(it)))
+            .collect()
+    }
+
+    fn personal_files(&self, site: &Site) -> Vec<PathBuf> {
+        git::personal_files(site)
     }
 
     fn hardening(&self, site: &Site) -> Result<Vec<OsString>, String> {
@@ -162,6 +169,17 @@ impl Git {
             | Self::Stash { paths, .. } => Some(paths),
             _ => None,
         }
+    }
+
+    /// The files that are named as `COMMIT:FILE`.
+    fn stored_files(&self) -> impl Iterator<Item = &str> {
+        let revisions = match self {
+            Self::Log { revisions, .. } | Self::Diff { revisions, .. } | Self::Show { revisions, .. } => {
+                &revisions[..]
+            }
+            _ => &[],
+        };
+        revisions.iter().flat_map(|revision| revision.0.split(':').skip(1)).flat_map(|rest| rest.split(".."))
     }
 
     /// Whether it reads working files, and so through their filters.

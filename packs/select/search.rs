@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::*;
+use crate::agent::Agent;
 use crate::builtin::{Audience, Call, Flow, Found, Obstacle, Query, Scope, Selection, Trash};
 use crate::disk::{self, Folders, Gathered, MAX_ENTRIES, Sighting, TooMany, Type, Visitor};
 use crate::text;
@@ -42,6 +43,7 @@ struct Search {
     depths: RangeInclusive<usize>,
     takes_hidden: bool,
     private: Vec<PathBuf>,
+    agent: Option<Arc<Agent>>,
     /// These are tested by name, and so not again when the walk meets them.
     named: HashSet<PathBuf>,
     /// How many entries it may look at.
@@ -54,6 +56,7 @@ struct Search {
     bytes: AtomicU64,
     left: AtomicUsize,
     hidden: AtomicUsize,
+    secrets: AtomicUsize,
     unreadable: AtomicUsize,
 }
 
@@ -106,6 +109,11 @@ impl Visitor for Search {
             || self.private.iter().any(|own| own.as_os_str() == entry.path.as_os_str())
             || entry.kind == Type::Folder && self.sieve.skips_folder(name)
         {
+            return false;
+        }
+        // It is not put to the tests, whose answer would tell what it holds.
+        if self.agent.as_ref().is_some_and(|agent| agent.is_denied_name(name)) {
+            self.secrets.fetch_add(1, Relaxed);
             return false;
         }
         let is_hidden = is_dotted && !self.takes_hidden;
@@ -186,6 +194,7 @@ impl<'a> Inquiry<'a> {
             depths,
             takes_hidden: self.files.hidden,
             private: self.call.private.into(),
+            agent: site.agent.clone(),
             named: self.named.iter().map(|found| found.spot.path()).collect(),
             budget,
             keeps: !matches!(basket, Basket::Nothing),
@@ -196,6 +205,7 @@ impl<'a> Inquiry<'a> {
             bytes: 0.into(),
             left: 0.into(),
             hidden: 0.into(),
+            secrets: 0.into(),
             unreadable: 0.into(),
         };
         for found in self.named.iter().filter(|found| budget.is_none() && self.sieve.seeks(found.state.kind))
@@ -258,6 +268,9 @@ impl<'a> Inquiry<'a> {
         notes.extend(
             (unreadable > 0).then(|| format!("{} could not be read.", text::count(unreadable, "place"))),
         );
+        if let secrets @ 1.. = search.secrets.load(Relaxed) {
+            notes.push(format!("Passed over, as likely to hold secrets: {}.", text::count(secrets, "name")));
+        }
         if let Some(depth) = self.files.depth.as_ref().filter(|_| self.call.audience == Audience::Change) {
             let below = self.search(Basket::Nothing, depth.0 as usize + 1..=usize::MAX, Some(GLANCE))?;
             let (deeper, least) =

@@ -116,4 +116,22 @@ impl Rules for Grep {
         }
         Ok(())
     }
+
+    /// They come last, or an `--include` would bring the secrets back.
+    fn last_hardening(&self, site: &Site) -> Vec<OsString> {
+        let exclude = |glob| ["exclude", "exclude-dir"].map(|option| format!("--{option}={glob}").into());
+        self.skipped(site).flat_map(exclude).collect()
+    }
+
+    fn cautions(&self, site: &Site) -> Vec<String> {
+        let caution = "Files that usually hold secrets, such as `.env*` and keys, are not searched.";
+        self.skipped(site).take(1).map(|_| caution.into()).collect()
+    }
+}
+
+impl Grep {
+    /// Globs for the secrets that a search of folders keeps from an agent.
+    fn skipped(&self, site: &Site) -> impl Iterator<Item = String> {
+        site.agent.iter().filter(|_| self.recursive || self.follow).flat_map(|agent| agent.denied_globs())
+    }
 }

@@ -19,6 +19,7 @@ pub const TRAITS: &[&str] = &[
     "network",
     "project_code",
     "changes_folder",
+    "starts_app",
     "raw_output",
     "follows_links",
     "sets_metadata",

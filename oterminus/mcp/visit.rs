@@ -1,0 +1,27 @@
+//! One call, while it is being worked out.
+
+use super::pages::Pages;
+use super::reply::{Ending, Refusal, Reply};
+use crate::context::Context;
+use crate::record::{Record, Status};
+
+/// The exit codes that the audit log has for a run that gave none.
+pub const FAILED: i32 = 1;
+pub const TIMED_OUT: i32 = 124;
+pub const INTERRUPTED: i32 = 130;
+
+pub struct Visit {
+    /// Its site has this call's client and cancellation.
+    pub context: Context,
+    pub record: Record,
+    pub pages: &'static dyn Pages,
+}
+
+impl Visit {
+    pub fn refuse(&mut self, why: &Refusal) -> Reply {
+        let record = &mut self.record;
+        (record.validation_accepted, record.rejection_reasons) = (Some(false), vec![why.to_string()]);
+        record.confirmation_result = Some(Status::NotPromptedRejected);
+        Reply::because(Ending::Refused, why)
+    }
+}
