@@ -51,6 +51,15 @@ impl Site {
         self.agent.as_ref().is_some_and(|agent| agent.is_denied(path))
     }
 
+    /// Whether whoever asks may learn what a file or folder holds. It is for what looks before the
+    /// validator has, as a planner does.
+    pub fn may_look(&self, path: impl AsRef<Path>) -> bool {
+        self.agent.as_ref().is_none_or(|agent| {
+            let real = self.disk.resolve(&self.cwd.join(path));
+            agent.reaches(&real) && !agent.is_denied(&real)
+        })
+    }
+
     pub fn exists(&self, path: impl AsRef<Path>) -> bool {
         self.disk.has(&self.cwd.join(path))
     }

@@ -13,6 +13,8 @@ use crate::text;
 pub enum Obstacle {
     #[error("{0} does not exist.")]
     Missing(String),
+    #[error("{0} leads outside the allowed roots or to secrets, so it is not read. Leave it out.")]
+    Closed(String),
     #[error("{0} is not a folder that exists.")]
     NoFolder(String),
     #[error("{0} is not a folder.")]

@@ -32,14 +32,6 @@ pub fn check_total(matches: usize) -> Result<(), GlobError> {
     if matches > MAX_MATCHES { Err(GlobError::TooManyInAll) } else { Ok(()) }
 }
 
-/// The validator would refuse the matches, but its reason would give an agent their names.
-fn may_list(folder: &Path, site: &Site) -> bool {
-    site.agent.as_ref().is_none_or(|agent| {
-        let folder = site.disk.resolve(&site.cwd.join(folder));
-        !folder.is_dir() || agent.reaches(&folder) && !agent.is_denied(&folder)
-    })
-}
-
 /// The matches in order. They are spelled from `start`, which is itself relative to the site.
 pub fn expand(pattern: &str, start: &Path, site: &Site) -> Result<Vec<PathBuf>, GlobError> {
     let cwd = &site.cwd;
@@ -56,7 +48,8 @@ pub fn expand(pattern: &str, start: &Path, site: &Site) -> Result<Vec<PathBuf>, 
         let matcher = Pattern::new(part).map_err(|error| GlobError::Malformed(pattern.into(), error.msg))?;
         let mut matches = Vec::new();
         for folder in paths {
-            if !may_list(&folder, site) {
+            // The validator would refuse the matches, but its reason would give an agent their names.
+            if !site.may_look(&folder) && site.is_folder(&folder) {
                 return Err(GlobError::Closed(pattern.into()));
             }
             for entry in fs::read_dir(cwd.join(&folder)).into_iter().flatten().flatten() {

@@ -176,7 +176,7 @@ settings! {
     timeout_seconds: u32 = 60, Some("OTERMINUS_TIMEOUT_SECONDS"), ByCommand,
         Tighten(|new, old| new.timeout_seconds <= old.timeout_seconds);
     /// Show at most this much of each stream on a terminal. Until you set it, a long answer goes to
-    /// your pager instead. Pipes and files get everything.
+    /// your pager instead. An agent gets as much. Pipes and files get everything.
     max_output_chars: u32 = 20_000, Some("OTERMINUS_MAX_OUTPUT_CHARS"), ByCommand, Looks;
     /// When to use colour. `NO_COLOR` always turns it off.
     color_mode: Colour = Colour::Auto, Some("OTERMINUS_COLOR"), ByCommand, Looks;

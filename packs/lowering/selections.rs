@@ -12,6 +12,9 @@ const TIME_UNITS: [(u64, &str); 4] = [(365 * 24 * 60, "y"), (24 * 60, "d"), (60,
 
 /// The paths that a selection gives now.
 pub fn list(files: &Chosen, site: &Site) -> Result<Vec<String>, Unable> {
+    if let Some(closed) = files.places.iter().chain(&files.named).find(|path| !site.may_look(path)) {
+        return Err(crate::builtin::Obstacle::Closed(site.name(closed)).into());
+    }
     let mut command = selector(files, site)?.build()?;
     command.settle(site).map_err(crate::registry::Fault::Invalid)?;
     let mut call = Call { site, audience: Audience::Script, private: &[], notes: Vec::new() };

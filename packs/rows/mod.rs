@@ -146,6 +146,7 @@ impl Rules for ReadRows {
 pub fn input(path: &std::path::Path, site: &Site) -> Result<Input, Obstacle> {
     let (real, name) = (site.disk.resolve(&site.cwd.join(path)), site.name(site.cwd.join(path)));
     match site.disk.followed(&real) {
+        _ if !site.may_look(&real) => Err(Obstacle::Closed(name)),
         None => Err(Obstacle::Missing(name)),
         Some(crate::disk::Type::Folder) => Err(Obstacle::IsAFolder(name)),
         Some(crate::disk::Type::Special) => Err(Obstacle::Special(name)),

@@ -13,17 +13,18 @@ use walkdir::{DirEntry, WalkDir};
 use crate::Target::{AtLeast, AtMost};
 use crate::builds::{self, CHECKOUT, cargo, static_binary};
 use crate::timing::{finish, peak, race, race_after};
-use crate::{Result, Row, workflows};
+use crate::{Result, Row, agent, workflows};
 
 type Group = fn() -> Result<Vec<Row>>;
 
-pub const GROUPS: [(&str, Group); 21] = [
+pub const GROUPS: [(&str, Group); 22] = [
     ("size", size),
     ("start", start),
     ("peer", peer),
     ("english", english),
     ("length", length),
     ("run", run),
+    ("mcp", agent::inspect),
     ("stream", stream),
     ("journal", journal),
     ("count", count),
@@ -42,7 +43,7 @@ pub const GROUPS: [(&str, Group); 21] = [
 ];
 
 /// Rounds for work that takes about a millisecond.
-const MANY: usize = 1000;
+pub const MANY: usize = 1000;
 const DIRECT: &[&str] = &["--dry-run", "ls -la"];
 const DANGEROUS: [(&str, &str); 2] =
     [("OTERMINUS_POLICY_MODE", "dangerous"), ("OTERMINUS_ALLOW_DANGEROUS", "true")];

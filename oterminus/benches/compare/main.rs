@@ -3,6 +3,7 @@
 //! `cargo bench -- NAME…` runs only those groups, and `--write` puts their rows in
 //! the manual's "Benchmarks" page, which gives the method.
 
+mod agent;
 mod builds;
 mod groups;
 mod rows;

@@ -34,6 +34,23 @@ fn no_path_leaves_the_roots() {
 }
 
 #[test]
+fn the_planner_gives_away_no_heading_of_a_closed_table() {
+    let world = project();
+    let outside = world.base.join("pay.csv");
+    for path in [&outside, &world.cwd.join(".aws/pay.csv")] {
+        world.write(path, "hunter2,amount\nhunter3,1\nhunter4,2\n");
+    }
+    symlink(&outside, world.cwd.join("one.csv")).unwrap();
+    symlink(".aws/pay.csv", world.cwd.join("two.csv")).unwrap();
+    assert!(world.run(&["--dry-run", "average salary in one.csv"]).stdout.contains("amount"));
+    let mut client = Client::new(&world, &[]);
+    for name in ["one.csv", "two.csv"] {
+        let said = client.inspect(&format!("average salary in {name}"));
+        assert!(said.is_error && !said.text.contains("hunter") && !said.text.contains("amount"), "{said:?}");
+    }
+}
+
+#[test]
 fn the_roots_are_never_the_whole_home() {
     let mut world = project();
     let refusal = |world: &World, words: &[&str]| {
@@ -104,8 +121,7 @@ fn secrets_are_left_out_unless_allowed() {
     ] {
         client.plan(request).refused("secrets");
     }
-    let searches =
-        ["grep -r colour .", "grep -r --include=* -e colour", "files --hidden --contains colour"];
+    let searches = ["grep -r colour .", "grep -r --include=* -e colour", "files --hidden --contains colour"];
     let mut said: Vec<_> = searches.map(|request| client.inspect(request)).into();
     said.push(client.plan("files --hidden | replace --text colour --with color"));
     for said in said {
@@ -115,6 +131,8 @@ fn secrets_are_left_out_unless_allowed() {
             "{said:?}"
         );
     }
+    let guess = client.plan("replace app --text hunter2 --with x");
+    assert!(guess.holds("No match").facts["handle"].is_null());
     client.inspect("cat .env.example").done();
 
     let mut client = Client::new(&world, &["--allow-secrets"]);

@@ -112,6 +112,7 @@ impl Parser<'_, '_> {
         self.nearby.get_or_init(|| {
             let mut folders: std::collections::VecDeque<_> =
                 self.folders().iter().map(|it| self.scan.sentence.site.cwd.join(it)).collect();
+            folders.retain(|folder| self.scan.sentence.site.may_look(folder));
             let mut names = Vec::new();
             while let Some(folder) = folders.pop_front().filter(|_| names.len() < NAMES_READ) {
                 for entry in std::fs::read_dir(folder).into_iter().flatten().flatten().take(NAMES_READ) {

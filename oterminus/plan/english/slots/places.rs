@@ -244,6 +244,7 @@ impl Sentence<'_> {
     fn only_one_below(&self, start: &str, names: &[String]) -> Option<String> {
         let mut folders = VecDeque::from([PathBuf::from(if start == "." { "" } else { start })]);
         let mut matches = Vec::new();
+        self.site.may_look(start).then_some(())?;
         for _ in 0..MAX_FOLDERS {
             let Some(folder) = folders.pop_front() else {
                 return matches.pop().filter(|_| matches.is_empty());
