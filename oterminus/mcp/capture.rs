@@ -34,8 +34,13 @@ pub fn run(plan: Validated, keep: Keep, context: &Context) -> io::Result<(Outcom
     let sinks = [Sink::new(output, keep, cap), Sink::new(errors, Keep::End, cap)];
     std::thread::scope(|scope| {
         let reader = std::thread::Builder::new().spawn_scoped(scope, || collect(sinks, ended))?;
-        let outlets =
-            Outlets { stdout: stdout.as_fd(), stderr: stderr.as_fd(), colour: false, keep_stderr: false };
+        let outlets = Outlets {
+            stdout: stdout.as_fd(),
+            stderr: stderr.as_fd(),
+            colour: false,
+            keep_stderr: false,
+            screenful: None,
+        };
         let outcome = run::carry_out(plan, context, &mut Confirmed(outlets));
         drop(running);
         Ok((outcome, reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
