@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // refreshed, and only from a registry that is whole and holds no packs from elsewhere.
     let checkout = env::var_os("OTERMINUS_REFERENCE_DIR").filter(|_| team_packs.is_none()).map(PathBuf::from);
     let checkout = checkout.filter(|dir| dir.starts_with(root) && dir.is_dir() && registry.is_clean());
-    for (name, text) in registry.pages() {
+    for (name, text) in registry.pages(&lexicon) {
         for folder in checkout.iter().chain([&out]) {
             refresh(&folder.join(name), &text)?;
         }
