@@ -1,6 +1,7 @@
 //! What the README and the manual show is true of the real program.
 
 mod limits;
+mod recipes;
 mod requests;
 #[path = "../support/mod.rs"]
 mod support;
@@ -52,6 +53,17 @@ fn the_built_in_on_its_page_is_the_one_that_is_compiled() {
     let page = read("website/docs/built-ins.md");
     let compiled = read("oterminus-macros/tests/ui/sound_builtin.rs").replace("Tools", "FilesystemMutation");
     pretty_assertions::assert_eq!(blocks(&page, "rust")[0], compiled.split_once("\n\n").unwrap().1);
+}
+
+#[test]
+fn the_readmes_first_command_copies_the_manual() {
+    let readme = read("README.md");
+    let request = readme.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
+    let world = support::World::new();
+    world.write("website/docs/index.md", "text");
+    let ran = world.answer(&request.split(' ').collect::<Vec<_>>(), "y\n");
+    assert_eq!(ran.code, 0, "{ran:?}");
+    assert_eq!(world.read("manual/index.md"), "text");
 }
 
 /// The site's own links are checked when it is built.

@@ -5,7 +5,7 @@ use std::process::Output;
 use std::{fs, thread};
 
 use crate::support::{BIN, World};
-use crate::{blocks, checkout, pages};
+use crate::{blocks, checkout, pages, recipes};
 
 /// All that a page may take for granted.
 const PROJECT: &str = r#"
@@ -33,7 +33,8 @@ fn try_each(find: fn(&str) -> Vec<&str>, fault: fn(&str, &World) -> Option<Strin
     thread::spawn(move || server.incoming().for_each(drop));
 
     let (mut tried, mut faults) = (0, Vec::new());
-    for page in pages() {
+    // The recipes have scenes of their own.
+    for page in pages().into_iter().filter(|page| !page.ends_with(recipes::PAGE)) {
         let text = fs::read_to_string(&page).unwrap();
         let shown = find(&text);
         if shown.is_empty() {
