@@ -1,6 +1,15 @@
 import type * as Preset from '@docusaurus/preset-classic';
 import type { Config } from '@docusaurus/types';
-import { themes } from 'prism-react-renderer';
+
+import labelledCells from './plugins/labelled-cells.ts';
+import searchSections from './plugins/search-sections.ts';
+import { dark, light } from './src/code-themes.ts';
+
+// Readers paste it into a shell.
+const repository = process.env.SITE_REPOSITORY ?? '';
+if (!/^(\w[\w@:/.~+%-]*)?$/.test(repository)) {
+  throw new Error('SITE_REPOSITORY must be an address for `git clone`, with nothing that a shell would expand.');
+}
 
 export default {
   title: 'OTerminus',
@@ -9,6 +18,8 @@ export default {
   // Whoever hosts the manual sets its address.
   url: process.env.SITE_URL ?? 'http://localhost',
   baseUrl: process.env.SITE_BASE ?? '/',
+  future: { faster: true, v4: { removeLegacyPostBuildHeadAttribute: true } },
+  customFields: { repository },
   onBrokenLinks: 'throw',
   onBrokenAnchors: 'throw',
   markdown: {
@@ -20,14 +31,15 @@ export default {
     [
       'classic',
       {
-        docs: { routeBasePath: '/', sidebarPath: './sidebars.ts', breadcrumbs: false },
+        docs: { routeBasePath: '/', sidebarPath: './sidebars.ts', breadcrumbs: false, rehypePlugins: [labelledCells] },
         blog: false,
         pages: false,
-        theme: { customCss: './src/css/custom.css' },
+        theme: { customCss: ['./src/css/custom.css', './src/css/tables.css'] },
       } satisfies Preset.Options,
     ],
   ],
-  themes: [['@easyops-cn/docusaurus-search-local', { hashed: true, docsRouteBasePath: '/', indexBlog: false }]],
+  plugins: [searchSections],
+  clientModules: ['./src/console-grammar.ts'],
   themeConfig: {
     colorMode: { respectPrefersColorScheme: true },
     navbar: {
@@ -35,9 +47,10 @@ export default {
       logo: { alt: '', src: 'img/logo.svg' },
       items: [
         { to: '/getting-started', label: 'Get started' },
+        { to: '/recipes', label: 'Recipes' },
         { to: '/reference/commands', label: 'Commands' },
       ],
     },
-    prism: { theme: themes.github, darkTheme: themes.oneDark, additionalLanguages: ['bash', 'rust', 'json'] },
+    prism: { theme: light, darkTheme: dark, additionalLanguages: ['bash', 'rust', 'json'] },
   } satisfies Preset.ThemeConfig,
 } satisfies Config;
