@@ -8,20 +8,22 @@ use crate::tree;
 
 /// The files that the examples name.
 const PROJECT: &str = r#"
-    mkdir src docs out
-    printf 'pear\napple\napple\n' > notes.txt
-    printf 'pear\n' > todo.txt
+    mkdir -p src docs/old out
+    printf 'pear\napple\napple\ntext colour\n' > notes.txt
+    printf 'pear\nDONE\n' > todo.txt
     printf 'name,size\nb,20\na,3\n' > data.csv
     printf 'DEBUG start\nERROR disk\n' > app.log
-    printf '// TODO\nfn main() {}\n' > src/main.rs
+    printf '// TODO: a cat\nfn main() {}\n' > src/main.rs
     cp src/main.rs src/copy.rs; cp src/main.rs docs/sample.rs
-    echo '# Guide' > docs/guide.md
+    echo '# Guide' | tee docs/old/first.md > docs/guide.md
     echo 'echo hello' > run.sh
     echo '{"scripts": {"test": "echo tested"}}' > package.json
     ln -s notes.txt latest
     gzip < app.log > old.log.gz
     tar -czf old.tar.gz docs
     zip -qr old.zip docs
+    tar --zstd -cf old.tar.zst notes.txt todo.txt
+    touch 'a draft'
     printf '[user]\nname = Test\nemail = test@example.com\n' > ~/.gitconfig
     # Or the bare `git diff` would rewrite the index.
     git config --global diff.autoRefreshIndex false
@@ -65,7 +67,7 @@ fn local_examples(scene: &Scene) -> Vec<String> {
 
 #[test]
 fn every_local_example_does_in_the_sandbox_what_its_program_does_bare() {
-    if !["git", "gzip", "tar", "zip"].into_iter().all(installed) {
+    if !["git", "gzip", "tar", "zip", "zstd"].into_iter().all(installed) {
         return;
     }
     for user in users() {
