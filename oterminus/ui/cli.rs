@@ -6,9 +6,10 @@ use std::ffi::OsString;
 use clap::error::ErrorKind;
 use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
 
-use super::print::Stream;
-use super::shell::Shell;
-use super::{audit, config, evals, exit, history, mcp, models, undo};
+use super::console::exit;
+use super::console::print::Stream;
+use super::subcommands::shell::Shell;
+use super::subcommands::{audit, config, evals, history, mcp, models, undo};
 use crate::plan::Request;
 use crate::text;
 

@@ -3,11 +3,12 @@
 use std::io;
 
 use super::cli::{self, Action};
-use super::config::{self, ConfigError};
-use super::discover::{self, TopicError};
-use super::print::{self, Stream};
+use super::console::exit;
+use super::console::print::{self, Stream};
 use super::startup::StartError;
-use super::{audit, doctor, evals, exit, history, mcp, models, reference, undo};
+use super::subcommands::config::{self, ConfigError};
+use super::subcommands::discover::{self, TopicError};
+use super::subcommands::{audit, doctor, evals, history, mcp, models, reference, undo};
 use crate::context::Context;
 use crate::record::History;
 use crate::record::log::LogError;

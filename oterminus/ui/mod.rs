@@ -1,48 +1,20 @@
 //! Printing and prompting: the command line, the REPL and the subcommands.
 
-mod exit;
-mod print;
-mod prompt;
-mod spinner;
-
-mod effects;
-mod gloss;
-mod json;
-mod pager;
-mod preview;
-mod shell;
-mod startup;
-
-mod audit;
-mod binding;
-mod config;
-mod conversation;
-mod discover;
-mod doctor;
-mod evals;
-mod failure;
-mod forecast;
-mod history;
-mod mcp;
-mod models;
-mod reference;
-mod toolboxes;
-mod undo;
-mod wizard;
-
 mod cli;
-mod complete;
-mod difference;
-mod directive;
+mod console;
 mod dispatch;
 mod repl;
-mod session;
-mod terminal;
+mod request;
+mod show;
+mod startup;
+mod subcommands;
 
 use std::process::ExitCode;
 
 use self::cli::{Invocation, Options};
-use self::session::Session;
+use self::console::{exit, print};
+use self::request::conversation;
+use self::request::session::Session;
 use self::startup::{StartError, load, site};
 use crate::interrupt;
 

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::print;
-use super::spinner::Signals;
+use super::console::print;
+use super::console::spinner::Signals;
 use crate::context::Context;
 use crate::registry::{Platform, Site};
 use crate::settings::{Settings, SettingsError};

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::exit;
-use super::print::{self, Sheet, Stream};
 use crate::evals::{self, Fixture};
+use crate::ui::console::exit;
+use crate::ui::console::print::{self, Sheet, Stream};
 use crate::{interrupt, text};
 
 /// Which fixtures `oterminus evals` reads, and whether it runs them.

@@ -9,13 +9,14 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use serde_json::Value as Json;
 
-use super::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
-use super::startup::load;
-use super::{exit, prompt, wizard};
+use super::wizard;
 use crate::context::Context;
 use crate::registry::Site;
 use crate::settings::{self, InvalidValue, Setting, Settings, SettingsError, Source, TABLE, file};
 use crate::text;
+use crate::ui::console::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
+use crate::ui::console::{exit, prompt};
+use crate::ui::startup::load;
 
 /// What `oterminus config` is asked to do.
 #[derive(Subcommand)]

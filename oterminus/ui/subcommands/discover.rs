@@ -1,10 +1,10 @@
 //! `help`, `capabilities`, `commands` and `examples`, all read from the registry. They leave out
 //! what is planned, disabled or for another platform.
 
-use super::print::{BOLD, DIM, PLAIN, Sheet, Stream, WARN};
 use crate::context::Context;
 use crate::packs::{self, CAPABILITIES, COMMANDS};
 use crate::registry::{Capability, Field, Form, Mark, Maturity, Place, Platform, Risk, Site, Spec};
+use crate::ui::console::print::{BOLD, DIM, PLAIN, Sheet, Stream, WARN};
 use crate::validate::open_forms;
 
 pub const CAPABILITIES_TOPIC: &str = "capabilities";

@@ -1,7 +1,7 @@
 //! The directives that only the REPL has. It shares the rest with the command line, in `cli`.
 
-use super::cli::{self, Mode};
-use super::print::{BOLD, DIM, PLAIN, Sheet, Stream};
+use crate::ui::cli::{self, Mode};
+use crate::ui::console::print::{BOLD, DIM, PLAIN, Sheet, Stream};
 
 pub const DRY_RUN: &str = "dry-run";
 pub const EXPLAIN: &str = "explain";

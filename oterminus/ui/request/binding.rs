@@ -1,11 +1,11 @@
 //! What the key binding gets for a request: the line that takes its place in the person's shell.
 
-use super::exit;
-use super::preview::{self, Detail};
-use super::print::{self, DIM, Sheet, Stream};
-use super::shell::Shell;
 use crate::assess::Verdict;
 use crate::registry::{Risk, Site, Trait};
+use crate::ui::console::exit;
+use crate::ui::console::print::{self, DIM, Sheet, Stream};
+use crate::ui::show::preview::{self, Detail};
+use crate::ui::subcommands::shell::Shell;
 use crate::validate::{Spelled, Validated};
 
 /// Prints the plan's line, or that of the suggestion with the number `pick`. It gives the exit code.

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
 use crate::record::{Execution, History, HistoryEntry};
+use crate::ui::console::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
 
 /// Which entries `history` lists, if not all.
 #[derive(Clone, Copy)]

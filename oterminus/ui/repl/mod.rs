@@ -1,5 +1,8 @@
 //! The loop behind the `oterminus> ` prompt.
 
+mod complete;
+mod directive;
+
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 
@@ -7,20 +10,21 @@ use rustyline::Editor;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 
-use super::cli::{self, Action, Mode, Options};
-use super::complete::Completion;
-use super::directive::{self, Directive};
-use super::dispatch::{DispatchError, act};
-use super::print::{self, DIM, Sheet, Stream};
-use super::session::Session;
-use super::startup::load;
-use super::{audit, exit, history, prompt, wizard};
+use self::complete::Completion;
+use self::directive::Directive;
 use crate::assess;
 use crate::conversation::Conversation;
 use crate::plan::{Decision, Decline, Origin, Request};
 use crate::record::{History, HistoryEntry, Record};
 use crate::registry::Site;
 use crate::settings::SettingsError;
+use crate::ui::cli::{self, Action, Mode, Options};
+use crate::ui::console::print::{self, DIM, Sheet, Stream};
+use crate::ui::console::{exit, prompt};
+use crate::ui::dispatch::{DispatchError, act};
+use crate::ui::request::session::Session;
+use crate::ui::startup::load;
+use crate::ui::subcommands::{audit, history, wizard};
 use crate::{interrupt, text};
 
 const PROMPT: &str = "oterminus> ";

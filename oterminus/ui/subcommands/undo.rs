@@ -2,13 +2,15 @@
 
 use std::io;
 
-use super::print::{self, BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
-use super::prompt::{self, Answer};
-use super::{audit, effects, exit, forecast};
+use super::audit;
 use crate::context::Context;
 use crate::disk::ChangeKind;
 use crate::record::{Execution, Record, Status};
 use crate::registry::{Risk, Site};
+use crate::ui::console::exit;
+use crate::ui::console::print::{self, BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
+use crate::ui::console::prompt::{self, Answer};
+use crate::ui::show::{effects, forecast};
 use crate::undo::{self, Entry, Header, Irreparable, Restored, Reversal, Store};
 use crate::validate::Confirmation;
 use crate::watch::Work;

@@ -2,11 +2,13 @@
 
 use rustyline::completion::{Completer, FilenameCompleter, Pair, unescape};
 
-use super::{cli, directive, discover};
+use super::directive;
 use crate::context::Context;
 use crate::plan::THEN;
 use crate::registry::{Form, Spec, Trait, quote};
 use crate::text;
+use crate::ui::cli;
+use crate::ui::subcommands::discover;
 
 /// More than anyone would page through. The editor cannot list 65,536.
 const MOST_PATHS: usize = 2000;

@@ -4,12 +4,12 @@ use std::ffi::OsString;
 
 use super::effects::{self, FEW};
 use super::forecast;
-use super::print::{BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use crate::assess::Verdict;
 use crate::disk::ChangeKind;
 use crate::plan::{Decision, Origin, THEN};
 use crate::registry::{self, Argument, Mark, Place, Risk, Said, Site, Trait, quote, quote_line};
 use crate::sandbox::Grants;
+use crate::ui::console::print::{BAD, BOLD, DIM, GOOD, PLAIN, Sheet, Stream, WARN};
 use crate::validate::{self, Confinement, Effect, Spelled, Stage, Step, Validated};
 
 /// A stage with more words than this has the middle of its operands left out.

@@ -1,13 +1,13 @@
 //! The last command that failed: showing it, and asking the model about it.
 
-use super::models::WAITING;
-use super::preview::{self, Detail};
-use super::print::{self, BOLD, DIM, Sheet, Stream};
-use super::spinner::Spinner;
 use crate::assess::judge;
 use crate::context::Context;
 use crate::plan::model::{self, Client, ExplainError, Explanation};
 use crate::record::{Record, Status, redact};
+use crate::ui::console::print::{self, BOLD, DIM, Sheet, Stream};
+use crate::ui::console::spinner::Spinner;
+use crate::ui::show::preview::{self, Detail};
+use crate::ui::subcommands::models::WAITING;
 
 /// How much of the error output `last failure` shows.
 const LINES: usize = 10;

@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 
-use super::exit;
-use super::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
 use crate::packs;
 use crate::registry::{self, Args, Fault, Mark, Spec};
+use crate::ui::console::exit;
+use crate::ui::console::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
 
 /// The words around the line that is asked about.
 const FRAMES: [(&str, &str); 6] = [

@@ -6,9 +6,10 @@ use std::{fs, io};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::print::{self, Stream};
-use super::{cli, exit};
 use crate::registry::Site;
+use crate::ui::cli;
+use crate::ui::console::exit;
+use crate::ui::console::print::{self, Stream};
 use crate::{settings, text};
 
 const FOLDER: &str = "website/docs/reference";

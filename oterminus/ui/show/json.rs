@@ -4,11 +4,11 @@ use std::io::{self, BufWriter, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::print::Stream;
 use crate::assess::{Outline, Verdict};
 use crate::plan::{Decision, Origin};
 use crate::registry::Risk;
 use crate::text;
+use crate::ui::console::print::Stream;
 use crate::validate::{Affected, Spelled, Validated};
 
 type Stages = Vec<Vec<String>>;

@@ -5,12 +5,12 @@ use std::path::Path;
 use serde_json::json;
 
 use super::models::{ListError, details, listed};
-use super::print::{self, BOLD, Sheet, Stream};
-use super::{exit, prompt};
 use crate::interrupt;
 use crate::registry::{Profile, Site, Value};
 use crate::settings::file::{self, ConfigFields};
 use crate::settings::{Settings, SettingsError, packs_disabled_in};
+use crate::ui::console::print::{self, BOLD, Sheet, Stream};
+use crate::ui::console::{exit, prompt};
 
 const FIRST_PROFILE: Profile = Profile::Safe;
 const NO_PROFILE: &str = "none";

@@ -3,11 +3,11 @@
 use clap::Subcommand;
 use serde_json::Value as Json;
 
-use super::print::{self, BOLD, DIM, Sheet, Stream};
-use super::{exit, prompt};
 use crate::context::Context;
 use crate::record::log::{self, LogError};
 use crate::record::{Execution, Fields, Record};
+use crate::ui::console::print::{self, BOLD, DIM, Sheet, Stream};
+use crate::ui::console::{exit, prompt};
 use crate::{interrupt, text};
 
 const CLEAR_PHRASE: &str = "CLEAR AUDIT";

@@ -3,15 +3,16 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use super::preview::{self, Detail};
-use super::print::{self, Sheet};
-use super::{discover, exit, undo};
+use super::{discover, undo};
 use crate::agent::Permits;
 use crate::assess::Verdict;
 use crate::context::Context;
 use crate::mcp::{self, Desk, Pages};
 use crate::registry::Site;
 use crate::settings;
+use crate::ui::console::exit;
+use crate::ui::console::print::{self, Sheet};
+use crate::ui::show::preview::{self, Detail};
 use crate::undo::Reversal;
 
 /// A preview of more effects than this is not tried in full, as it could not fit.

@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 
-use super::exit;
-use super::print::{self, Sheet, Stream};
-use super::spinner::Spinner;
 use crate::assess::{Verdict, judge};
 use crate::context::Context;
 use crate::plan::Plan;
 use crate::plan::model::{self, Client, Listed, Model, Server, ServerError};
 use crate::settings::{Planner, Settings};
+use crate::ui::console::exit;
+use crate::ui::console::print::{self, Sheet, Stream};
+use crate::ui::console::spinner::Spinner;
 use crate::{interrupt, text};
 
 pub const WAITING: &str = "Asking the model (Ctrl-C stops)";

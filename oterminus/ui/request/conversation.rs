@@ -2,8 +2,6 @@
 
 use std::io::IsTerminal;
 
-use super::cli::{Mode, Options};
-use super::{exit, json, print, undo};
 use crate::context::Context;
 use crate::conversation::Conversation;
 use crate::meaning::{Answer, Files, Meaning, Referents};
@@ -12,6 +10,10 @@ use crate::plan::english;
 use crate::registry::Site;
 use crate::run::{Exit, Outcome};
 use crate::text;
+use crate::ui::cli::{Mode, Options};
+use crate::ui::console::{exit, print};
+use crate::ui::show::json;
+use crate::ui::subcommands::undo;
 
 const NOTHING_TO_UNDO: &str = "Nothing was changed here in the last 30 minutes. `oterminus undo list` shows the changes that can be undone.";
 

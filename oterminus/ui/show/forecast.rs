@@ -1,9 +1,9 @@
 //! A forecast as the rows of a preview.
 
 use super::effects::FEW;
-use super::print::{BAD, DIM, Sheet, WARN};
 use crate::forecast::{Forecast, Row, Tone};
 use crate::git::Rollback;
+use crate::ui::console::print::{BAD, DIM, Sheet, WARN};
 
 /// Up to `limit` items of each row.
 pub fn list(sheet: &mut Sheet, forecast: &Forecast, limit: usize) {

@@ -6,9 +6,7 @@ use std::process::Command;
 
 use rustix::fs::Access;
 
-use super::print::{self, BAD, GOOD, Sheet, Stream, WARN};
-use super::spinner::Spinner;
-use super::{exit, models, toolboxes};
+use super::{models, toolboxes};
 use crate::context::Context;
 use crate::disk::{self, Toolbox};
 use crate::packs::{COMMANDS, PACKS};
@@ -18,6 +16,9 @@ use crate::registry::{Form, Pack, Platform, Site, Spec, Trait, quote};
 use crate::sandbox::{self, Level, Unsupported};
 use crate::settings::{Sandbox, Settings, file};
 use crate::text;
+use crate::ui::console::exit;
+use crate::ui::console::print::{self, BAD, GOOD, Sheet, Stream, WARN};
+use crate::ui::console::spinner::Spinner;
 
 /// How many of a log's last records are read.
 const SAMPLE: usize = 100;

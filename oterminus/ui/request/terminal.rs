@@ -3,11 +3,11 @@
 use std::io::{self, Stderr, Stdout};
 use std::os::fd::AsFd;
 
-use super::preview::{self, Detail};
-use super::print::Stream;
-use super::prompt::{self, Answer};
 use crate::registry::Site;
 use crate::run::{Frontend, Outlets, Screenful};
+use crate::ui::console::print::Stream;
+use crate::ui::console::prompt::{self, Answer};
+use crate::ui::show::preview::{self, Detail};
 use crate::validate::Validated;
 
 /// How a plan comes to be confirmed.

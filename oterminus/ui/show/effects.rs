@@ -3,10 +3,10 @@
 use anstyle::Style;
 
 use super::difference;
-use super::print::Sheet;
 use crate::disk::ChangeKind;
 use crate::registry::Site;
 use crate::text::{count, size};
+use crate::ui::console::print::Sheet;
 use crate::validate::Effect;
 
 /// How many of each kind of effect are listed before the rest are counted.

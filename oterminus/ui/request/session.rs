@@ -3,15 +3,10 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use super::cli::{Mode, Options};
 use super::failure::Failure;
 use super::gloss::Gloss;
-use super::pager::Pager;
-use super::preview::{self, Detail};
-use super::print::{self, DIM, Sheet, Stream};
-use super::spinner::Spinner;
 use super::terminal::{Aside, Asking, Choices, Terminal};
-use super::{audit, binding, config, conversation, exit, json, models, prompt};
+use super::{binding, conversation};
 use crate::assess::{self, Declined, Verdict};
 use crate::context::Context;
 use crate::interrupt;
@@ -19,6 +14,14 @@ use crate::plan::{Decision, Origin, Request, english};
 use crate::record::{self, Execution, History, Record, Status};
 use crate::registry::{Risk, Trait, choice};
 use crate::run::{self, Exit, Outcome};
+use crate::ui::cli::{Mode, Options};
+use crate::ui::console::pager::Pager;
+use crate::ui::console::print::{self, DIM, Sheet, Stream};
+use crate::ui::console::spinner::Spinner;
+use crate::ui::console::{exit, prompt};
+use crate::ui::show::json;
+use crate::ui::show::preview::{self, Detail};
+use crate::ui::subcommands::{audit, config, models};
 use crate::validate::Validated;
 
 pub struct Session {

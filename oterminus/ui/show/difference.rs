@@ -5,8 +5,8 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use similar::{ChangeTag, DiffOp, TextDiff};
 
-use super::print::{DIM, PLAIN, Sheet};
 use crate::disk::Revision;
+use crate::ui::console::print::{DIM, PLAIN, Sheet};
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
