@@ -19,4 +19,4 @@ pub use spot::{Folders, Found, Spot};
 pub use state::{Bytes, Certainty, State, Type, default_mode};
 pub use toolbox::Toolbox;
 pub use view::Disk;
-pub use walk::{Sighting, Visitor, on_every_core, walk};
+pub use walk::{Sighting, Visitor, for_each_of, on_every_core, walk};

@@ -120,3 +120,13 @@ pub fn walk<V: Visitor>(disk: &Disk, starts: &[PathBuf], visitor: V, watch: &Wat
 pub fn on_every_core<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
     Ok(rayon::ThreadPoolBuilder::new().build().map_err(io::Error::other)?.install(work))
 }
+
+/// The results, in order, of a small piece of work on each item. A few are not worth the threads.
+pub fn for_each_of<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> io::Result<Vec<R>> {
+    use rayon::prelude::*;
+    const FEW: usize = 256;
+    if items.len() <= FEW {
+        return Ok(items.iter().map(work).collect());
+    }
+    on_every_core(|| items.par_iter().map(&work).collect())
+}

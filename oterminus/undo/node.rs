@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::at;
 use crate::builtin::Trash;
-use crate::disk::{Bytes, Change, ChangeKind, Manner, State};
+use crate::disk::{self, Bytes, Change, ChangeKind, Manner, State};
 use crate::watch;
 
 /// What a run may do to a node. Where a path has several, the first one holds.
@@ -76,7 +76,7 @@ impl Node {
 
 /// One node for each path, in the order of their keys.
 pub fn nodes(changes: impl Iterator<Item: Borrow<Change>>) -> io::Result<Vec<Node>> {
-    let mut nodes = Vec::new();
+    let (mut nodes, mut unseen) = (Vec::new(), Vec::new());
     let mut parents: HashSet<OsString> = HashSet::new();
     let look = |path: &Path| State::of(path).map_err(at(path));
     for change in changes {
@@ -96,11 +96,13 @@ pub fn nodes(changes: impl Iterator<Item: Borrow<Change>>) -> io::Result<Vec<Nod
                     to: Some(Bytes(path.as_path().into())),
                     ..Node::new(&from.path(), Fate::Move, before)
                 });
-                nodes.push(Node::new(&path, fate, look(&path)?));
+                unseen.push(nodes.len());
+                nodes.push(Node::new(&path, fate, None));
             }
             // An earlier part may have altered a folder, and something may have come in the way.
             None if before.is_none() || change.is_folder() => {
-                nodes.push(Node::new(&path, fate, look(&path)?))
+                unseen.push(nodes.len());
+                nodes.push(Node::new(&path, fate, None));
             }
             None => nodes.push(Node::new(&path, fate, before)),
         }
@@ -115,6 +117,9 @@ pub fn nodes(changes: impl Iterator<Item: Borrow<Change>>) -> io::Result<Vec<Nod
                 parents.insert(folder.into());
             }
         }
+    }
+    for (at, state) in unseen.iter().zip(disk::for_each_of(&unseen, |at| look(nodes[*at].path()))?) {
+        nodes[*at].before = state?;
     }
     for parent in parents.iter().map(Path::new) {
         nodes.push(Node::new(parent, Fate::Parent, look(parent)?));

@@ -12,7 +12,7 @@ use super::files::{self, at};
 use super::kept::is_copy;
 use super::node::{Fate, Node, find, same};
 use super::part::Part;
-use crate::disk::{Bytes, State, Type};
+use crate::disk::{self, Bytes, State, Type};
 
 /// A larger file is known by its size and time alone.
 const MAX_SUMMED_BYTES: u64 = 64 << 20;
@@ -57,7 +57,26 @@ fn landings(nodes: &[Node], has_left: impl Fn(&Node) -> bool) -> Landings<'_> {
     nodes.iter().filter_map(|node| Some(node.to.as_ref().filter(|_| has_left(node))?.0.as_os_str())).collect()
 }
 
+/// Where no folder comes, goes or is changed, the nodes can be looked at in any order.
+fn observe_files(nodes: &[Node]) -> Option<Vec<Option<State>>> {
+    let fits = |node: &Node, state: &Option<State>| {
+        state.as_ref().is_some_and(State::is_folder) == (node.fate == Fate::Parent)
+    };
+    nodes.iter().all(|node| fits(node, &node.before)).then_some(())?;
+    let states = disk::for_each_of(nodes, |node| State::of(node.path()).ok().filter(|now| fits(node, now)));
+    states.ok()?.into_iter().collect()
+}
+
+/// The checksum of the file at each node's `path`, where it can be read.
+fn sums(nodes: &[&Node], path: impl Fn(&Node) -> PathBuf + Sync) -> BTreeMap<usize, u32> {
+    let sums = disk::for_each_of(nodes, |node| Some((node.number, files::checksum(&path(node)).ok()?)));
+    sums.into_iter().flatten().flatten().collect()
+}
+
 pub fn observe(nodes: &[Node], moved: &Landings) -> io::Result<Observation> {
+    if let Some(states) = observe_files(nodes) {
+        return Ok(Observation { states, strangers: Vec::new() });
+    }
     let mut opened = Opened::default();
     let (mut states, mut made) = (Vec::with_capacity(nodes.len()), Vec::new());
     // Nothing is below what is gone, and what is below a link is not the node.
@@ -161,8 +180,7 @@ impl Seal {
                 && seal.touched(node)
                 && !moved.contains(node.key())
         };
-        let sum = |node: &Node| Some((node.number, files::checksum(node.path()).ok()?));
-        seal.sums = nodes.iter().filter(is_written).filter_map(sum).collect();
+        seal.sums = self::sums(&Vec::from_iter(nodes.iter().filter(is_written)), |node| node.path().into());
         Ok(seal)
     }
 
@@ -171,8 +189,7 @@ impl Seal {
         let is_needed = |node: &&Node| {
             node.before.as_ref().is_some_and(is_summed) && self.touched(node) && has_copy(node, part)
         };
-        let sum = |node: &Node| Some((node.number, files::checksum(&part.kept(node.number)).ok()?));
-        self.copy_sums = nodes.iter().filter(is_needed).filter_map(sum).collect();
+        self.copy_sums = sums(&Vec::from_iter(nodes.iter().filter(is_needed)), |node| part.kept(node.number));
     }
 
     pub fn landings<'a>(&self, nodes: &'a [Node]) -> Landings<'a> {

@@ -4,8 +4,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use crate::builtin::Obstacle;
-use crate::disk::{Change, ChangeKind, Manner, Spot, State};
+use crate::disk::{self, Change, ChangeKind, Manner, Spot, State};
 use crate::registry::Site;
+
+/// This bounds the memory that the second look takes.
+const LOOKS_AT_ONCE: usize = 1 << 14;
 
 /// The first path that is no longer as it was shown. The selection itself is not made again.
 pub fn recheck_edits(
@@ -31,13 +34,19 @@ pub fn recheck_edits(
     // What is yet to be made needs no look: the applier touches nothing that is in its way.
     let aside: HashSet<Spot> =
         changes.iter().filter(|it| it.manner == Manner::Aside).map(|it| it.spot.clone()).collect();
-    for change in changes.iter_mut().filter(|it| it.before.is_some() && !aside.contains(it.subject())) {
-        let path = change.subject().path();
-        let now = site.watch.check().and_then(|()| State::of(&path)).map_err(Obstacle::at(&path, site))?;
-        if !change.expects(now.as_ref(), follows_a_step) {
-            return Ok(Some(path));
+    for batch in changes.chunks_mut(LOOKS_AT_ONCE) {
+        let seen: Vec<&mut Change> =
+            batch.iter_mut().filter(|it| it.before.is_some() && !aside.contains(it.subject())).collect();
+        let states =
+            site.watch.check().and_then(|()| disk::for_each_of(&seen, |it| State::of(&it.subject().path())));
+        for (change, now) in seen.into_iter().zip(states.map_err(Obstacle::at(&site.cwd, site))?) {
+            let path = || change.subject().path();
+            let now = now.map_err(|error| Obstacle::at(&path(), site)(error))?;
+            if !change.expects(now.as_ref(), follows_a_step) {
+                return Ok(Some(path()));
+            }
+            change.before = now;
         }
-        change.before = now;
     }
     Ok(None)
 }

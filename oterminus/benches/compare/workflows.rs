@@ -90,7 +90,10 @@ pub fn replace() -> Result<Vec<Row>> {
         let bench = Bench::new()?;
         let line =
             |number: usize| if number.is_multiple_of(100) { "a needle here\n" } else { "nothing here\n" };
-        grow(&bench.project, 100_000 * scale, |number| [noise(number, 2000), line(number).into()].concat())?;
+        // With it, the larger tree would be past the limit of a selection.
+        fs::remove_file(bench.project.join("notes.txt"))?;
+        let text = noise(0, 2000);
+        grow(&bench.project, 100_000 * scale, |number| [&text, line(number).as_bytes()].concat())?;
         let ours = bench.ours(&["--yes", "replace . --text needle --with thread"]);
         let pipeline = |old: &str, new: &str| -> Result<Command> {
             let mut shell = bench
