@@ -11,13 +11,15 @@ pub struct NetworkDiagnostics;
 
 /// Check that a host answers.
 #[derive(Command)]
-#[command(name = "ping", capability = NetworkDiagnostics, risk = safe, maturity = structured, network, privileged)]
+#[command(name = "ping", capability = NetworkDiagnostics, risk = safe, maturity = structured)]
+#[command(network, privileged)]
 #[phrase(
     "ping|icmp|echo_request|reach|reachable|alive|online|respond|latency|connectivity|connect|answer, {host}"
 )]
 #[phrase("{host} is? up|down")]
 #[words(
-    "host server machine test network send packet request echo icmp ping connection up or down reachable respond website site whether"
+    "host server machine test network send packet request echo icmp ping connection up or down reachable \
+     respond website site whether"
 )]
 #[example("ping localhost 2 times", "ping -c 2 localhost")]
 #[refuses("ping -f example.com", "ping -c 1000 example.com", "ping 192.0.2.0/24")]
@@ -45,7 +47,8 @@ pub struct Ping {
 #[phrase("header|status|head|response|http, {url}")]
 #[phrase("up|down|respond|reachable|alive|online|working|curl|answer|redirect, {url:url}")]
 #[words(
-    "http https header status code response return request send fetch website site server url give back page up or down only retrieve"
+    "http https header status code response return request send fetch website site server url give back \
+     page up or down only retrieve"
 )]
 #[example("show the HTTP headers of https://example.com", "curl -I https://example.com")]
 #[refuses(
@@ -75,7 +78,8 @@ pub struct Curl {
 choice! {
     pub enum Record {
         A = "A", Aaaa = "AAAA" | "aaaa", Cname = "CNAME" | "cname", Mx = "MX" | "mx", Ns = "NS" | "ns",
-        Txt = "TXT" | "txt", Soa = "SOA" | "soa", Srv = "SRV" | "srv", Caa = "CAA" | "caa", Ptr = "PTR" | "ptr",
+        Txt = "TXT" | "txt", Soa = "SOA" | "soa", Srv = "SRV" | "srv", Caa = "CAA" | "caa",
+        Ptr = "PTR" | "ptr",
     }
 }
 
@@ -87,7 +91,8 @@ choice! {
 #[phrase("handle|receive mail|email, {domain}", record = "MX")]
 #[phrase("nameserver|name_server, {domain}", record = "NS")]
 #[words(
-    "dns record ip address resolve lookup look_up query domain host hostname name perform point website site server behind ipv4 authoritative type find"
+    "dns record ip address resolve lookup look_up query domain host hostname name perform point website \
+     site server behind ipv4 authoritative type find"
 )]
 #[example("MX records for example.com", "dig example.com MX")]
 #[refuses("dig -f names.txt", "dig example.com AXFR")]

@@ -34,7 +34,8 @@ choice! {
 #[example("run the tests", "project_health run_tests")]
 #[refuses("project_health run_tests", "cargo test", "poetry run pytest")]
 #[note(
-    "It runs the project's own code, which can do anything that you can. It cannot be typed as a command, sandboxed or undone."
+    "It runs the project's own code, which can do anything that you can. It cannot be typed as a command, \
+     sandboxed or undone."
 )]
 pub struct ProjectHealth {
     /// Which check.

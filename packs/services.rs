@@ -139,11 +139,15 @@ choice! {
 }
 
 choice! {
-    pub enum JournalLayout { Short = "short", Iso = "short-iso", Message = "cat", Verbose = "verbose", Json = "json" }
+    pub enum JournalLayout {
+        Short = "short", Iso = "short-iso", Message = "cat", Verbose = "verbose", Json = "json",
+    }
 }
 
 word! {
-    pub struct BootOffset(Text, "a boot such as `0` or `-1`", |text| text.is_empty() || text.parse::<i16>().is_ok())
+    pub struct BootOffset(Text, "a boot such as `0` or `-1`", |text| {
+        text.is_empty() || text.parse::<i16>().is_ok()
+    })
 }
 
 /// Read systemd's journal.

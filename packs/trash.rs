@@ -29,7 +29,8 @@ pub enum TrashFiles {
     /// Put files and folders in the trash.
     #[form(takes = files, shallow)]
     #[phrase(
-        "move|put|send|throw|drop .. to|into|in trash|recycle_bin|recycling_bin|the_bin|garbage|wastebasket can|bin?"
+        "move|put|send|throw|drop .. to|into|in trash|recycle_bin|recycling_bin|the_bin|garbage|wastebasket \
+         can|bin?"
     )]
     #[phrase("throw|toss|clear|clean .. away|out")]
     #[phrase("delete")]

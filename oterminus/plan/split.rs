@@ -34,7 +34,8 @@ pub enum SplitError {
     #[error("`$(…)` and backticks run a command, {NO_SHELL}. Put single quotes around it to mean the text.")]
     Substitution,
     #[error(
-        "`$NAME` is a shell variable, {NO_SHELL}. Write its value (`~` is home), or put single quotes around it."
+        "`$NAME` is a shell variable, {NO_SHELL}. Write its value (`~` is home), or put single quotes \
+         around it."
     )]
     Variable,
 }

@@ -33,7 +33,8 @@ pub struct CompressFiles {
     /// Keep the originals.
     #[flag("--keep")]
     #[cue(
-        "keep|leave|with original|uncompressed|compressed|source|gz file|ones|copies? intact|around|in_place|too?"
+        "keep|leave|with original|uncompressed|compressed|source|gz file|ones|copies? \
+         intact|around|in_place|too?"
     )]
     #[cue("without|not|dont delete|lose|replace original file?")]
     keep: bool,
@@ -59,7 +60,8 @@ pub struct DecompressFiles {
     /// Keep the compressed files.
     #[flag("--keep")]
     #[cue(
-        "keep|leave|with original|uncompressed|compressed|source|gz file|ones|copies? intact|around|in_place|too?"
+        "keep|leave|with original|uncompressed|compressed|source|gz file|ones|copies? \
+         intact|around|in_place|too?"
     )]
     #[cue("without|not|dont delete|lose|replace original file?")]
     keep: bool,

@@ -24,10 +24,12 @@ struct ThroughLink(String);
 #[command(builtin, takes = nothing, gives = text)]
 #[form(rows = "")]
 #[phrase(
-    "list|content|inside|in|peek|inspect|contain|hold|show|has|have|count, {archive:.7z|.tar.bz2|.tbz2|.tar.xz|.txz|.tar.zst|.tzst|.jar|.whl}"
+    "list|content|inside|in|peek|inspect|contain|hold|show|has|have|count, \
+     {archive:.7z|.tar.bz2|.tbz2|.tar.xz|.txz|.tar.zst|.tzst|.jar|.whl}"
 )]
 #[words(
-    "file member entry content inside archive tarball packed stored name compressed contain without_extracting without_unpacking"
+    "file member entry content inside archive tarball packed stored name compressed contain \
+     without_extracting without_unpacking"
 )]
 #[example("what is inside old.tar.zst", "members old.tar.zst")]
 #[says("List what {archive} holds")]
@@ -63,22 +65,24 @@ impl Query for Members {
 /// Extract tar, zip and 7z archives, whatever their names say.
 #[derive(Command)]
 #[command(name = "extract", capability = ArchiveInspection, risk = write, maturity = structured)]
-#[command(builtin, takes = files, gives = edits, shallow, keeps_sources)]
+#[command(builtin, takes = files, gives = edits, shallow, keeps_sources, custom)]
 #[phrase("extract|unzip|untar .. to|into|onto|in|under {to}")]
 #[phrase("extract|unzip|untar .. here|in_place|right_here", to = ".")]
 #[phrase("extract|unzip|untar, !gz|.gz|gzipped|logs|line|column")]
 #[phrase("decompress {paths:.zip|.7z|.tar.gz|.tgz|.tar.bz2|.tar.xz|.tar.zst}")]
 #[phrase("decompress {paths:.zip|.7z|.tar.gz|.tgz|.tar.bz2|.tar.xz|.tar.zst} to|into|in {to}")]
 #[phrase("need|want|get|take {:kind}? out_of {paths:.gz|.bz2|.xz|.zst}")]
-#[words("content out compressed")]
+#[words("content out compressed overwrite_everything everything_in everything_from")]
 #[example("unpack old.tar.zst", "extract old.tar.zst")]
 #[example("files --ext zip | extract --to out --each")]
 #[refuses("extract notes.txt", "extract old.zip --to /")]
 #[note(
-    "With no `--to`, an archive goes beside itself into a folder of its name, unless all that it holds is in one folder."
+    "With no `--to`, an archive goes beside itself into a folder of its name, unless all that it holds is \
+     in one folder."
 )]
 #[note(
-    "Every member is checked first, and no owner or set-ID bit is restored. An archive that needs more than the free space is refused."
+    "Every member is checked first, and no owner or set-ID bit is restored. An archive that needs more than \
+     the free space is refused."
 )]
 pub struct Extract {
     /// The archives, unless a pipe gives them.
@@ -97,6 +101,14 @@ pub struct Extract {
     #[cue("without|not|no|never|dont overwrite|clobber|replace anything|existing? file|ones?", "skip")]
     #[cue("overwrite|replace anything|existing|any? file|ones?", "overwrite")]
     if_taken: Option<Clash>,
+}
+
+impl Rules for Extract {
+    /// The folder that is made for an archive holds nothing to overwrite, so another place may be meant.
+    fn doubt(&self, _said: &dyn Fn(&str) -> bool, _site: &Site) -> Option<String> {
+        (self.if_taken == Some(Clash::Overwrite) && self.to.is_none())
+            .then(|| "This overwrites, and names no destination. Say which folder to extract into.".into())
+    }
 }
 
 impl Alteration for Extract {

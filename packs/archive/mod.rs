@@ -26,7 +26,8 @@ pub struct ArchiveInspection;
     "tar -czf all.tar.gz ."
 )]
 #[note(
-    "Extraction needs `-C`, and every member is checked first. Path transforms, globs and broad sources are refused."
+    "Extraction needs `-C`, and every member is checked first. Path transforms, globs and broad sources are \
+     refused."
 )]
 pub enum Tar {
     /// List what an archive holds.
@@ -36,7 +37,8 @@ pub enum Tar {
     )]
     #[phrase("count, {archive_path:.tar|.tar.gz|.tgz}")]
     #[phrase(
-        "without|not|no extract|unzip|decompress|open|untar, {archive_path:.tar|.tar.gz|.tgz}, list|content|in|show"
+        "without|not|no extract|unzip|decompress|open|untar, {archive_path:.tar|.tar.gz|.tgz}, \
+         list|content|in|show"
     )]
     #[words("file member entry content inside archive tarball packed stored name compressed contain table")]
     #[example("what is inside old.tar.gz", "tar -tf old.tar.gz")]
@@ -60,10 +62,12 @@ pub enum Tar {
     #[form(risk = write, sets_metadata, hardening = "--no-same-owner --no-same-permissions")]
     #[operation("extract_tar")]
     #[phrase(
-        "extract|untar|restore|unzip|decompress .. {archive_path:.tar|.tar.gz|.tgz} .. to|into|in|inside|under|at? {destination_path:folder}"
+        "extract|untar|restore|unzip|decompress .. {archive_path:.tar|.tar.gz|.tgz} .. \
+         to|into|in|inside|under|at? {destination_path:folder}"
     )]
     #[phrase(
-        "extract|untar|unzip|take_out|content_out|file_out|everything_out, {archive_path:.tar|.tar.gz|.tgz}, to|into|in {destination_path:folder}"
+        "extract|untar|unzip|take_out|content_out|file_out|everything_out, \
+         {archive_path:.tar|.tar.gz|.tgz}, to|into|in {destination_path:folder}"
     )]
     #[phrase("take .. out of {archive_path:.tar|.tar.gz|.tgz}, into|in {destination_path:folder}")]
     #[phrase("extract|untar|unzip, {archive_path:.tar|.tar.gz|.tgz}, here|in_place", destination_path = ".")]
@@ -92,14 +96,17 @@ pub enum Tar {
     #[form(risk = write)]
     #[operation("create_tar_gz", "-z")]
     #[phrase(
-        "create|pack|tar|archive|compress|backup|put|gzip|tarball, {archive_path:.tar.gz|.tgz}, {source_paths:existing}, !extract, !copy, !move, !link, !rename",
+        "create|pack|tar|archive|compress|backup|put|gzip|tarball, {archive_path:.tar.gz|.tgz}, \
+         {source_paths:existing}, !extract, !copy, !move, !link, !rename",
         gzip
     )]
     #[phrase(
-        "create|pack|tar|archive|backup|put|tarball, {archive_path:.tar}, {source_paths:existing}, !extract, !copy, !move, !link, !rename"
+        "create|pack|tar|archive|backup|put|tarball, {archive_path:.tar}, {source_paths:existing}, \
+         !extract, !copy, !move, !link, !rename"
     )]
     #[phrase(
-        "tarball|tar|tar.gz|.tar.gz|tgz|.tgz, {source_paths:existing}, create|pack|compress|up|archive|backup|want|need, !find, !list, !in",
+        "tarball|tar|tar.gz|.tar.gz|tgz|.tgz, {source_paths:existing}, \
+         create|pack|compress|up|archive|backup|want|need, !find, !list, !in",
         gzip,
         archive_path = "{source_paths}.tar.gz"
     )]
@@ -109,7 +116,8 @@ pub enum Tar {
         archive_path = "{source_paths}.tar.gz"
     )]
     #[words(
-        "create pack tar tarball tar.gz archive compress gzip backup named name file folder content contain up single one new save together everything whole plain uncompressed out"
+        "create pack tar tarball tar.gz archive compress gzip backup named name file folder content contain \
+         up single one new save together everything whole plain uncompressed out"
     )]
     #[example("make a tarball of src", "tar -czf src.tar.gz src")]
     Create {
@@ -194,10 +202,12 @@ pub enum Unzip {
     #[form(risk = write, sets_metadata, hardening = "-o")]
     #[operation("extract_zip")]
     #[phrase(
-        "extract|unzip|restore|decompress .. {archive_path:.zip} .. to|into|in|inside|under|at? {destination_path:folder}"
+        "extract|unzip|restore|decompress .. {archive_path:.zip} .. to|into|in|inside|under|at? \
+         {destination_path:folder}"
     )]
     #[phrase(
-        "extract|unzip|restore|decompress .. {archive_path:.zip} .. to|into|in|inside|under {destination_path}"
+        "extract|unzip|restore|decompress .. {archive_path:.zip} .. to|into|in|inside|under \
+         {destination_path}"
     )]
     #[phrase("extract|unzip|decompress, {archive_path:.zip}, to|into|in {destination_path:folder}")]
     #[phrase(
@@ -244,7 +254,8 @@ impl Rules for Unzip {
 #[command(follows_links, sets_metadata, hardening = "-nw", unset = "ZIP ZIPOPT")]
 #[operation("create_zip", "-r")]
 #[phrase(
-    "create|pack|zip|archive|compress|backup|put, {archive_path:.zip}, {source_paths:existing}, !extract, !copy, !move, !link, !rename",
+    "create|pack|zip|archive|compress|backup|put, {archive_path:.zip}, {source_paths:existing}, !extract, \
+     !copy, !move, !link, !rename",
     recursive
 )]
 #[phrase("^ zip up? {source_paths:existing}, !file", recursive, archive_path = "{source_paths}.zip")]
@@ -255,7 +266,8 @@ impl Rules for Unzip {
 )]
 #[phrase("{source_paths:existing} .. zip it|that|them|up", recursive, archive_path = "{source_paths}.zip")]
 #[words(
-    "create pack zip archive compress backup named name file folder content contain up single one new save together everything whole recursive email send share out"
+    "create pack zip archive compress backup named name file folder content contain up single one new save \
+     together everything whole recursive email send share out"
 )]
 #[example("zip src into src.zip", "zip -r src.zip src")]
 #[refuses("zip -e secret.zip notes.txt", "zip -m all.zip notes.txt", "zip -r all.zip /", "zip all.zip *.txt")]
@@ -295,7 +307,8 @@ impl Rules for Zip {
 
 /// Compress files, replacing each with a `.gz`.
 #[derive(Command)]
-#[command(name = "gzip", capability = ArchiveInspection, risk = write, maturity = structured, sets_metadata, unset = "GZIP")]
+#[command(name = "gzip", capability = ArchiveInspection, risk = write, maturity = structured)]
+#[command(sets_metadata, unset = "GZIP")]
 #[command(custom)]
 #[phrase("gzip|compress|gz, {paths:file}, !zip, !tar")]
 #[words("gzip compress gz .gz using format file place save space copy create")]
@@ -321,7 +334,8 @@ pub struct Gzip {
 
 /// Decompress `.gz` files, replacing each with its content.
 #[derive(Command)]
-#[command(name = "gunzip", capability = ArchiveInspection, risk = write, maturity = structured, sets_metadata, unset = "GZIP")]
+#[command(name = "gunzip", capability = ArchiveInspection, risk = write, maturity = structured)]
+#[command(sets_metadata, unset = "GZIP")]
 #[command(custom)]
 #[phrase("gunzip|decompress|unzip|extract|ungzip, {paths:.gz}")]
 #[phrase("gunzip|ungzip, {paths:.tar.gz}")]

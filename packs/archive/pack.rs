@@ -16,7 +16,8 @@ use crate::watch::Meter;
 #[derive(Debug, thiserror::Error)]
 enum PackError {
     #[error(
-        "The name of the archive says what kind it is. End it in .zip, .tar, .tar.gz, .tar.bz2, .tar.xz or .tar.zst."
+        "The name of the archive says what kind it is. End it in .zip, .tar, .tar.gz, .tar.bz2, .tar.xz or \
+         .tar.zst."
     )]
     Ending,
     #[error("A zip archive cannot hold the name {0}, which is not UTF-8. Make a .tar.gz instead.")]
@@ -28,10 +29,13 @@ enum PackError {
 #[command(name = "pack", capability = ArchiveInspection, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow, keeps_sources, packs, custom)]
 #[phrase(
-    "create|pack|zip|tar|tar.gz|tgz|tarball|archive|compress|backup|put|gzip|collect|gather|need|want, to|into|in|as|named? {to:.zip|.tar.gz|.tgz|.tar|.tar.bz2|.tar.xz|.tar.zst}, !extract|move"
+    "create|pack|zip|tar|tar.gz|tgz|tarball|archive|compress|backup|put|gzip|collect|gather|need|want, \
+     to|into|in|as|named? {to:.zip|.tar.gz|.tgz|.tar|.tar.bz2|.tar.xz|.tar.zst}, !extract|move"
 )]
 #[phrase(
-    "create|pack|put|compress|need|want, a|an|one single|plain|gzipped|compressed? zip|tar|tarball|tar.gz|archive file|archive? of|with|containing?, named|as? {to:.zip|.tar.gz|.tgz|.tar|.tar.bz2|.tar.xz|.tar.zst}"
+    "create|pack|put|compress|need|want, a|an|one single|plain|gzipped|compressed? \
+     zip|tar|tarball|tar.gz|archive file|archive? of|with|containing?, named|as? \
+     {to:.zip|.tar.gz|.tgz|.tar|.tar.bz2|.tar.xz|.tar.zst}"
 )]
 #[phrase(
     "create|put|need|want|pack|compress|turn, a|an|one single? zip|.zip file|archive? named {to:new}",
@@ -51,17 +55,20 @@ enum PackError {
 )]
 #[phrase("create {to:.zip|.tar.gz|.tgz|.tar|.tar.bz2|.tar.xz|.tar.zst} from|out_of|with|containing")]
 #[phrase(
-    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.bz2|.tar.bz2 file|archive|tarball?",
+    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.bz2|.tar.bz2 \
+     file|archive|tarball?",
     to = "archive.tar.bz2",
     if_taken = "number"
 )]
 #[phrase(
-    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.xz|.tar.xz file|archive|tarball?",
+    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.xz|.tar.xz \
+     file|archive|tarball?",
     to = "archive.tar.xz",
     if_taken = "number"
 )]
 #[phrase(
-    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.zst|.tar.zst file|archive|tarball?",
+    "create|put|need|want|pack|compress|turn|tar, a|an|one|as|to|into single? tar.zst|.tar.zst \
+     file|archive|tarball?",
     to = "archive.tar.zst",
     if_taken = "number"
 )]
@@ -82,7 +89,8 @@ pub struct PackFiles {
     /// What to pack, unless a pipe gives it.
     #[operand(piped, alias = "path", dangerous_targets = "system ~ ..", ask = "Pack what?")]
     paths: Vec<ChosenPath>,
-    /// The archive: a `.zip`, `.tar`, `.tar.gz`, `.tar.bz2`, `.tar.xz` or `.tar.zst`. Its folder is made if it is missing.
+    /// The archive: a `.zip`, `.tar`, `.tar.gz`, `.tar.bz2`, `.tar.xz` or `.tar.zst`. Its folder is made
+    /// if it is missing.
     #[flag("--to", ask = "What should the archive be called?")]
     to: TargetPath,
     /// The kind of archive, for a name that has none of those endings. The name is given it.
@@ -94,7 +102,9 @@ pub struct PackFiles {
 }
 
 choice! {
-    pub enum Ending { Zip = "zip", Tar = "tar", TarGz = "tar.gz", TarBz2 = "tar.bz2", TarXz = "tar.xz", TarZst = "tar.zst" }
+    pub enum Ending {
+        Zip = "zip", Tar = "tar", TarGz = "tar.gz", TarBz2 = "tar.bz2", TarXz = "tar.xz", TarZst = "tar.zst",
+    }
 }
 
 impl Rules for PackFiles {

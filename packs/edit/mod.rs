@@ -21,40 +21,49 @@ choice! {
 #[command(name = "replace", capability = TextEditing, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, custom)]
 #[phrase(
-    "replace|swap|exchange|switch out? appear? of? word|address|url|regex|number? {text:literal} .. with|by|for|to word? {with:literal}, !names|filename"
+    "replace|swap|exchange|switch out? appear? of? word|address|url|regex|number? {text:literal} .. \
+     with|by|for|to word? {with:literal}, !names|filename"
 )]
 #[phrase("substitute appear? of? word? {text:literal} .. with|by word? {with:literal}, !names|filename")]
 #[phrase(
-    "change|update|turn|correct|fix|bump appear? of? word|address|url|typo|port|number|year|version|name? {text:literal} .. to|into word? {with:literal}, !names|filename|from"
+    "change|update|turn|correct|fix|bump appear? of? word|address|url|typo|port|number|year|version|name? \
+     {text:literal} .. to|into word? {with:literal}, !names|filename|from"
 )]
 #[phrase(
-    "change|update|bump|switch {:text}? from {text:literal} to {with:literal}, !names|filename|permission|extension|owner|ending|endings"
+    "change|update|bump|switch {:text}? from {text:literal} to {with:literal}, \
+     !names|filename|permission|extension|owner|ending|endings"
 )]
 #[phrase(
-    "rename|change|replace variable|function|method|class|identifier {text:literal} .. to|with {with:literal}",
+    "rename|change|replace variable|function|method|class|identifier {text:literal} .. to|with \
+     {with:literal}",
     word
 )]
 #[phrase(
-    "replace|change|turn entry? match regex|word? {text:literal} .. with|by|to|into {with:literal}, !names|filename",
+    "replace|change|turn entry? match regex|word? {text:literal} .. with|by|to|into {with:literal}, \
+     !names|filename",
     regex
 )]
 #[phrase(
-    "find word? {text:literal} .. and replace|swap|change it|them? with|by|for|to {with:literal}, !names|filename"
+    "find word? {text:literal} .. and replace|swap|change it|them? with|by|for|to {with:literal}, \
+     !names|filename"
 )]
 #[phrase(
-    "word? {text:literal} should|must|need_to|have_to be|become|say|read replaced|changed? with|by|to? {with:literal}, &in, !names|filename|permission"
+    "word? {text:literal} should|must|need_to|have_to be|become|say|read replaced|changed? with|by|to? \
+     {with:literal}, &in, !names|filename|permission"
 )]
 #[phrase("entry match regex|word? {text:literal} should? become {with:literal}", regex)]
 #[phrase("say|use|read|write {with:literal} instead_of {text:literal}, !names|filename|rename")]
 #[phrase(
-    "rename word? {text:literal} to {with:literal} in|across|throughout|everywhere, &files|code|everywhere, !names|filename",
+    "rename word? {text:literal} to {with:literal} in|across|throughout|everywhere, &files|code|everywhere, \
+     !names|filename",
     word
 )]
 #[phrase("delete|strip appear of word? {text:literal}, !names|filename|line")]
 #[phrase("delete|strip word {text:literal}, !names|filename|line")]
 #[phrase("delete|strip {text:quoted} from {paths:file}, !names|filename|line")]
 #[words(
-    "find_and search_and make fix correct replace update globally appear use wherever everywhere text content page inside_the"
+    "find_and search_and make fix correct replace update globally appear use wherever everywhere text \
+     content page inside_the"
 )]
 #[example(
     "replace colour with color in all the txt files",
@@ -132,7 +141,12 @@ impl Rules for Replace {
         }
         let is_a_setting =
             text.chars().all(|c| c.is_alphabetic() || "_ ".contains(c)) && !is_value(text) && is_value(with);
-        (is_a_setting && !said("replace|swap|substitute|word|appear")).then(|| format!("This would replace the word “{text}” itself. To change its value, give the old value and the new."))
+        (is_a_setting && !said("replace|swap|substitute|word|appear")).then(|| {
+            format!(
+                "This would replace the word “{text}” itself. To change its value, give the old value \
+                 and the new."
+            )
+        })
     }
 }
 
@@ -175,12 +189,14 @@ impl Alteration for Replace {
 )]
 #[phrase("take empty line out", delete_blank)]
 #[phrase(
-    "add|append|put|write line|word? saying? {append:literal} to|at|on|onto end|bottom of?, !name|filename|each_line|every_line"
+    "add|append|put|write line|word? saying? {append:literal} to|at|on|onto end|bottom of?, \
+     !name|filename|each_line|every_line"
 )]
 #[phrase("add|append new? line saying|with? {append:literal} to|in")]
 #[phrase("add|append word? {append:literal} to {paths:file}, !name|filename")]
 #[phrase(
-    "convert|change|give|switch|make|fix|use|turn|need, unix|linux|lf style? line_ending|line_break|newline|eol|format, !to_windows|to_crlf|to_dos",
+    "convert|change|give|switch|make|fix|use|turn|need, unix|linux|lf style? \
+     line_ending|line_break|newline|eol|format, !to_windows|to_crlf|to_dos",
     line_endings = "unix"
 )]
 #[phrase("convert|change|switch|turn .. to|into unix|lf", line_endings = "unix")]
@@ -198,7 +214,9 @@ impl Alteration for Replace {
 #[phrase("^ opener? emptying|truncate|blank out? content? of? {paths:file}", empty)]
 #[phrase("delete content|everything of|in {paths:file}", empty)]
 #[words(
-    "line_ending line_break newline style format from_windows from_crlf from_dos from_lf from_unix crlf keep_the_file keep_it not_delete_the_file do_not_delete_the_file do_not_delete_it without_delete_it without_delete_the_file to_zero_byte to_0_byte in_place in_them in_it"
+    "line_ending line_break newline style format from_windows from_crlf from_dos from_lf from_unix crlf \
+     keep_the_file keep_it not_delete_the_file do_not_delete_the_file do_not_delete_it without_delete_it \
+     without_delete_the_file to_zero_byte to_0_byte in_place in_them in_it"
 )]
 #[example("delete the lines that contain DONE from todo.txt", "edit todo.txt --delete-lines DONE")]
 #[example("edit todo.txt --append 'buy milk'")]
@@ -264,7 +282,9 @@ impl Rules for Edit {
     fn settle(&mut self, _site: &Site) -> Result<(), String> {
         match (self.editor().map_err(|error| error.to_string())?.does_anything(), self.empty) {
             (true, true) => Err("`--empty` leaves nothing for the other flags to do.".into()),
-            (false, false) => Err("Say what to do: `--delete-lines`, `--delete-blank`, `--trim`, `--line-endings`, `--append` or `--empty`.".into()),
+            (false, false) => Err("Say what to do: `--delete-lines`, `--delete-blank`, `--trim`, \
+                 `--line-endings`, `--append` or `--empty`."
+                .into()),
             _ => Ok(()),
         }
     }

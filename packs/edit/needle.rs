@@ -15,7 +15,8 @@ pub enum NeedleError {
     #[error("That is no regular expression: {0}.")]
     Syntax(String),
     #[error(
-        "The expression has no group `{0}`. Write `${{1}}x` for a group and then text, and `$$` for a dollar sign."
+        "The expression has no group `{0}`. Write `${{1}}x` for a group and then text, and `$$` for a \
+         dollar sign."
     )]
     NoGroup(String),
 }

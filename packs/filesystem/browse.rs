@@ -4,15 +4,18 @@ use super::*;
 
 /// Change the current folder.
 #[derive(Command)]
-#[command(name = "cd", capability = FilesystemInspection, risk = safe, maturity = direct_only, changes_folder)]
+#[command(name = "cd", capability = FilesystemInspection, risk = safe, maturity = direct_only)]
+#[command(changes_folder)]
 #[phrase(
     "go|cd|switch|navigate|enter|jump|hop|step|take_me|bring_me|get_into|get_me_into|head|chdir {path:folder}"
 )]
 #[phrase(
-    "go|cd|switch|navigate|enter|jump|hop|step|nip|pop|take_me|bring_me|head|change|move|drop_me|put_me over|back|down? to|into|in|inside {path:folder}, !it|them|this|these|that|everything"
+    "go|cd|switch|navigate|enter|jump|hop|step|nip|pop|take_me|bring_me|head|change|move|drop_me|put_me \
+     over|back|down? to|into|in|inside {path:folder}, !it|them|this|these|that|everything"
 )]
 #[phrase(
-    "go|cd|switch|navigate|jump|take_me|change|move over|back? to|into {path:path}, !file, !it|them|this|these|that|everything"
+    "go|cd|switch|navigate|jump|take_me|change|move over|back? to|into {path:path}, !file, \
+     !it|them|this|these|that|everything"
 )]
 #[phrase("change|switch|set working? folder|here to|into {path:folder}")]
 #[phrase("^ go|cd|move|navigate|climb|jump|take_me|step? back? up|upward, !^ backup", path = "..")]
@@ -41,7 +44,8 @@ pub struct Cd {
 #[phrase("current|my location|path $, !my_path")]
 #[phrase("current|present working folder, !in, !of, !list, !content")]
 #[words(
-    "here folder path full absolute working location name filesystem file system stand sit located lost terminal"
+    "here folder path full absolute working location name filesystem file system stand sit located lost \
+     terminal"
 )]
 #[example("where am i", "pwd")]
 #[refuses("pwd src")]
@@ -52,7 +56,9 @@ pub struct Pwd {
 }
 
 choice! {
-    pub enum ListOrder { Time = "time", Size = "size", Extension = "extension", Version = "version", Unsorted = "none" }
+    pub enum ListOrder {
+        Time = "time", Size = "size", Extension = "extension", Version = "version", Unsorted = "none",
+    }
 }
 
 /// List a folder's entries.
@@ -61,7 +67,9 @@ choice! {
 #[command(colour = "--color=auto", unset = "TIME_STYLE QUOTING_STYLE LS_BLOCK_SIZE")]
 #[role(List, ListLong = "-lh", ListHidden = "-A", ListBySize = "-S", ListByTime = "-t", ListReversed = "-r")]
 #[phrase(
-    "permission|owner|executable|writable|is_readable|who_can|readable_by, {paths:existing}, !what_in|anything|everything, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need, !^ opener? edit|modify",
+    "permission|owner|executable|writable|is_readable|who_can|readable_by, {paths:existing}, \
+     !what_in|anything|everything, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need, \
+     !^ opener? edit|modify",
     long,
     directory
 )]
@@ -116,7 +124,8 @@ pub struct Ls {
     /// Passed on as typed.
     #[passthrough(
         except = "-L -H -I -T -w -D --dereference-command-line-symlink-to-dir",
-        valued = "--hide --ignore --width --tabsize --format --time-style --block-size --quoting-style --indicator-style"
+        valued = "--hide --ignore --width --tabsize --format --time-style --block-size \
+                  --quoting-style --indicator-style"
     )]
     other: Vec<Passthrough>,
     /// What to list.
@@ -128,12 +137,14 @@ pub struct Ls {
 #[derive(Command)]
 #[command(name = "tree", capability = FilesystemInspection, risk = safe, maturity = structured)]
 #[phrase(
-    "tree|hierarchy|structure|layout|organized|organised|laid_out, !under, !count, !working_tree, !find, !file"
+    "tree|hierarchy|structure|layout|organized|organised|laid_out, !under, !count, !working_tree, !find, \
+     !file"
 )]
 #[phrase("as|in tree")]
 #[phrase("tree view|diagram|format|form|of")]
 #[words(
-    "folder file project repo draw view diagram format form tree structure hierarchy content overview whole visual picture map under how"
+    "folder file project repo draw view diagram format form tree structure hierarchy content overview whole \
+     visual picture map under how"
 )]
 #[example("show the folder structure of src", "tree src")]
 #[example("tree -L 2")]
@@ -166,10 +177,12 @@ pub struct Tree {
 
 /// Measure the space that files and folders take.
 #[derive(Command)]
-#[command(name = "du", capability = FilesystemInspection, risk = safe, maturity = structured, unset = "DU_BLOCK_SIZE")]
+#[command(name = "du", capability = FilesystemInspection, risk = safe, maturity = structured)]
+#[command(unset = "DU_BLOCK_SIZE")]
 #[role(MeasureTotal = "-shc")]
 #[phrase(
-    "size|how_much_data, {paths:existing}, !free, !byte, !files, !with size, !sizes, !filesystem, !each, !folder",
+    "size|how_much_data, {paths:existing}, !free, !byte, !files, !with size, !sizes, !filesystem, !each, \
+     !folder",
     summarize,
     human_readable
 )]
@@ -189,7 +202,8 @@ pub struct Tree {
     human_readable
 )]
 #[words(
-    "size space disk use total whole how_much human readable summary summarize content everything combined folder each format under much unit come come_to add_up altogether place file wise"
+    "size space disk use total whole how_much human readable summary summarize content everything combined \
+     folder each format under much unit come come_to add_up altogether place file wise"
 )]
 #[example("how big is src", "du -sh src")]
 #[example("du -h -d 1")]

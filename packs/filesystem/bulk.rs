@@ -132,7 +132,8 @@ struct GainsSetId(String);
 #[command(name = "modes", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, custom)]
 #[phrase(
-    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|should|must|need|want|ensure|make_sure, !let_me"
+    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|lock|restrict|reset|fix|turn|removing|take|\
+     should|must|need|want|ensure|make_sure, !let_me"
 )]
 #[phrase("write_protect", to = "a-w")]
 #[words("permission mode bit flag access able set make change chmod down")]

@@ -13,7 +13,8 @@ use super::*;
 #[phrase("mkdir for? {paths:new}")]
 #[phrase("create {paths:./}")]
 #[words(
-    "new empty folder nested name path structure two three one_go at_once lack missing exist necessary needed parent included too"
+    "new empty folder nested name path structure two three one_go at_once lack missing exist necessary \
+     needed parent included too"
 )]
 #[example("make a folder called photos", "mkdir photos")]
 #[example("mkdir -p build/cache")]
@@ -22,7 +23,8 @@ pub struct Mkdir {
     /// Make missing parents, and accept a folder that exists.
     #[flag("-p", "--parents", parents)]
     #[cue(
-        "including|with|create|plus|along_with? any|all? missing|necessary|needed|required? parent|intermediate|between|nested folder?"
+        "including|with|create|plus|along_with? any|all? missing|necessary|needed|required? \
+         parent|intermediate|between|nested folder?"
     )]
     #[cue("as|if|when|where needed|required|necessary|missing")]
     #[cue("if .. not .. exist|there")]
@@ -48,7 +50,8 @@ impl Rules for Mkdir {
 
 /// Make empty files, or set the time of existing ones to now.
 #[derive(Command)]
-#[command(name = "touch", capability = FilesystemMutation, risk = write, maturity = structured, sets_metadata)]
+#[command(name = "touch", capability = FilesystemMutation, risk = write, maturity = structured)]
+#[command(sets_metadata)]
 #[phrase("create|need|want, file .. named {paths:new}, !folder_named, !link, !copy, !find")]
 #[phrase("create .. file {paths:new}, !link, !copy")]
 #[phrase("create {paths:new} file")]
@@ -76,7 +79,8 @@ pub struct Touch {
 #[derive(Command)]
 #[command(name = "cp", capability = FilesystemMutation, risk = write, maturity = structured, custom)]
 #[phrase(
-    "copy|backup of|from? complete|full? {sources} and_all|and_everything|with_all|and_its|with|including? of? content|inside|in_it? over|across? to|into|in|inside|inside_of|under {destination}"
+    "copy|backup of|from? complete|full? {sources} and_all|and_everything|with_all|and_its|with|including? \
+     of? content|inside|in_it? over|across? to|into|in|inside|inside_of|under {destination}"
 )]
 #[phrase("copy|backup .. {sources} .. as|named {destination:sibling}")]
 #[phrase("copy|backup {sources} {destination}, !and")]
@@ -89,7 +93,9 @@ pub struct Touch {
 #[phrase("^ copy {sources}")]
 #[phrase("copy of? {sources} .. to|into|in {destination:folder}")]
 #[words(
-    "create put place save keep copy backup new name whole content everything original file folder want need drop recursive spare extra second safety another exact identical leave intact untouched stay remain there placed saved"
+    "create put place save keep copy backup new name whole content everything original file folder want \
+     need drop recursive spare extra second safety another exact identical leave intact untouched stay \
+     remain there placed saved"
 )]
 #[example("copy notes.txt to docs", "cp notes.txt docs")]
 #[example("cp -r src src-old")]
@@ -105,7 +111,8 @@ pub struct Cp {
     /// Keep modes and times.
     #[flag("-p", sets_metadata)]
     #[cue(
-        "preserve|keep|retain permission|timestamp|attribute|metadata|mode|time|date and? permission|timestamp|owner|mode?"
+        "preserve|keep|retain permission|timestamp|attribute|metadata|mode|time|date and? \
+         permission|timestamp|owner|mode?"
     )]
     preserve: bool,
     /// Name each file as it is copied.
@@ -143,7 +150,8 @@ impl Rules for Cp {
 #[derive(Command)]
 #[command(name = "mv", capability = FilesystemMutation, risk = write, maturity = structured, sets_metadata)]
 #[phrase(
-    "move|put|place|bring|send|stick|drop|throw|file {sources} over|up|back|down|out|away? to|into|in|inside|under {destination}, !copy, !zip, !archive, !link"
+    "move|put|place|bring|send|stick|drop|throw|file {sources} over|up|back|down|out|away? \
+     to|into|in|inside|under {destination}, !copy, !zip, !archive, !link"
 )]
 #[phrase("put|move {sources} on|onto {destination:folder}")]
 #[phrase("move {sources} .. and to|into {destination:folder}")]
@@ -156,7 +164,8 @@ impl Rules for Cp {
 #[phrase("call {sources} {destination:sibling} instead")]
 #[phrase("{sources} belong in|inside|under {destination:folder}")]
 #[phrase(
-    "{sources} .. move|put|place it|them to|into|in {destination:folder}, !copy, !zip, !archive, !extract, !content"
+    "{sources} .. move|put|place it|them to|into|in {destination:folder}, !copy, !zip, !archive, !extract, \
+     !content"
 )]
 #[phrase("{sources} .. rename|call it to|as? {destination:sibling}, !copy, !zip, !archive, !link")]
 #[phrase("^ move|rename {sources}")]

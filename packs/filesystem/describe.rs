@@ -4,7 +4,8 @@ use super::*;
 
 /// Tell what kind of content a file has.
 #[derive(Command)]
-#[command(name = "file", capability = FilesystemInspection, risk = safe, maturity = structured, unset = "MAGIC")]
+#[command(name = "file", capability = FilesystemInspection, risk = safe, maturity = structured)]
+#[command(unset = "MAGIC")]
 #[phrase("type|kind|format|filetype|sort_of|encoding|identify|mimetype, {paths:file}")]
 #[phrase("is {paths:file} really|actually|truly? a|an real|valid|genuine? {:kind}")]
 #[phrase("{paths:file} is really|actually|truly? a|an real|valid|genuine? {:kind}")]
@@ -53,17 +54,20 @@ const STAT_FIELDS: [(&str, &str); 11] = [
 #[derive(Command)]
 #[command(name = "stat", capability = FilesystemInspection, risk = safe, maturity = structured, custom)]
 #[phrase(
-    "metadata|stat|statistics|property|attribute|inode|timestamp, {paths:existing}, !update, !refresh, !filesystem, !free, !use, !out_of, !running"
+    "metadata|stat|statistics|property|attribute|inode|timestamp, {paths:existing}, !update, !refresh, \
+     !filesystem, !free, !use, !out_of, !running"
 )]
 #[phrase("detail|status, {paths:file}, !repo")]
 #[phrase("detail about|on {paths:existing}")]
 #[phrase(
-    "when|date|time|how_old|how_long_ago|age, modified|created|access|old|age, {paths:existing}, !commit, !update_the, !set, !now"
+    "when|date|time|how_old|how_long_ago|age, modified|created|access|old|age, {paths:existing}, !commit, \
+     !update_the, !set, !now"
 )]
 #[phrase("size, byte, {paths:file}", format = "%s")]
 #[phrase("octal|numeric, permission|mode, {paths:existing}", format = "%a")]
 #[words(
-    "file full detail last time date size permission owner modified number exact precise access ago filesystem system level everything know including such like"
+    "file full detail last time date size permission owner modified number exact precise access ago \
+     filesystem system level everything know including such like"
 )]
 #[example("when was notes.txt last modified", "stat notes.txt")]
 #[example("exact size of notes.txt in bytes", "stat -c %s notes.txt")]

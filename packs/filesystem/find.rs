@@ -1,7 +1,9 @@
 use super::*;
 
 choice! {
-    pub enum EntryType { File = "f" | "file", Folder = "d" | "directory", Link = "l" | "symlink", Pipe = "p", Socket = "s" }
+    pub enum EntryType {
+        File = "f" | "file", Folder = "d" | "directory", Link = "l" | "symlink", Pipe = "p", Socket = "s",
+    }
 }
 
 fn is_bound(text: &str) -> bool {
@@ -41,7 +43,8 @@ const FIELDS: [(&str, &str); 10] = [
 
 word! {
     pub struct FindFormat(Text, "a format made of %p %s %T@ %T+ %m %M %u %g \\t and \\n", |text| {
-        !FIELDS.iter().fold(text.to_string(), |rest, (field, _)| rest.replace(field, " ")).contains(['%', '\\'])
+        let rest = FIELDS.iter().fold(text.to_string(), |rest, (field, _)| rest.replace(field, " "));
+        !rest.contains(['%', '\\'])
     })
 }
 
@@ -90,7 +93,8 @@ pub struct Find {
     #[term("-path", "The whole path matches this pattern.", value = Text)]
     #[term("-ipath", "The whole path matches this pattern, in any case.", value = Text)]
     #[term("-type", "It is a file (f), a folder (d) or a link (l).", value = EntryType)]
-    #[term("-xtype", "A link's target is of this type; l means a broken link.", value = EntryType, platforms(linux))]
+    #[term("-xtype", "A link's target is of this type; l means a broken link.",
+        value = EntryType, platforms(linux))]
     #[term("-size", "Its size is above (+) or below (-) this; c is bytes.", value = SizeBound)]
     #[term("-mtime", "It was changed fewer (-) or more (+) than this many days ago.", value = Bound)]
     #[term("-mmin", "It was changed fewer (-) or more (+) than this many minutes ago.", value = Bound)]

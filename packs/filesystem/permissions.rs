@@ -2,9 +2,12 @@ use super::*;
 
 /// Set who may read, write or run files.
 #[derive(Command)]
-#[command(name = "chmod", capability = FilesystemMutation, risk = write, maturity = structured, sets_metadata)]
+#[command(name = "chmod", capability = FilesystemMutation, risk = write, maturity = structured)]
+#[command(sets_metadata)]
 #[phrase(
-    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|put|assign|update|enable|lock|restrict|tighten|loosen|reset|switch|fix|turn|removing|take|keep|ensure|make_sure|should|must|need|want, {paths}, !let_me"
+    "chmod|set|change|make|mark|give|add|grant|allow|let|apply|put|assign|update|enable|lock|restrict|\
+     tighten|loosen|reset|switch|fix|turn|removing|take|keep|ensure|make_sure|should|must|need|want, \
+     {paths}, !let_me"
 )]
 #[phrase("write_protect, {paths}", mode = "a-w")]
 #[phrase("^ {mode} on|to|for? {paths}")]
@@ -28,7 +31,8 @@ pub struct Chmod {
 
 /// Give files another owner or group.
 #[derive(Command)]
-#[command(name = "chown", capability = FilesystemMutation, risk = dangerous, maturity = experimental_only, sets_metadata)]
+#[command(name = "chown", capability = FilesystemMutation, risk = dangerous, maturity = experimental_only)]
+#[command(sets_metadata)]
 #[example("chown nobody notes.txt")]
 #[refuses("chown root /", "chown --from=root nobody notes.txt")]
 pub struct Chown {

@@ -20,7 +20,8 @@ pub enum GitRefusal {
     #[error("The files cannot be kept for an undo: {}. Make this change with git itself.", text::cause(.0))]
     Unkept(#[from] std::io::Error),
     #[error(
-        "{0} is set, and OTerminus changes only the repository around this folder. Unset it, or use git itself."
+        "{0} is set, and OTerminus changes only the repository around this folder. Unset it, or use git \
+         itself."
     )]
     Relocated(&'static str),
     #[error(
@@ -64,11 +65,13 @@ pub enum GitRefusal {
     #[error("Git does not allow {1} as the name of a {0}.")]
     BadName(&'static str, String),
     #[error(
-        "That would make a {0} named {1}, which is seldom meant. `git {0}` lists them, and `git {0} -d` deletes one."
+        "That would make a {0} named {1}, which is seldom meant. `git {0}` lists them, and `git {0} -d` \
+         deletes one."
     )]
     Verb(&'static str, String),
     #[error(
-        "The commit would go to {1}, and not to the new branch {0}. Switch to that first, or run the steps apart."
+        "The commit would go to {1}, and not to the new branch {0}. Switch to that first, or run the steps \
+         apart."
     )]
     Unvisited(String, String),
     #[error("No branch is checked out. Name the one to rename.")]

@@ -125,7 +125,8 @@ impl GitStep<'_> {
     fn warn_if_published(&mut self, commit: &str) -> Result<(), GitRefusal> {
         if let Some(remote) = self.repository.git.remotes_with(commit)?.first() {
             self.warnings.push(format!(
-                "{remote} has {} already. This rewrites history that others may have, and a push would need force.",
+                "{remote} has {} already. This rewrites history that others may have, and a push would need \
+                 force.",
                 git::short(commit)
             ));
         }

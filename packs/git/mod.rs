@@ -28,7 +28,8 @@ word! {
     /// `%G` would start gpg, and a bare name could be a format from the repository's config.
     pub struct LogFormat(Text, "a format with `%` placeholders other than `%G`", |text| {
         let named = ["oneline", "short", "medium", "full", "fuller"].contains(&text);
-        let signed = text.split('%').skip(1).any(|rest| rest.trim_start_matches(['+', '-', ' ']).starts_with('G'));
+        let signed =
+            text.split('%').skip(1).any(|rest| rest.trim_start_matches(['+', '-', ' ']).starts_with('G'));
         (named || text.contains('%')) && !signed
     })
 }
@@ -61,7 +62,8 @@ impl StashName {
 
 /// Read a git repository, and change it locally.
 #[derive(Command)]
-#[command(name = "git", capability = GitInspection, risk = safe, maturity = structured, custom, unset = "GIT_*")]
+#[command(name = "git", capability = GitInspection, risk = safe, maturity = structured)]
+#[command(custom, unset = "GIT_*")]
 #[refuses(
     "git push",
     "git pull",
@@ -78,7 +80,8 @@ impl StashName {
     "Nothing contacts a host, so push, pull and fetch are left to git itself, as are merge, rebase and clean."
 )]
 #[note(
-    "Reading starts no program that a repository names. A change runs its hooks and filters, and names them first."
+    "Reading starts no program that a repository names. A change runs its hooks and filters, and names them \
+     first."
 )]
 pub enum Git {
     /// Show what is changed, staged and untracked.
@@ -87,16 +90,19 @@ pub enum Git {
     #[phrase("status|state|clean|dirty, repo|working_tree|working_copy|checkout|worktree")]
     #[phrase("untracked|not_tracked|not_tracking|not_being_tracked")]
     #[phrase(
-        "uncommitted|not_committed|not_yet_committed|pending|to_commit|since_last_commit|since_my_last_commit|since_the_last_commit, !difference, !change, !line"
+        "uncommitted|not_committed|not_yet_committed|pending|to_commit|since_last_commit|\
+         since_my_last_commit|since_the_last_commit, !difference, !change, !line"
     )]
     #[phrase(
-        "file, uncommitted|not_committed|not_yet_committed|repo|since_last_commit|since_my_last_commit|since_the_last_commit, modified|uncommitted, !staged, !project, !day, !week, !today"
+        "file, uncommitted|not_committed|not_yet_committed|repo|since_last_commit|since_my_last_commit|\
+         since_the_last_commit, modified|uncommitted, !staged, !project, !day, !week, !today"
     )]
     #[phrase("any|have uncommitted change|work, !difference")]
     #[phrase("^ status $")]
     #[phrase("^ what|whats has|have? changed $")]
     #[words(
-        "repo file modified status working tree yet but work staged or overview summary anything left local stuff thing change"
+        "repo file modified status working tree yet but work staged or overview summary anything left local \
+         stuff thing change"
     )]
     #[example("what is the state of the repo", "git status")]
     #[says(
@@ -126,14 +132,16 @@ pub enum Git {
     #[phrase("last|newest commit, !commits, !change, !difference, !file, !since", count = "1")]
     #[phrase("who .. commit|committed last|most_recently", count = "1")]
     #[phrase(
-        "commits|every_commit|each_commit|any_commit|history|git_log|commit_log|committed, !uncommitted, !not, !^ fetch|push, !^ pull newest|commits",
+        "commits|every_commit|each_commit|any_commit|history|git_log|commit_log|committed, !uncommitted, \
+         !not, !^ fetch|push, !^ pull newest|commits",
         oneline
     )]
     #[phrase("what|anything did|have|has i|we commit, !not", oneline)]
     #[phrase("what|anything did|has {author:word} commit, !not", oneline, ignore_case)]
     #[phrase("log, repo|branch|commit", oneline)]
     #[phrase(
-        "who|when, last|most_recently, modified|worked|commit, {paths:existing}, who|commit|git, !line, !each",
+        "who|when, last|most_recently, modified|worked|commit, {paths:existing}, who|commit|git, !line, \
+         !each",
         count = "1"
     )]
     #[phrase("last|newest commit, {paths:existing}, !commits, !since, !change|difference", count = "1")]
@@ -156,7 +164,9 @@ pub enum Git {
     #[phrase("commit .. mention|containing|contains|about|say word? {grep}, !file", oneline)]
     #[phrase("commit with word? {grep} in message", oneline)]
     #[words(
-        "repo commit history log message recent newest made who when author branch touch modified affect change hash subject title far exist total version entry project ever recorded make git revision find local ones code tag release person"
+        "repo commit history log message recent newest made who when author branch touch modified affect \
+         change hash subject title far exist total version entry project ever recorded make git revision \
+         find local ones code tag release person"
     )]
     #[example("show the last 5 commits", "git log --oneline -n 5")]
     #[example("git log --oneline -5")]
@@ -265,24 +275,29 @@ pub enum Git {
     #[phrase("difference|compare|changed, since|against|with|from|versus {revisions}")]
     #[phrase("unstaged|not_staged|not_yet_staged")]
     #[phrase(
-        "staged|cached|staging|in_the_index|about_to_commit|to_be_committed|going_to_be_committed|ready_to_commit|next_commit, !not",
+        "staged|cached|staging|in_the_index|about_to_commit|to_be_committed|going_to_be_committed|\
+         ready_to_commit|next_commit, !not",
         staged
     )]
     #[phrase(
-        "uncommitted|not_committed|not_yet_committed|local|pending|since_last_commit|since_my_last_commit|since_the_last_commit, change|difference|edit, !any, !file",
+        "uncommitted|not_committed|not_yet_committed|local|pending|since_last_commit|since_my_last_commit|\
+         since_the_last_commit, change|difference|edit, !any, !file",
         revisions = "HEAD"
     )]
     #[phrase("difference, repo|working_tree|my, !staged")]
     #[phrase("^ diff $")]
     #[phrase(
-        "i|my change|edit|modify, !last, !day, !today, !file, !hour, !week, !ago, !yesterday, !recent, !minute"
+        "i|my change|edit|modify, !last, !day, !today, !file, !hour, !week, !ago, !yesterday, !recent, \
+         !minute"
     )]
     #[phrase("what changed|changes in {paths:file}, !commit, !who, !when")]
     #[phrase(
-        "change|difference in|to|of|for {paths:existing}, !commit, !history, !log, !who, !when, !last, !^ change"
+        "change|difference in|to|of|for {paths:existing}, !commit, !history, !log, !who, !when, !last, !^ \
+         change"
     )]
     #[words(
-        "repo change difference modified branch tag between working tree line exact made but yet commit area far version release look_like far content staged next add"
+        "repo change difference modified branch tag between working tree line exact made but yet commit \
+         area far version release look_like far content staged next add"
     )]
     #[example("show the staged changes", "git diff --staged")]
     #[example("git diff --stat")]
@@ -321,7 +336,8 @@ pub enum Git {
     /// Show a commit and its changes.
     #[form(subcommand = "show", hardening = "--no-textconv --no-ext-diff")]
     #[phrase(
-        "last|newest|head commit, change|difference|patch|detail|content|file|in|do|introduce|touch, !since, !commits"
+        "last|newest|head commit, change|difference|patch|detail|content|file|in|do|introduce|touch, \
+         !since, !commits"
     )]
     #[phrase("commit|tag|revision {revisions}, !commits, !since, !^ opener? tag")]
     #[words(
@@ -390,7 +406,8 @@ pub enum Git {
     #[phrase("who|author, line, {path:file}")]
     #[phrase("who write|wrote|written|author, {path:file}")]
     #[words(
-        "repo each every line last modified write wrote written responsible commit who author by person part revision date"
+        "repo each every line last modified write wrote written responsible commit who author by person \
+         part revision date"
     )]
     #[example("who wrote each line of notes.txt", "git blame notes.txt")]
     #[says("Show who last changed [the lines {lines}|each line] of {path}")]
@@ -432,7 +449,8 @@ pub enum Git {
     #[phrase("remote|origin|upstream, !branch, !host", verbose)]
     #[phrase("where|address|url, repo, hosted|clone|push|come|came|url", verbose)]
     #[words(
-        "repo url address configured point set where name origin remote project server fetch link up git web came come"
+        "repo url address configured point set where name origin remote project server fetch link up git \
+         web came come"
     )]
     #[example("what is the remote url", "git remote -v")]
     Remote {
@@ -445,7 +463,8 @@ pub enum Git {
     #[phrase("^ opener? stage, {paths:existing}, !staged|staging")]
     #[phrase("^ opener? stage, {paths:file}, !staged|staging")]
     #[phrase(
-        "add|put new|untracked? {paths:existing} to|in|into|under git|index|staging|staging_area|stage|version_control|next_commit"
+        "add|put new|untracked? {paths:existing} to|in|into|under \
+         git|index|staging|staging_area|stage|version_control|next_commit"
     )]
     #[phrase("^ opener? add {paths:file} $")]
     #[phrase("get|make|mark|prepare {paths:existing} as? staged|ready_to_commit|ready_for_commit|for_commit")]
@@ -460,7 +479,8 @@ pub enum Git {
     #[phrase("add everything|all .. to git|index|staging|staging_area, !modified_files|tracked", all)]
     #[phrase("^ opener? stage, modified_files|tracked, !staged|staging", update)]
     #[words(
-        "git repo change edit modification everything file work made commit next staging staging_area index nothing_else so_far"
+        "git repo change edit modification everything file work made commit next staging staging_area index \
+         nothing_else so_far"
     )]
     #[example("stage todo.txt", "git add todo.txt")]
     #[example("stage everything", "git add -A")]
@@ -482,7 +502,8 @@ pub enum Git {
     #[form(subcommand = "restore", capability = GitChanges, risk = write)]
     #[phrase("^ opener? unstage|un_stage|unadd, {paths:existing}, !unstaged", staged)]
     #[phrase(
-        "remove|take|pull|get|drop {paths:existing} back? from|out_of|off git? index|staging|staging_area|stage|staged|next_commit",
+        "remove|take|pull|get|drop {paths:existing} back? from|out_of|off git? \
+         index|staging|staging_area|stage|staged|next_commit",
         staged
     )]
     #[phrase("{paths:existing} should not be staged", staged)]
@@ -495,14 +516,16 @@ pub enum Git {
     #[phrase("undo git? add|staging of? {paths:existing}", staged)]
     #[phrase("^ opener? revert {paths:existing} $", staged, worktree)]
     #[phrase(
-        "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications, {paths:existing}, !keep"
+        "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications, \
+         {paths:existing}, !keep"
     )]
     #[phrase(
         "delete|drop|revert|undo|reset|scrap|abandon|roll_back unstaged changes|edits|modifications, !keep",
         paths = ":/"
     )]
     #[phrase(
-        "delete|drop|revert|reset|scrap|abandon|roll_back local|uncommitted? changes|edits|modifications, {paths:existing}, !keep",
+        "delete|drop|revert|reset|scrap|abandon|roll_back local|uncommitted? changes|edits|modifications, \
+         {paths:existing}, !keep",
         staged,
         worktree
     )]
@@ -518,24 +541,28 @@ pub enum Git {
     )]
     #[phrase("throw changes|edits|modifications .. away, {paths:existing}, !keep", staged, worktree)]
     #[phrase(
-        "delete|drop|revert|reset|scrap|abandon all|every|my|local|uncommitted local|uncommitted? changes|edits|modifications, !keep",
+        "delete|drop|revert|reset|scrap|abandon all|every|my|local|uncommitted local|uncommitted? \
+         changes|edits|modifications, !keep",
         staged,
         worktree,
         paths = ":/"
     )]
     #[phrase("undo local|uncommitted changes|edits|modifications, !keep", staged, worktree, paths = ":/")]
     #[phrase(
-        "restore|revert|reset|return|roll_back {paths:existing} back? to|from .. last_commit|head|git|committed, !keep",
+        "restore|revert|reset|return|roll_back {paths:existing} back? to|from .. \
+         last_commit|head|git|committed, !keep",
         staged,
         worktree
     )]
     #[phrase(
-        "put|bring|get|set|roll|change {paths:existing} back to|from|like|as .. last_commit|head|git|committed, !keep",
+        "put|bring|get|set|roll|change {paths:existing} back to|from|like|as .. \
+         last_commit|head|git|committed, !keep",
         staged,
         worktree
     )]
     #[words(
-        "git repo change edit file made how what way version state last working tree copy nothing_else keep_the_changes keep_my_changes keep_the_edits keep_my_edits since_the_last_commit"
+        "git repo change edit file made how what way version state last working tree copy nothing_else \
+         keep_the_changes keep_my_changes keep_the_edits keep_my_edits since_the_last_commit"
     )]
     #[example("unstage data.csv", "git restore --staged data.csv")]
     #[example("discard my changes to todo.txt", "git restore --staged --worktree todo.txt")]
@@ -562,7 +589,8 @@ pub enum Git {
         /// Take the changes to every tracked file, staged or not.
         #[flag("-a", "--all")]
         #[cue(
-            "commit|check_in|save|with|of everything|all|my_changes|my_work|my_edits|tracked|modified_files, !staged"
+            "commit|check_in|save|with|of everything|all|my_changes|my_work|my_edits|tracked|\
+             modified_files, !staged"
         )]
         all: bool,
         /// Skip the pre-commit and commit-msg hooks.
@@ -595,11 +623,13 @@ pub enum Git {
     /// Replace the last commit.
     #[form(subcommand = "commit", capability = GitChanges, risk = write)]
     #[phrase(
-        "change|fix|correct|edit|update|reword|rewrite|amend|set .. commit message|msg, {message:quoted}, !^ opener? commit, !amend .. with",
+        "change|fix|correct|edit|update|reword|rewrite|amend|set .. commit message|msg, {message:quoted}, \
+         !^ opener? commit, !amend .. with",
         only
     )]
     #[phrase(
-        "change|fix|correct|edit|update|reword|rewrite|amend|set .. message|msg of|in|on last|previous|newest commit, {message:quoted}",
+        "change|fix|correct|edit|update|reword|rewrite|amend|set .. message|msg of|in|on \
+         last|previous|newest commit, {message:quoted}",
         only
     )]
     #[phrase(
@@ -608,14 +638,16 @@ pub enum Git {
     )]
     #[phrase("reword|rename|retitle .. commit, {message:quoted}", only)]
     #[phrase(
-        "last|previous|newest commit, should|must say|read|be|have_said|have_been {message:quoted}, !^ opener? commit",
+        "last|previous|newest commit, should|must say|read|be|have_said|have_been {message:quoted}, !^ \
+         opener? commit",
         only
     )]
     #[phrase("^ opener? amend, !amended")]
     #[phrase("add|fold|squash|put|include .. staged .. to|into|in last|previous|newest commit")]
     #[phrase("add|fold|squash|put|include {paths:existing} to|into|in last|previous|newest commit")]
     #[words(
-        "git commit last previous newest message change staged what file typo wrong instead say read keep_the_message same_message keep_the_same_message without_changing_the_message"
+        "git commit last previous newest message change staged what file typo wrong instead say read \
+         keep_the_message same_message keep_the_same_message without_changing_the_message"
     )]
     #[example(
         "change the last commit's message to \"Fix the totals\"",
@@ -670,7 +702,8 @@ pub enum Git {
     )]
     #[phrase("take last|newest|previous commit back, !commits, !unstaged", soft, commits = "1")]
     #[phrase(
-        "delete|drop|revert|reset|cancel last|newest|previous commit, keep|leave|without_losing|not_lose, !commits, !unstaged",
+        "delete|drop|revert|reset|cancel last|newest|previous commit, keep|leave|without_losing|not_lose, \
+         !commits, !unstaged",
         soft,
         commits = "1"
     )]
@@ -682,7 +715,8 @@ pub enum Git {
     #[phrase("^ opener? unstage|un_stage, everything|all|changes|files, !unstaged")]
     #[phrase("clear|empty|reset staging_area")]
     #[words(
-        "git repo change edit file work everything anything staged keep leave without_losing not_lose made code local alone intact"
+        "git repo change edit file work everything anything staged keep leave without_losing not_lose made \
+         code local alone intact"
     )]
     #[example("undo the last commit but keep the changes", "git reset --soft HEAD~1")]
     #[example("unstage everything", "git reset")]
@@ -706,7 +740,8 @@ pub enum Git {
     /// Go to another branch.
     #[form(subcommand = "switch", capability = GitChanges, risk = write)]
     #[phrase(
-        "switch|go|jump|hop|put_me|take_me|move_me|get_me|return branch? back|over? to|onto|on branch? {branch:branch} branch?"
+        "switch|go|jump|hop|put_me|take_me|move_me|get_me|return branch? back|over? to|onto|on branch? \
+         {branch:branch} branch?"
     )]
     #[phrase("move|change|get back|over? to|onto branch {branch:branch}")]
     #[phrase(
@@ -732,14 +767,17 @@ pub enum Git {
     /// Make a branch, and go to it.
     #[form(subcommand = "switch", capability = GitChanges, risk = write)]
     #[phrase(
-        "switch|go|checkout|check_out|move|jump|hop|work|put_me to|onto|on? new|fresh git? branch named? {name:label}"
+        "switch|go|checkout|check_out|move|jump|hop|work|put_me to|onto|on? new|fresh git? branch named? \
+         {name:label}"
     )]
     #[phrase(
-        "create|start new? {name:label} branch, switch|checkout|go|put_me|move|jump over? to|on|onto? it|there? $"
+        "create|start new? {name:label} branch, switch|checkout|go|put_me|move|jump over? to|on|onto? \
+         it|there? $"
     )]
     #[phrase("create and|then switch|checkout|check_out|go to? new? branch named? {name:label}")]
     #[phrase(
-        "create|start|open new|fresh? git? branch named? {name:label}, switch|checkout|go|put_me|move|jump over? to|on|onto? it|there? $"
+        "create|start|open new|fresh? git? branch named? {name:label}, switch|checkout|go|put_me|move|jump \
+         over? to|on|onto? it|there? $"
     )]
     #[words("git repo")]
     #[example("switch to a new branch called fix/totals", "git switch -c fix/totals")]
@@ -844,7 +882,8 @@ pub enum Git {
     #[phrase("put|set aside uncommitted|local? changes|work|edits")]
     #[phrase("put|set|save|move changes|work|edits .. in|into|to|on stash")]
     #[words(
-        "git repo change edit work everything what uncommitted local away temporarily for_later for_a_moment for_a_bit in_progress working"
+        "git repo change edit work everything what uncommitted local away temporarily for_later \
+         for_a_moment for_a_bit in_progress working"
     )]
     #[example("stash my changes", "git stash")]
     Stash {
@@ -920,7 +959,8 @@ pub enum Git {
     /// Tag a commit.
     #[form(subcommand = "tag", capability = GitChanges, risk = write)]
     #[phrase(
-        "^ opener? tag current|last|newest? commit|head|here|version|release|state? as|with|named? version|release? {tag:label}, !tags|tagged"
+        "^ opener? tag current|last|newest? commit|head|here|version|release|state? as|with|named? \
+         version|release? {tag:label}, !tags|tagged"
     )]
     #[phrase("^ opener? tag commit|branch? {commit} as|with {tag:label}, !tags|tagged")]
     #[phrase("create|cut|put new? annotated|lightweight|release? git? tag named? {tag:label}, !tags")]

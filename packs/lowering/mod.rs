@@ -17,17 +17,20 @@ pub enum Unable {
     #[error("{0}")]
     Obstacle(#[from] crate::builtin::Obstacle),
     #[error(
-        "OTerminus cannot pick files by two tests of their {0} at once. Ask with one, then say “only the ones …”."
+        "OTerminus cannot pick files by two tests of their {0} at once. Ask with one, then say “only the \
+         ones …”."
     )]
     Twice(&'static str),
     #[error("Files can be listed by {0}, but not changed or ranked by it.")]
     OnlyListed(&'static str),
     #[error(
-        "OTerminus reads only text files, so it cannot tell what these hold. It can pick them by name, size or age."
+        "OTerminus reads only text files, so it cannot tell what these hold. It can pick them by name, size \
+         or age."
     )]
     NotText,
     #[error(
-        "OTerminus cannot pick folders by their size, or by what they hold. It can rank them: “the biggest folders”."
+        "OTerminus cannot pick folders by their size, or by what they hold. It can rank them: “the biggest \
+         folders”."
     )]
     FolderContents,
     #[error("No files fit that.")]

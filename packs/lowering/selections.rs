@@ -114,12 +114,18 @@ pub fn names_no_text(test: &Test) -> bool {
 /// "JPG photos" are the JPGs, and of two bounds on one side only the later counts.
 fn without_what_is_implied(tests: &[Test]) -> Vec<Test> {
     let takes_in = |wide: &[Named], narrow: &[Named]| {
-        let is_within = |sort: &Named| matches!(sort, Named::Extension(it) if wide.iter().any(|kind| is_of_sort(&format!("a.{it}"), kind)));
+        let is_within = |sort: &Named| match sort {
+            Named::Extension(it) => wide.iter().any(|kind| is_of_sort(&format!("a.{it}"), kind)),
+            _ => false,
+        };
         wide != narrow && narrow.iter().all(is_within)
     };
     let mut kept: Vec<Test> = Vec::new();
     for test in tests {
-        let is_implied = |other: &Test| matches!((test, other), (Test::Is(wide), Test::Is(narrow)) if takes_in(wide, narrow));
+        let is_implied = |other: &Test| match (test, other) {
+            (Test::Is(wide), Test::Is(narrow)) => takes_in(wide, narrow),
+            _ => false,
+        };
         if !tests.iter().any(is_implied) && !kept.contains(test) {
             kept.push(test.clone());
         }

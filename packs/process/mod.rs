@@ -20,7 +20,8 @@ choice! {
 
 word! {
     pub struct PsColumns(Text, "column names such as `pid,comm`", |text| {
-        text.split(',').all(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || "%=".contains(c)))
+        let is_allowed = |c: char| c.is_ascii_lowercase() || "%=".contains(c);
+        text.split(',').all(|name| !name.is_empty() && name.chars().all(is_allowed))
     })
 }
 
@@ -31,7 +32,8 @@ word! {
 #[form(rows = "", header)]
 #[phrase("process|pid|process_id number|id? {pid}, !file, !port, !top", full_format)]
 #[phrase(
-    "process|program|running|task, by|of|for|user|as|belong_to user? {user:word}, user|owner|belong|root|by|as, !memory, !cpu",
+    "process|program|running|task, by|of|for|user|as|belong_to user? {user:word}, \
+     user|owner|belong|root|by|as, !memory, !cpu",
     full_format
 )]
 #[phrase(
@@ -47,12 +49,14 @@ word! {
     sort = "-%cpu"
 )]
 #[phrase(
-    "process|program|app|task|what|who|hog|consumer, memory, process|program|app|task|hog|consumer|most|biggest|eat",
+    "process|program|app|task|what|who|hog|consumer, memory, process|program|app|task|hog|consumer|most|\
+     biggest|eat",
     style = "aux",
     sort = "-%mem"
 )]
 #[phrase(
-    "process|program|app|task|what|who|hog|consumer, cpu, process|program|app|task|hog|consumer|most|biggest|eat",
+    "process|program|app|task|what|who|hog|consumer, cpu, process|program|app|task|hog|consumer|most|\
+     biggest|eat",
     style = "aux",
     sort = "-%cpu"
 )]
@@ -63,7 +67,8 @@ word! {
 #[phrase("process, running, !count", style = "aux")]
 #[phrase("count, process|program|task, !user, !by", all_processes, columns = "pid=")]
 #[words(
-    "process running active machine detail use most sort order biggest highest top hungry heavy full every everything user owner by belong started name program up format descending first command more"
+    "process running active machine detail use most sort order biggest highest top hungry heavy full every \
+     everything user owner by belong started name program up format descending first command more"
 )]
 #[example("which processes use the most memory", "ps aux --sort=-%mem | head -n 11")]
 #[example("ps aux")]
@@ -117,7 +122,8 @@ impl Rules for Ps {
 #[phrase("{pattern:program} process|pid|process_id|instance, !file, !is .. running", list_names)]
 #[phrase("process|pid|process_id|pgrep .. named|matching|contain|of|for {pattern:program}", list_names)]
 #[words(
-    "process running machine find name id pid whether instance under command line background up matching job program app service"
+    "process running machine find name id pid whether instance under command line background up matching \
+     job program app service"
 )]
 #[example("what is the pid of nginx", "pgrep -l nginx")]
 #[refuses("pgrep --signal 9 nginx")]
@@ -163,7 +169,8 @@ word! {
     /// Host names are left out, since they would be looked up in DNS.
     pub struct Sockets(Text, "a protocol and port such as `:8080` or `tcp:22`", |text| {
         let (protocol, port) = text.split_once(':').unwrap_or((text, "0"));
-        ["", "4", "6", "tcp", "udp"].contains(&protocol.to_lowercase().as_str()) && port.parse::<u16>().is_ok()
+        ["", "4", "6", "tcp", "udp"].contains(&protocol.to_lowercase().as_str())
+            && port.parse::<u16>().is_ok()
     })
 }
 
@@ -173,18 +180,22 @@ choice! {
 
 /// List open files and sockets.
 #[derive(Command)]
-#[command(name = "lsof", capability = ProcessInspection, risk = safe, maturity = structured, hardening = "-n")]
+#[command(name = "lsof", capability = ProcessInspection, risk = safe, maturity = structured)]
+#[command(hardening = "-n")]
 #[command(inspects_processes)]
 #[phrase("port|on number? {network:port}, port|listen|bound|running, !^ open port")]
 #[phrase("open|hold|handle|descriptor|fd|lsof, process|pid|process_id number|id? {pid}")]
 #[phrase(
-    "process|who|program|what|anything|app|anyone|something, open|hold|lock|using|writing_to|accessing, {path:file}, !size, !space, !i .. open, !^ open"
+    "process|who|program|what|anything|app|anyone|something, open|hold|lock|using|writing_to|accessing, \
+     {path:file}, !size, !space, !i .. open, !^ open"
 )]
 #[phrase("file, open, by|does {command_prefix:program}")]
 #[phrase("open files $, !^ open, !deleted")]
 #[phrase("deleted|unlinked|removed, file, open|held|hold|holding, !^ open", deleted)]
 #[words(
-    "process program app service server who use listen open hold file running anything something anyone busy free taken occupied bound bind tcp owner find identify whether or keep pid machine port sit already available handle but space disk"
+    "process program app service server who use listen open hold file running anything something anyone \
+     busy free taken occupied bound bind tcp owner find identify whether or keep pid machine port sit \
+     already available handle but space disk"
 )]
 #[example("who is using port 8080", "lsof -i:8080")]
 #[example("which deleted files are still open", "lsof +L1")]
@@ -247,7 +258,8 @@ pub struct Lsof {
 #[phrase("listen|open|port, tcp|udp, !connection", listening, processes, numeric)]
 #[phrase("connection|established|socket, !listen", tcp, processes, numeric)]
 #[words(
-    "port socket open network machine process program service active established connection listen use incoming number owner along"
+    "port socket open network machine process program service active established connection listen use \
+     incoming number owner along"
 )]
 #[example("which ports are listening", "ss -tulpn")]
 #[refuses("ss -K", "ss -D out")]

@@ -18,8 +18,9 @@ pub struct ProcessControl;
 word! {
     /// With one of these words, a line is English.
     pub struct ProcessName(Text, "a process's id or name", |text| {
-        let english = ["process", "processes", "pid", "port", "server", "service", "everything", "whatever", "it", "that", "them"];
-        !text.is_empty() && !text.starts_with(['-', '%']) && !text.contains(['\0', '/']) && !english.contains(&text)
+        let english = "process processes pid port server service everything whatever it that them";
+        let is_plain = !text.is_empty() && !text.starts_with(['-', '%']) && !text.contains(['\0', '/']);
+        is_plain && !english.split(' ').any(|word| word == text)
     })
 }
 
@@ -76,7 +77,8 @@ enum Immunity {
 #[command(name = "kill", capability = ProcessControl, risk = write, maturity = structured)]
 #[command(irreversible, custom, platforms(linux))]
 #[phrase(
-    "kill|killall|pkill|terminate|stop|quit|shut_down running|stuck|frozen|hung? {targets:program} process|instance|server|app|program|job?"
+    "kill|killall|pkill|terminate|stop|quit|shut_down running|stuck|frozen|hung? {targets:program} \
+     process|instance|server|app|program|job?"
 )]
 #[phrase("end|close {targets:program} process|app|program")]
 #[phrase("kill|terminate|stop|end|quit|shut_down process|program|app named {targets:word}")]
@@ -85,17 +87,20 @@ enum Immunity {
 )]
 #[phrase("kill|terminate {targets:number}")]
 #[phrase(
-    "kill|terminate|stop|end|shut_down .. on|using|holding|hogging|blocking|at|to port? {port}, port|listen, !stop listening"
+    "kill|terminate|stop|end|shut_down .. on|using|holding|hogging|blocking|at|to port? {port}, \
+     port|listen, !stop listening"
 )]
 #[phrase("kill|free|free_up|release port {port}")]
 #[words(
-    "process program app server dev whatever what anything thing running listen bound sit tcp stuck frozen hung gracefully"
+    "process program app server dev whatever what anything thing running listen bound sit tcp stuck frozen \
+     hung gracefully"
 )]
 #[example("stop the process on port 4567", "kill --port=4567")]
 #[example("terminate myapp", "kill myapp")]
 #[refuses("kill", "kill 1", "kill -- -1", "kill -HUP nginx", "kill %1")]
 #[note(
-    "OTerminus sends the signal itself, to the very processes that it showed: never to pid 1, itself, or what it runs in."
+    "OTerminus sends the signal itself, to the very processes that it showed: never to pid 1, itself, or \
+     what it runs in."
 )]
 pub struct Kill {
     /// Send TERM, as it does anyway. A process can tidy up, or refuse.

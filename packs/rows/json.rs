@@ -7,7 +7,8 @@ use crate::rows::Document;
 #[command(name = "json", capability = TableInspection, risk = safe, maturity = structured)]
 #[command(builtin, takes = nothing, gives = text)]
 #[phrase(
-    "pretty|prettify|prettyprint|pretty-print|beautify|indent|formatted|nicely|readably, {path:.json|.geojson}"
+    "pretty|prettify|prettyprint|pretty-print|beautify|indent|formatted|nicely|readably, \
+     {path:.json|.geojson}"
 )]
 #[phrase("{path:.json|.geojson}, human_readable|for_reading")]
 #[words("print show json pretty formatted nicely indent")]

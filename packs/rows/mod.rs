@@ -17,11 +17,14 @@ pub struct RowsPack;
 pub struct TableInspection;
 
 word! {
-    pub struct ColumnName(Text, "a column's heading or number", |text| !text.is_empty() && !text.contains('\0'))
+    pub struct ColumnName(Text, "a column's heading or number", |text| {
+        !text.is_empty() && !text.contains('\0')
+    })
 }
 
 word! {
-    pub struct RowTest(Text, "a condition such as `amount > 100` or `region = North or region = West`", |text| {
+    pub struct RowTest(Text, "a condition such as `amount > 100` or \
+        `region = North or region = West`", |text| {
         Condition::parse(text).is_some()
     })
 }
@@ -33,12 +36,18 @@ word! {
 }
 
 word! {
-    pub struct CellSeparator(Text, "one ASCII character, or `tab`", |text| text == "tab" || text.len() == 1 && text != "\"")
+    pub struct CellSeparator(Text, "one ASCII character, or `tab`", |text| {
+        text == "tab" || text.len() == 1 && text != "\""
+    })
 }
 
 choice! { impl Mark { Point = "point", Comma = "comma" } }
 choice! { impl DateOrder { DayFirst = "day-first", MonthFirst = "month-first" } }
-choice! { impl Unit { Minute = "minute", Hour = "hour", Day = "day", Week = "week", Month = "month", Year = "year" } }
+choice! {
+    impl Unit {
+        Minute = "minute", Hour = "hour", Day = "day", Week = "week", Month = "month", Year = "year",
+    }
+}
 
 pub type RowCount = Number<1, 1_000_000_000>;
 

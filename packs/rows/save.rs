@@ -12,7 +12,8 @@ use crate::watch::Meter;
 #[derive(Debug, thiserror::Error)]
 enum SaveError {
     #[error(
-        "Rows are saved as `.csv`, `.tsv`, `.json`, `.jsonl`, `.txt` or `.log`. Give the name one of those endings."
+        "Rows are saved as `.csv`, `.tsv`, `.json`, `.jsonl`, `.txt` or `.log`. Give the name one of those \
+         endings."
     )]
     Ending,
     #[error("{0} is where the rows come from. Save them under another name.")]

@@ -9,7 +9,8 @@ choice! {
         Spreadsheet = "spreadsheet" | "spreadsheets", Presentation = "presentation" | "presentations",
         Ebook = "ebook" | "ebooks", Font = "font" | "fonts", Archive = "archive" | "archives",
         Installer = "installer" | "installers", Log = "log" | "logs", Source = "source" | "code",
-        Shell = "shell", Python = "python", Rust = "rust", JavaScript = "javascript", TypeScript = "typescript",
+        Shell = "shell", Python = "python", Rust = "rust", JavaScript = "javascript",
+        TypeScript = "typescript",
         Go = "go", Java = "java", C = "c", Cpp = "c++", Ruby = "ruby", Php = "php",
     }
 }

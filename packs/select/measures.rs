@@ -19,7 +19,8 @@ word! {
 }
 
 word! {
-    pub struct Period(Text, "`today`, `yesterday`, or a date such as `2024`, `2024-03` or `2024-03-15`", |text| {
+    pub struct Period(Text, "`today`, `yesterday`, or a date such as `2024`, `2024-03` \
+        or `2024-03-15`", |text| {
         days_in(text, Date::ZERO).is_some()
     })
 }

@@ -4,12 +4,15 @@
 use super::*;
 
 choice! {
-    pub enum Sought { File = "file" | "f", Folder = "folder" | "d" | "directory", Link = "link" | "l", Any = "any" }
+    pub enum Sought {
+        File = "file" | "f", Folder = "folder" | "d" | "directory", Link = "link" | "l", Any = "any",
+    }
 }
 
 choice! {
     pub enum Ranking {
-        Name = "name", Largest = "largest" | "size", Smallest = "smallest", Newest = "newest" | "time", Oldest = "oldest",
+        Name = "name", Largest = "largest" | "size", Smallest = "smallest", Newest = "newest" | "time",
+        Oldest = "oldest",
     }
 }
 
@@ -38,7 +41,8 @@ word! {
 #[example("files src --ext rs --contains TODO --count")]
 #[refuses("files --type folder --larger 1M", "files --count --total", "files --older soon")]
 #[note(
-    "Tests of different sorts must all hold. Of a test that is repeated, and of `--kind` with `--ext`, any one is enough."
+    "Tests of different sorts must all hold. Of a test that is repeated, and of `--kind` with `--ext`, any \
+     one is enough."
 )]
 #[note("No link is followed. It never looks into `.git`, the trash or OTerminus's own files.")]
 #[says(

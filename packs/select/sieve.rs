@@ -205,7 +205,8 @@ impl Sieve {
             && self.times.as_ref().is_none_or(|times| times.contains(&state.modified.0))
             && self.dates.admits(|period| period.contains(&state.modified.0))
             // A link's own mode means nothing.
-            && (self.modes.is_empty() || state.kind != Type::Link && self.modes.admits(|mode| mode.describes(state.mode)))
+            && (self.modes.is_empty()
+                || state.kind != Type::Link && self.modes.admits(|mode| mode.describes(state.mode)))
             && self.owners.admits(|user| state.owner.0 == *user)
             && self.emptiness.admits(is_empty)
     }

@@ -25,7 +25,9 @@ const NAMED: usize = 4;
 #[phrase("exact? copies of each_other|one_another")]
 #[phrase("saved|stored|downloaded|have .. twice|more_than_once, !line|word")]
 #[words(
-    "find look search scan check content exact byte same copies waste space how_much use group even_if_the_names_differ even_if_they_have_different_names with_different_names regardless_of_name under_different_names"
+    "find look search scan check content exact byte same copies waste space how_much use group \
+     even_if_the_names_differ even_if_they_have_different_names with_different_names regardless_of_name \
+     under_different_names"
 )]
 #[example("find duplicate files in src", "files src | duplicates")]
 #[example("duplicates src docs")]
@@ -77,7 +79,8 @@ impl Query for Duplicates {
 #[phrase("move|put|send duplicate|identical .. to|into|in trash, !line|word|value")]
 #[phrase("^ opener? dedupe|deduplicate|dedup, !line|word|value, !{:file}")]
 #[words(
-    "copy copies exact identical duplicate keep_one keep_one_copy keep_one_of_each keep_one_copy_of_each of_each"
+    "copy copies exact identical duplicate keep_one keep_one_copy keep_one_of_each keep_one_copy_of_each \
+     of_each"
 )]
 #[example("delete the duplicate files in src, keeping the newest", "files src | dedupe --keep newest")]
 #[example("dedupe src docs --keep-in src")]

@@ -24,8 +24,8 @@ pub type GroupOf = fn(&[u8]) -> Vec<u8>;
 /// What is wanted besides the sums.
 #[derive(Clone, Copy, Default)]
 pub struct Gauge {
-    /// A file counts with the whole blocks that it takes, and a folder's own blocks count too.
-    pub in_blocks: bool,
+    /// A file counts with its length, and not with the blocks that it takes. A folder itself counts nothing.
+    pub is_apparent: bool,
     /// So many of the biggest files are kept.
     pub files: usize,
     pub group: Option<GroupOf>,
@@ -119,13 +119,11 @@ impl Measuring {
     fn weight(&self, metadata: &Metadata) -> u64 {
         let is_first_name =
             || self.shared.lock().unwrap_or_else(PoisonError::into_inner).insert(metadata.ino());
-        let taken = metadata.blocks().saturating_mul(BLOCK);
         match metadata.is_dir() {
             false if metadata.nlink() > 1 && !is_first_name() => 0,
-            _ if self.gauge.in_blocks => taken,
+            _ if !self.gauge.is_apparent => metadata.blocks().saturating_mul(BLOCK),
             true => 0,
-            // A hole takes no space.
-            false => taken.min(metadata.len()),
+            false => metadata.len(),
         }
     }
 }

@@ -14,7 +14,9 @@ const BAR_WIDTH: u64 = 20;
 const IN_OVERVIEW: usize = 5;
 
 choice! {
-    pub enum Breakdown { Entry = "entry", Folder = "folder", File = "file", Kind = "kind", Extension = "extension" | "ext" }
+    pub enum Breakdown {
+        Entry = "entry", Folder = "folder", File = "file", Kind = "kind", Extension = "extension" | "ext",
+    }
 }
 
 /// Show what takes the space in a folder, the biggest first.
@@ -23,7 +25,8 @@ choice! {
 #[command(builtin, takes = nothing, gives = text, custom)]
 #[role(Measure, MeasureFolders = "--by folder", MeasureSmallest = "--smallest", MeasureFirst = "--limit {}")]
 #[phrase(
-    "size|space|disk, each|per|by_folder|folder, !free, !filesystem, !file, !biggest, !smallest, !type|kind|extension",
+    "size|space|disk, each|per|by_folder|folder, !free, !filesystem, !file, !biggest, !smallest, \
+     !type|kind|extension",
     by = "folder"
 )]
 #[phrase("size|space|disk, breakdown|break_down, !free, !filesystem, !type|kind|extension")]
@@ -38,7 +41,8 @@ choice! {
 #[phrase("why .. out_of|no|low_on disk? space", overview)]
 #[phrase("what is? fill up? disk", overview)]
 #[words(
-    "size space disk use total how_much human readable folder each much under most biggest break down breakdown wise sort file take"
+    "size space disk use total how_much human readable folder each much under most biggest break down \
+     breakdown wise sort file take"
 )]
 #[example("what is using the space in src", "space src")]
 #[example("why is my disk full", "space --overview")]
@@ -53,7 +57,8 @@ pub struct Space {
     #[operand(alias = "path")]
     #[cue("{:folder}")]
     place: Option<ReadPath>,
-    /// What each row is: one of the folder's own entries or folders, a file at any depth, a kind or an extension.
+    /// What each row is: one of the folder's own entries or folders, a file at any depth, a kind or an
+    /// extension.
     #[flag("--by", default = "entry")]
     by: Breakdown,
     /// Show so many rows.
@@ -63,9 +68,9 @@ pub struct Space {
     /// Put the smallest first.
     #[flag("--smallest")]
     smallest: bool,
-    /// Count whole blocks, as `du` does, and not the files' own sizes.
-    #[flag("--blocks")]
-    blocks: bool,
+    /// Count the files' lengths, and not the blocks that they take.
+    #[flag("--apparent")]
+    apparent: bool,
     /// Show the disk, the biggest folders, files and kinds, and what the trash and the undo journal hold.
     #[flag("--overview")]
     overview: bool,
@@ -149,7 +154,7 @@ impl Chart<'_> {
     }
 
     fn overview(&self, folder: &Path, private: &[PathBuf], out: &mut String) {
-        let (site, gauge) = (self.site, Gauge { in_blocks: true, ..Gauge::default() });
+        let (site, gauge) = (self.site, Gauge::default());
         if let Ok(volume) = rustix::fs::statvfs(folder) {
             let [all, unused, free] = [volume.f_blocks, volume.f_bfree, volume.f_bavail]
                 .map(|it| it.saturating_mul(volume.f_frsize));
@@ -198,7 +203,7 @@ impl Query for Space {
         } else {
             0
         };
-        let gauge = Gauge { in_blocks: self.blocks || self.overview, files, group };
+        let gauge = Gauge { is_apparent: self.apparent, files, group };
         let (whole, shares) = measure(&folder, gauge, &site.watch).map_err(Obstacle::at(&folder, site))?;
         let (chart, mut out) =
             (Chart { site, whole, shares, has_bars: call.audience == Audience::Terminal }, String::new());

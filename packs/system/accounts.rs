@@ -29,7 +29,8 @@ choice! {
 
 /// List the users or the groups.
 #[derive(Command)]
-#[command(name = "getent", capability = SystemInspection, risk = safe, maturity = structured, platforms(linux))]
+#[command(name = "getent", capability = SystemInspection, risk = safe, maturity = structured)]
+#[command(platforms(linux))]
 #[form(rows = "")]
 #[phrase("who|members|users .. in|of|belong_to group {name:program}", list = "group")]
 #[phrase("who|members|users .. in|of|belong_to {name:program} group", list = "group")]

@@ -12,7 +12,8 @@ pub struct Lscpu;
 
 /// List the disks and their partitions.
 #[derive(Command)]
-#[command(name = "lsblk", capability = SystemInspection, risk = safe, maturity = structured, platforms(linux))]
+#[command(name = "lsblk", capability = SystemInspection, risk = safe, maturity = structured)]
+#[command(platforms(linux))]
 #[phrase("block_device")]
 #[phrase("disks|drives|partitions, !space|free|full|use|mounted|file|folder")]
 #[words("machine disk partition attached connected plugged physical hard layout size")]

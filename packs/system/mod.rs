@@ -20,7 +20,8 @@ pub struct Clear;
 
 /// Show how full each file system is.
 #[derive(Command)]
-#[command(name = "df", capability = SystemInspection, risk = safe, maturity = structured, unset = "DF_BLOCK_SIZE")]
+#[command(name = "df", capability = SystemInspection, risk = safe, maturity = structured)]
+#[command(unset = "DF_BLOCK_SIZE")]
 #[phrase(
     "free|full|running_out|running_low|out_of|enough, disk|space|filesystem, !memory, !inode",
     human_readable
@@ -30,7 +31,8 @@ pub struct Clear;
 #[phrase("filesystem|mounted|df, !inode, !file, !folder", human_readable)]
 #[phrase("inode, use|free|count|running_out|out_of|filesystem|disk", inodes)]
 #[words(
-    "disk space filesystem free use how_much much machine human readable mounted each every hard main total report format hold contain here size unit almost nearly get"
+    "disk space filesystem free use how_much much machine human readable mounted each every hard main total \
+     report format hold contain here size unit almost nearly get"
 )]
 #[example("how much disk space is free", "df -h")]
 #[refuses("df --sync")]
@@ -73,7 +75,8 @@ word! {
 #[example("env HOME")]
 #[refuses("env", "env A=1 id", "env sh -c id")]
 #[note(
-    "The whole environment may hold secrets, so only one name is taken. `env` runs `printenv`, never a program that you name."
+    "The whole environment may hold secrets, so only one name is taken. `env` runs `printenv`, never a \
+     program that you name."
 )]
 #[says("Print the variable {variable}")]
 pub struct Env {
@@ -84,9 +87,11 @@ pub struct Env {
 
 /// Print one environment variable.
 #[derive(Command)]
-#[command(name = "printenv", capability = SystemInspection, risk = safe, maturity = structured, plain_environment)]
+#[command(name = "printenv", capability = SystemInspection, risk = safe, maturity = structured)]
+#[command(plain_environment)]
 #[phrase(
-    "variable|value|env|environment|echo|printenv|set_to|my|print|what_is|show|defined, {variable:variable}, !^ set"
+    "variable|value|env|environment|echo|printenv|set_to|my|print|what_is|show|defined, \
+     {variable:variable}, !^ set"
 )]
 #[phrase("which|what|my|default|login shell, !script, !file", variable = "SHELL")]
 #[phrase(
@@ -94,7 +99,8 @@ pub struct Env {
     variable = "HOME"
 )]
 #[words(
-    "variable value env environment set defined content shell hold contain whether stored use default equal point user location path"
+    "variable value env environment set defined content shell hold contain whether stored use default equal \
+     point user location path"
 )]
 #[example("what is my PATH", "printenv PATH")]
 #[refuses("printenv", "printenv HOME PATH")]
@@ -114,7 +120,9 @@ pub struct Printenv {
 #[phrase("os|operating_system|uname|linux|platform", all)]
 #[phrase("system|machine|kernel detail", all)]
 #[words(
-    "kernel version release number running machine os linux use name cpu hardware type kind or 32 64 bit 32_bit 64_bit arm x86 architecture detail full installed operating including hostname exact x86_64 aarch64 arm64 amd64"
+    "kernel version release number running machine os linux use name cpu hardware type kind or 32 64 bit \
+     32_bit 64_bit arm x86 architecture detail full installed operating including hostname exact x86_64 \
+     aarch64 arm64 amd64"
 )]
 #[example("kernel version", "uname -r")]
 pub struct Uname {
@@ -142,7 +150,8 @@ pub struct Uname {
 #[derive(Command)]
 #[command(name = "which", capability = SystemInspection, risk = safe, maturity = structured)]
 #[phrase(
-    "installed|binary|executable|command|program|on_my_path|in_my_path|on_path|in_path|on_the_path, {commands:program}, !^ execute, !make, !run, !version, !file, !manual, !how, !help"
+    "installed|binary|executable|command|program|on_my_path|in_my_path|on_path|in_path|on_the_path, \
+     {commands:program}, !^ execute, !make, !run, !version, !file, !manual, !how, !help"
 )]
 #[phrase("have|got {commands:program}, machine|available")]
 #[phrase("is {commands:program} available")]
@@ -150,7 +159,8 @@ pub struct Uname {
 #[phrase("^ which {commands:program} .. use|run|get")]
 #[phrase("where|wheres|locate is|does? {commands:installed}, !my, !our, !file, !folder, !in, !appear, !code")]
 #[words(
-    "where path full location located find machine installed binary executable command program available whether live use absolute interpreter tool exist resolve somewhere even first anywhere"
+    "where path full location located find machine installed binary executable command program available \
+     whether live use absolute interpreter tool exist resolve somewhere even first anywhere"
 )]
 #[example("where is sh installed", "which sh")]
 #[refuses("which ./run.sh")]
@@ -183,7 +193,8 @@ pub struct Whoami;
 #[phrase("uid|gid|user_id|group_id|my_id|user_and_group_id|identity, !name")]
 #[phrase("group, i|my|user|me|account|membership|belong")]
 #[words(
-    "user group id uid gid belong member membership account number numeric part effective session running named"
+    "user group id uid gid belong member membership account number numeric part effective session running \
+     named"
 )]
 #[example("which groups am I in", "id")]
 pub struct Id {
@@ -237,7 +248,8 @@ pub struct Hostname {
 #[phrase("how_long|when|time, boot|reboot|restart|rebooted|restarted, last|since|was|did")]
 #[phrase("boot_time")]
 #[words(
-    "machine been since last boot reboot restart without load average up running switched turned powered ago time long"
+    "machine been since last boot reboot restart without load average up running switched turned powered \
+     ago time long"
 )]
 #[example("how long has this machine been up", "uptime")]
 pub struct Uptime {
@@ -253,7 +265,8 @@ pub struct Uptime {
 
 /// Count the processors.
 #[derive(Command)]
-#[command(name = "nproc", capability = SystemInspection, risk = safe, maturity = structured, darwin = "sysctl -n hw.ncpu")]
+#[command(name = "nproc", capability = SystemInspection, risk = safe, maturity = structured)]
+#[command(darwin = "sysctl -n hw.ncpu")]
 #[phrase("count, core|cpu|processing_unit")]
 #[phrase("cores|nproc")]
 #[words("cpu core machine available logical thread use process")]
@@ -266,7 +279,8 @@ pub struct Nproc;
 #[phrase("memory|swap, in megabyte, !process", mebibytes)]
 #[phrase("memory|swap, !process, !most, !eat, !hog, !up, !megabyte", human_readable)]
 #[words(
-    "memory swap free use how_much machine total amount human readable installed format statistics status space physical unit gigabyte size situation"
+    "memory swap free use how_much machine total amount human readable installed format statistics status \
+     space physical unit gigabyte size situation"
 )]
 #[example("how much memory is free", "free -h")]
 #[refuses("free -s 1")]

@@ -7,7 +7,8 @@ use super::*;
 #[phrase("changed between|from {old:existing} .. {new:existing}")]
 #[phrase("{old:existing} and|versus {new:existing}, difference|compare|changed")]
 #[words(
-    "between against versus line two file content compare same each other what changed difference or not how exact"
+    "between against versus line two file content compare same each other what changed difference or not \
+     how exact"
 )]
 #[example("compare notes.txt and todo.txt", "diff notes.txt todo.txt")]
 #[example("diff -u notes.txt todo.txt")]
@@ -47,7 +48,8 @@ pub struct Diff {
 
 /// Print the SHA-256 checksum of files.
 #[derive(Command)]
-#[command(name = "sha256sum", capability = TextInspection, risk = safe, maturity = structured, darwin = "shasum -a 256")]
+#[command(name = "sha256sum", capability = TextInspection, risk = safe, maturity = structured)]
+#[command(darwin = "shasum -a 256")]
 #[phrase("sha256|sha_256|sha256sum|sha|checksum, {paths:file}, !md5, !md5sum")]
 #[words("checksum sum compute calculate generate create value")]
 #[example("checksum of notes.txt", "sha256sum notes.txt")]
@@ -61,7 +63,8 @@ pub struct Sha256sum {
 
 /// Print the MD5 checksum of files.
 #[derive(Command)]
-#[command(name = "md5sum", capability = TextInspection, risk = safe, maturity = structured, darwin = "md5 -r")]
+#[command(name = "md5sum", capability = TextInspection, risk = safe, maturity = structured)]
+#[command(darwin = "md5 -r")]
 #[phrase("md5|md5sum, {paths:file}")]
 #[words("checksum sum compute calculate generate create value")]
 #[example("md5 of notes.txt", "md5sum notes.txt")]

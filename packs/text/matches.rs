@@ -17,7 +17,9 @@ const LONGEST_LINE: usize = 64 << 20;
 const PROBED: usize = 8 << 10;
 
 choice! {
-    pub enum Reported { Lines = "lines", Numbered = "numbered", Parts = "parts", Names = "names", Count = "count" }
+    pub enum Reported {
+        Lines = "lines", Numbered = "numbered", Parts = "parts", Names = "names", Count = "count",
+    }
 }
 
 /// Search text files, also when they are compressed or not in UTF-8.
@@ -58,7 +60,8 @@ pub struct FindMatches {
     /// Show this many lines after each match.
     #[flag("--after")]
     after: Option<Number<0, 10_000>>,
-    /// Give the lines, with their numbers, only their matching parts, the files' names, or a count for each file.
+    /// Give the lines, with their numbers, only their matching parts, the files' names, or a count for
+    /// each file.
     #[flag("--give")]
     give: Option<Reported>,
     /// The encoding, if it is not UTF-8 and has no byte order mark.

@@ -25,35 +25,47 @@ choice! {
 #[command(name = "organize", capability = FilesystemMutation, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, shallow, defaults_here)]
 #[phrase(
-    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|file_all|file_these|go|want, into|in|to one|separate|own|different? folder, by|per|according_to|based_on|for_each file? extension|type|filetype",
+    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|\
+     file_all|file_these|go|want, into|in|to one|separate|own|different? folder, \
+     by|per|according_to|based_on|for_each file? extension|type|filetype",
     by = "extension"
 )]
 #[phrase(
-    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|file_all|file_these|go|want, into|in|to one|separate|own|different? folder, by|per|according_to|based_on|for_each file? kind|category",
+    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|\
+     file_all|file_these|go|want, into|in|to one|separate|own|different? folder, \
+     by|per|according_to|based_on|for_each file? kind|category",
     by = "kind"
 )]
 #[phrase(
-    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|file_all|file_these|go|want, into|in|to one|separate|own|different? folder, by|per|according_to|based_on|for_each modified? year",
+    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|\
+     file_all|file_these|go|want, into|in|to one|separate|own|different? folder, \
+     by|per|according_to|based_on|for_each modified? year",
     by = "year"
 )]
 #[phrase(
-    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|file_all|file_these|go|want, into|in|to one|separate|own|different? folder, by|per|according_to|based_on|for_each modified? year_and_month|month",
+    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|\
+     file_all|file_these|go|want, into|in|to one|separate|own|different? folder, \
+     by|per|according_to|based_on|for_each modified? year_and_month|month",
     by = "month"
 )]
 #[phrase(
-    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, by|according_to|based_on file? extension|type|filetype",
+    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, \
+     by|according_to|based_on file? extension|type|filetype",
     by = "extension"
 )]
 #[phrase(
-    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, by|according_to|based_on file? kind|category",
+    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, \
+     by|according_to|based_on file? kind|category",
     by = "kind"
 )]
 #[phrase(
-    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, by|according_to|based_on modified? year",
+    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, \
+     by|according_to|based_on modified? year",
     by = "year"
 )]
 #[phrase(
-    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, by|according_to|based_on modified? year_and_month|month",
+    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, \
+     by|according_to|based_on modified? year_and_month|month",
     by = "month"
 )]
 #[phrase(
@@ -74,7 +86,8 @@ choice! {
 )]
 #[phrase("organize|organise|tidy|filed, by date")]
 #[words(
-    "make create going_by based_on by_the_modified by_modified modified_date modified_time by_their modified date"
+    "make create going_by based_on by_the_modified by_modified modified_date modified_time by_their \
+     modified date"
 )]
 #[example("sort the text files into folders by year", "files --depth 1 --ext txt | organize --by year")]
 #[example("organize src --by kind --to sorted")]
@@ -203,7 +216,8 @@ impl Alteration for Organize {
 #[phrase("flatten|unnest, {paths:folder}")]
 #[phrase("^ opener? flatten everything|folder? $", paths = ".")]
 #[phrase(
-    "move|bring|pull|get|take file|everything out_of|from subfolder of|in {paths:folder} up? to|into top_level|top|root|it"
+    "move|bring|pull|get|take file|everything out_of|from subfolder of|in {paths:folder} up? to|into \
+     top_level|top|root|it"
 )]
 #[words("folder structure file everything top_level one single level")]
 #[example("flatten the docs folder", "flatten docs")]

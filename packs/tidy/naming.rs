@@ -16,7 +16,8 @@ const NAMED: usize = 5;
 #[derive(Debug, thiserror::Error)]
 pub enum NamingError {
     #[error(
-        "Say how to rename them: `--text`, `--number`, `--case`, `--prefix`, `--suffix`, `--date-prefix` or `--ext`."
+        "Say how to rename them: `--text`, `--number`, `--case`, `--prefix`, `--suffix`, `--date-prefix` or \
+         `--ext`."
     )]
     NoRule,
     #[error("`--with`, `--regex` and `--at` need `--text`.")]

@@ -12,14 +12,18 @@ choice! {
 }
 
 word! {
-    pub struct NewExtension(Text, "an extension such as `jpg`", |text| Extension::parse(text.as_ref()).is_some(), |word| {
+    pub struct NewExtension(Text, "an extension such as `jpg`", |text| {
+        Extension::parse(text.as_ref()).is_some()
+    }, |word| {
         let bare = word.trim_start_matches('*');
         bare.strip_prefix('.').or(Some(bare).filter(|it| is_extension(&it.to_lowercase()))).map(String::from)
     })
 }
 
 word! {
-    pub struct FirstName(Text, "the first name of a series, such as `trip-001`", |text| Series::new(text).is_some())
+    pub struct FirstName(Text, "the first name of a series, such as `trip-001`", |text| {
+        Series::new(text).is_some()
+    })
 }
 
 /// Rename many files at once. Chains and swaps of names work.
@@ -32,7 +36,8 @@ word! {
 #[phrase("make|rename|should|need|want .. end in|with {ext:extension}")]
 #[phrase("give|rename|should|need .. {ext:literal} extension|ending")]
 #[phrase(
-    "replace|swap|exchange|switch|change|turn|convert out? appear? of? word? {text:literal} .. with|by|for|to|into word? {with:literal}, &name|filename"
+    "replace|swap|exchange|switch|change|turn|convert out? appear? of? word? {text:literal} .. \
+     with|by|for|to|into word? {with:literal}, &name|filename"
 )]
 #[phrase("rename word? {text:literal} to|as {with:literal}, &in name|filename|file_name")]
 #[phrase("{text:literal} should|must|need_to|have_to be|become {with:literal}, &in name|filename|file_name")]
@@ -46,7 +51,8 @@ word! {
 #[phrase("rename .. replace|swap|change|turn word? {text:literal} with|by|for|to|into {with:literal}")]
 #[phrase("{with:literal} instead_of|in_place_of|rather_than {text:literal}, &name|filename|rename")]
 #[phrase(
-    "delete|strip|drop|cut|take|chop word? {text:literal} part|bit? from|off|out_of|out|in, &name|filename, !with|whose|called"
+    "delete|strip|drop|cut|take|chop word? {text:literal} part|bit? from|off|out_of|out|in, &name|filename, \
+     !with|whose|called"
 )]
 #[phrase("rename .. delete|strip|drop|without word? {text:literal}")]
 #[phrase("delete|strip|drop|cut|take|chop prefix|leading {text:literal}", at = "start")]
@@ -82,15 +88,20 @@ word! {
 #[phrase("^ opener? number|renumber .. {number:literal}")]
 #[phrase("^ opener? number|renumber the|all|these|those|them|my, !line", number = "01_*")]
 #[phrase(
-    "add|put|prepend|prefix|insert|start|rename, modified? date, first|prefix|prepend|before, &name|filename|prefix|rename, !last",
+    "add|put|prepend|prefix|insert|start|rename, modified? date, first|prefix|prepend|before, \
+     &name|filename|prefix|rename, !last",
     date_prefix = "%F_"
 )]
 #[phrase(
-    "add|put|append|suffix|insert|rename, modified? date, end|suffix|append|after, &name|filename|suffix|rename",
+    "add|put|append|suffix|insert|rename, modified? date, end|suffix|append|after, \
+     &name|filename|suffix|rename",
     date_suffix = "_%F"
 )]
 #[words(
-    "name filename rename change make convert turn use extension ending before instead so_on etc sequentially in_sequence like like_the_others be obviously start_with start_at start_from going_by alphabetically in_alphabetical_order in_name_order in_order by_name keep_the_extension keep_their_extension same_extension existing"
+    "name filename rename change make convert turn use extension ending before instead so_on etc \
+     sequentially in_sequence like like_the_others be obviously start_with start_at start_from going_by \
+     alphabetically in_alphabetical_order in_name_order in_order by_name keep_the_extension \
+     keep_their_extension same_extension existing"
 )]
 #[example("rename the txt files to .md", "files --depth 1 --ext txt | rename --ext md")]
 #[example("replace spaces with dashes in the file names", "files --depth 1 | rename --text ' ' --with -")]
@@ -102,7 +113,8 @@ word! {
     "rename notes.txt --prefix a/"
 )]
 #[note(
-    "Flags apply in the order of this list. A name that would be empty, hidden, too long, taken or given twice refuses the change."
+    "Flags apply in the order of this list. A name that would be empty, hidden, too long, taken or given \
+     twice refuses the change."
 )]
 pub struct RenameFiles {
     /// What to rename, unless a pipe gives it.

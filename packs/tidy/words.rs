@@ -38,7 +38,8 @@ choice! {
 
 word! {
     pub struct Wording(Text, "text", |text| !text.contains('\0'), |words| {
-        let is_named = |name: &str| words.strip_prefix(name).is_some_and(|rest| ["", "s", "es"].contains(&rest));
+        let is_named =
+            |name: &str| words.strip_prefix(name).is_some_and(|rest| ["", "s", "es"].contains(&rest));
         Some(SIGNS.iter().find(|(name, _)| is_named(name)).map_or(words, |(_, sign)| sign).into())
     })
 }

@@ -325,7 +325,8 @@ fn figures_of_speech(mut scan: Scan) -> Words {
     scan.tolerate(pattern!(
         "or not|no|what $",
         "then|once|quick $",
-        "leave rest|others|other_stuff|other_files|everything_else alone|where_it_is|where_they_are|as_is|as_it_is? $",
+        "leave rest|others|other_stuff|other_files|everything_else \
+         alone|where_it_is|where_they_are|as_is|as_it_is? $",
         "if you|possible|any|there_are_any|there_is_any",
         "is|are fine|ok|enough|good|plenty",
         "have|take|give a|an quick? look|peek|glance",

@@ -66,7 +66,8 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
         ),
         (
             pattern!("for_good|permanently|securely|shred|irreversibly|unrecoverable"),
-            "delete for good in English. It can put files in the trash, and “empty the trash” then frees their space",
+            "delete for good in English. It can put files in the trash, and “empty the trash” then frees \
+             their space",
         ),
         (
             pattern!(
@@ -74,7 +75,8 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
                 "pull|fetch, {revision}",
                 "pull|fetch, origin|remote|upstream|changes|commits"
             ),
-            "push, pull or fetch, since it contacts no git host. It can commit, and list the commits that are not pushed",
+            "push, pull or fetch, since it contacts no git host. It can commit, and list the commits that \
+             are not pushed",
         ),
         (
             pattern!("versioning", "revert .. commit", "merge, branch", "merge, {branch}"),
@@ -94,7 +96,8 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
         ),
         (
             pattern!("administering", "start|stop|enable|disable|reload .. service|unit"),
-            "install software, start programs or manage services. It can show a service's state, and stop a process",
+            "install software, start programs or manage services. It can show a service's state, and stop a \
+             process",
         ),
         (
             pattern!("write|create|generate|give me? {word}? script|program|function|test|unit_test, !named"),
@@ -102,7 +105,8 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
         ),
         (
             pattern!("edit|rewrite|insert", "delete line {number}", "delete first|last {number}? line"),
-            "edit a file by line number. It can replace text, delete the lines that hold some, and add a line at the end",
+            "edit a file by line number. It can replace text, delete the lines that hold some, and add a \
+             line at the end",
         ),
         (
             pattern!("change|set|give, owner|ownership, !permission|readable|writable|executable"),
@@ -207,7 +211,8 @@ fn not_understood(scan: &Scan, readings: &[Reading], left: Words, changes: bool)
     let reason = match quoted.is_empty() {
         true => "This does not say what to do, or to which file.".into(),
         false if changes && !takes_no_files => format!(
-            "Not understood here: {}. Files can be picked by name, kind, size, age, mode and the text that they hold.",
+            "Not understood here: {}. Files can be picked by name, kind, size, age, mode and the text that \
+             they hold.",
             quoted.join(", ")
         ),
         false => format!(

@@ -25,7 +25,8 @@ pub enum Stop {
     #[error("“{0}” leaves a choice open. Say which one.")]
     Choice(String),
     #[error(
-        "“{0}” may limit the change, and the plan would ignore it. Say in one sentence exactly what to change."
+        "“{0}” may limit the change, and the plan would ignore it. Say in one sentence exactly what to \
+         change."
     )]
     Limit(String),
     #[error("This could mean more than one change. Pick one, or say more.")]

@@ -313,12 +313,13 @@ impl<'a> Frame<'a> {
         Some(place.clone())
     }
 
-    /// "Remove the extra copies" goes on with the files that the question before it looked at.
+    /// "Remove the extra copies" goes on with the files that the question before it looked at, or the same
+    /// command.
     fn examined(&mut self) -> Option<Files> {
         let Some(Meaning::Call(call)) = &self.scan.sentence.referents.last else { return None };
-        let follows_a_question =
-            packs::form_of(call)?.risk == Risk::Safe && self.form.has(Trait::DefaultsHere);
-        call.files.clone().filter(|_| follows_a_question)
+        let earlier = packs::form_of(call)?;
+        let goes_on = earlier.risk == Risk::Safe || std::ptr::eq(earlier, self.form);
+        call.files.clone().filter(|_| goes_on && self.form.has(Trait::DefaultsHere))
     }
 
     /// Decides which folder a bare new name is in: the one that the request mentions apart from it, or

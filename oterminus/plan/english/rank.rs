@@ -175,7 +175,8 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         && !(scan.tolerated.has(at) && matches!(meaning, Meaning::Call(_)))
         && !sentence.is(
             at,
-            "add_up|give_me|give_us|write_out|bring_up|take_a|put_up|extract|take_out|make_a_list|create_a_list|go",
+            "add_up|give_me|give_us|write_out|bring_up|take_a|put_up|extract|take_out|make_a_list|\
+             create_a_list|go",
         );
     let is_a_dropped_pronoun = sentence.is(at, "them|those|these")
         && sentence.referents.files.is_some()

@@ -120,7 +120,8 @@ fn joints(sentence: &Sentence) -> Vec<Joint> {
         let Clause { mood, head, .. } = Clause::new(sentence, at, end);
         // These verbs say more about the step before: "and call it x.zip", "but keep the originals".
         let is_step = matches!(mood, Mood::Order | Mood::Wish | Mood::Question)
-            && !sentence.is(head, "named|save_it_as|save_as|keep|leave|without|including|use|entry")
+            && !sentence
+                .is(head, "named|save_it_as|save_as|keep|leave|overwrite|without|including|use|entry")
             && (mood == Mood::Order || verb.is_none());
         match verb.clone() {
             Some(_) if is_step => joints.push(Joint { at, shared_verb: None }),

@@ -68,7 +68,7 @@ fn plain_questions_get_the_right_answers() {
         count the errors in ship.log and its rotated copies => 4
         the most frequent error in ship.log => message,count / lost link,2
         how many 404s in web.log => 1
-        count the unique hits by ip in web.log => 2
+        how many unique visitors by ip in web.log => 2
         how many rows are in crew.csv, excluding the header => 4
         top ten addresses in web.log => address,count / 10.0.0.1,2 / 10.0.0.2,1
         requests per hour in web.log => hour,count / 2025-03-14 10:00,3
@@ -106,6 +106,11 @@ fn a_follow_up_narrows_varies_or_saves_the_rows() {
     answer(&world, "people in crew.csv older than 25");
     answer(&world, "only the certified ones");
     assert_eq!(answer(&world, "how many of them are there"), "2");
+    for pronoun in ["it", "that"] {
+        answer(&world, "names in crew.csv from Cork");
+        answer(&world, &format!("save {pronoun} as {pronoun}.csv"));
+        assert_eq!(world.read(format!("{pronoun}.csv")), "Name\nDi\n");
+    }
     answer(&world, "total salary in crew.csv");
     assert_eq!(answer(&world, "now by certified"), "Certified,sum_Salary / yes,113000 / no,76001.00");
 }

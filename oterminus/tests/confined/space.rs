@@ -59,11 +59,14 @@ fn a_copy_stays_if_it_is_no_longer_one_after_the_preview() {
 fn space_counts_a_file_once_and_no_hole() {
     let scene = Scene::new();
     scene.sh("mkdir -p a/deep b; head -c 8192 /dev/urandom > a/deep/x.mp4; ln a/deep/x.mp4 a/y.mp4
-        head -c 2048 /dev/urandom > b/.z.PDF; head -c 100 /dev/urandom > c; truncate -s 1G b/hole");
-    assert_eq!(scene.ok("space .").stdout, "8.0 KiB\ta\n2.0 KiB\tb\n100 B\tc\n");
-    assert_eq!(scene.ok("space --by folder --smallest --limit 1").stdout, "2.0 KiB\tb\n");
-    assert_eq!(scene.ok("space --by ext --limit 2").stdout, "8.0 KiB\t.mp4\n2.0 KiB\t.pdf\n");
-    assert_eq!(scene.ok("space b --by file --limit 1").stdout, "2.0 KiB\tb/.z.PDF\n");
+        head -c 2048 /dev/urandom > b/.z.PDF; head -c 100 /dev/urandom > c");
+    assert_eq!(scene.ok("space . --apparent").stdout, "8.0 KiB\ta\n2.0 KiB\tb\n100 B\tc\n");
+    assert_eq!(scene.ok("space --by folder --smallest --limit 1 --apparent").stdout, "2.0 KiB\tb\n");
+    assert_eq!(scene.ok("space --by ext --limit 2 --apparent").stdout, "8.0 KiB\t.mp4\n2.0 KiB\t.pdf\n");
+    assert_eq!(scene.ok("space b --by file --limit 1 --apparent").stdout, "2.0 KiB\tb/.z.PDF\n");
+    scene.sh("truncate -s 1G b/hole");
+    let kibibytes = scene.sh("du -sk a | cut -f1");
+    assert_eq!(scene.ok("space . --limit 1").stdout, format!("{}.0 KiB\ta\n", kibibytes.trim()));
     scene.ok("trash a");
     let overview = scene.ok("why is my disk full").stdout;
     let row = |what: &str| {

@@ -29,6 +29,7 @@ fn files_are_sorted_into_folders() {
         "
         sort shots into folders by month => organize shots --by month
         give each file type in shots its own folder (pdf, md and so on) => files shots --type file --depth 1 | organize --by extension
+        shots is a mess, tidy it into subfolders by file type => organize shots --by extension
         sort the files by type => no
         flatten lib, it is too deep => flatten lib
         ",

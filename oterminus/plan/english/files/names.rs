@@ -33,7 +33,8 @@ impl Parser<'_, '_> {
                     "contain word? {text} or {text} somewhere|anywhere? in name|filename|title|file_name",
                     "contain word? {text} somewhere|anywhere? in name|filename|title|file_name",
                     "{quoted} in name|filename|title|file_name",
-                    "with? name|filename|file_name contains|containing|contain|includes|including word? {text}"
+                    "with? name|filename|file_name contains|containing|contain|includes|including word? \
+                     {text}"
                 ),
                 within,
             ),

@@ -48,6 +48,13 @@ impl Parser<'_, '_> {
         let place =
             sentence.place(at).filter(|place| !(Words::span(at..place.end) - self.scan.free()).any())?;
         let words = Words::span(at..place.end);
+        // "Zip them as old.zip" names what is made.
+        if self.role == Role::Change
+            && sentence.follows(at, "as")
+            && !sentence.follows(at, "such_as|as_well_as")
+        {
+            return None;
+        }
         // "The letters in Letters" are its files.
         if sentence.container(at + 1).is_some_and(|folder| folder.path == place.path) {
             return None;
@@ -242,6 +249,10 @@ impl Parser<'_, '_> {
         if sentence.is(found.words.end(), "size") && !sentence.is_plural(at) {
             self.scan.tolerated |= found.words;
             return Some(());
+        }
+        // "Into subfolders" says where the files go.
+        if self.role == Role::Change && entry == Entry::Folder && sentence.follows(at, "into") {
+            return None;
         }
         let is_joined = sentence.comes_after(at, "and|or|plus");
         match (self.polarity, entry) {

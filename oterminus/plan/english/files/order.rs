@@ -21,7 +21,8 @@ impl Parser<'_, '_> {
             at,
             pattern!(
                 "biggest|smallest|newest|oldest modified? file|ones|entry? first|on_top|at_the_top",
-                "from? biggest|smallest|newest|oldest|big|small|bigger|smaller|new|old down|up? to biggest|smallest|newest|oldest|big|small|bigger|smaller|new|old"
+                "from? biggest|smallest|newest|oldest|big|small|bigger|smaller|new|old down|up? to \
+                 biggest|smallest|newest|oldest|big|small|bigger|smaller|new|old"
             ),
         )?;
         self.files.order = Some(order_of(self.scan.sentence, found.words)?);

@@ -18,7 +18,8 @@ impl Parser<'_, '_> {
             return Some(());
         }
         let own = pattern!(
-            "not|without|dont go|descend|search|look|including|count|touch|recurse|enter|ones|anything|those? down? in|into|through|from? subfolder",
+            "not|without|dont go|descend|search|look|including|count|touch|recurse|enter|ones|anything|\
+             those? down? in|into|through|from? subfolder",
             "not|without|dont recursive|deeper",
             "top_level level? only?",
             "top level only?",
@@ -26,7 +27,8 @@ impl Parser<'_, '_> {
             "only|just in? here $"
         );
         let deep = pattern!(
-            "including|and|or|with|plus|also in|from|those_in|ones_in|everything_in? of? subfolder below|too|included|also?",
+            "including|and|or|with|plus|also in|from|those_in|ones_in|everything_in? of? subfolder \
+             below|too|included|also?",
             "including|and|or|in in? folder below|beneath|underneath|inside_it|under_it|in_it",
             "subfolder included|too|as_well|also|and_all",
             "in|from|across|through all|any|every|whichever of? folder",

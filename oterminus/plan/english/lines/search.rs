@@ -94,7 +94,8 @@ pub fn read(scan: &mut Scan, named: &mut Option<Match>) -> Option<Vec<Op>> {
     };
     scan.tolerate(pattern!(
         "find|filter|keep|appear|contain|use|set|call|write|hardcode|both",
-        "line|word|comment|statement|message|note|marker|event|request|response|status|level|version|value|reference",
+        "line|word|comment|statement|message|note|marker|event|request|response|status|level|version|value|\
+         reference",
         "name|code|source|content|place|time|total|each|exact|literal"
     ));
     let searches = terms.into_iter().enumerate().map(|(index, Term { search, is_casual, .. })| {
@@ -117,7 +118,8 @@ fn context(scan: &mut Scan) -> (u64, u64) {
     let sides: [&[Pattern]; 3] = [
         pattern!(
             "{number} line? of? context? before|above and|or after|below",
-            "{number} line? of? context? around|surrounding|on_either_side|either_side|on_each_side|each_side|on_both_sides",
+            "{number} line? of? context? around|surrounding|on_either_side|either_side|on_each_side|\
+             each_side|on_both_sides",
             "line on? either_side|each_side",
             "{number} line? of? surrounding? context, !before|after",
             "context of? {number} line?"
@@ -129,7 +131,8 @@ fn context(scan: &mut Scan) -> (u64, u64) {
             "line right? before"
         ),
         pattern!(
-            "{number} line of? context? come|right|immediately|directly? after|following|below|follow|underneath|under",
+            "{number} line of? context? come|right|immediately|directly? \
+             after|following|below|follow|underneath|under",
             "next|following {number} line after?",
             "{number} following|next line",
             "line right? after"

@@ -241,7 +241,8 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// What groups are for, where no verb says it: "revenue by region" is a sum, and "orders by region" a count.
+    /// What groups are for, where no verb says it: "revenue by region" is a sum, and "orders by region" a
+    /// count.
     /// "Now by product" works out what the question before did.
     pub fn imply_measure(&mut self) {
         if self.inquiry.summary.as_ref().is_none_or(|summary| !summary.measures.is_empty()) {

@@ -93,7 +93,8 @@ pub const LINKING: &str = "work, works, working, live, lives, living, based, pla
 
 pub const COMPARATORS: [(&str, Operator); 5] = [
     (
-        "at least, no less than, not less than, no fewer than, greater than or equal to, more than or equal to, >=, minimum of, min",
+        "at least, no less than, not less than, no fewer than, greater than or equal to, more than or equal \
+         to, >=, minimum of, min",
         Operator::AtLeast,
     ),
     (
@@ -101,7 +102,8 @@ pub const COMPARATORS: [(&str, Operator); 5] = [
         Operator::AtMost,
     ),
     (
-        "more than, greater than, higher than, bigger than, larger than, over, above, exceeds, exceed, exceeding, in excess of, beyond, after, >",
+        "more than, greater than, higher than, bigger than, larger than, over, above, exceeds, exceed, \
+         exceeding, in excess of, beyond, after, >",
         Operator::Above,
     ),
     ("less than, fewer than, lower than, smaller than, under, below, before, <", Operator::Below),
@@ -112,7 +114,8 @@ pub const OR_LESS: &str =
     "or less, or fewer, or lower, or below, or under, or younger, or earlier, and below, and under";
 pub const TEXT_TESTS: [(&str, Operator); 3] = [
     (
-        "contains, contain, containing, includes, include, including, mentions, mention, mentioning, saying, say, says, like, matching, matches",
+        "contains, contain, containing, includes, include, including, mentions, mention, mentioning, \
+         saying, say, says, like, matching, matches",
         Operator::Contains,
     ),
     ("starts with, start with, starting with, begins with, begin with, beginning with", Operator::Starts),

@@ -2,13 +2,22 @@
 
 use super::files::sorts;
 use super::places::Place;
+use crate::meaning::Meaning;
 use crate::packs;
 use crate::plan::english::sentence::Sentence;
 
 impl Sentence<'_> {
     /// What "it" means after the step before. In "zip src, then delete it" that may be either of two.
+    /// After a question about a file, to save "it" is to save the answer.
     fn thing(&self) -> Option<&String> {
         let thing = self.referents.thing.as_ref()?;
+        let was_read = match &self.referents.last {
+            Some(Meaning::Rows(inquiry)) => inquiry.save.is_none(),
+            last => matches!(last, Some(Meaning::Lines(_) | Meaning::Value { .. })),
+        };
+        if was_read && self.meaning("save|export|write").any() {
+            return None;
+        }
         let has_a_source = self.referents.files.as_ref().is_some_and(|files| !files.named.contains(thing));
         (!has_a_source || !self.meaning("delete").any()).then_some(thing)
     }
