@@ -4,7 +4,7 @@ const group = (label: string, items: string[]) => ({ type: 'category' as const, 
 
 export default {
   manual: [
-    group('Start', ['index', 'install', 'getting-started', 'recipes', 'what-you-can-ask', 'switching']),
+    group('Start', ['index', 'install', 'getting-started', 'recipes', 'what-you-can-ask', 'whats-new', 'switching']),
     group('Use', ['many-files', 'tidying', 'tables-and-logs', 'git', 'processes', 'repl', 'shell-integration', 'safety', 'undo', 'settings', 'models', 'scripting', 'agents']),
     group('Reference', [
       'reference/commands',
