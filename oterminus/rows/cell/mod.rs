@@ -131,7 +131,10 @@ pub fn fold(text: &[u8], into: &mut Vec<u8>) {
     for chunk in text.utf8_chunks() {
         match chunk.valid() {
             ascii if ascii.is_ascii() => into.extend(ascii.bytes().map(|byte| byte.to_ascii_lowercase())),
-            valid => into.extend(valid.to_lowercase().bytes()),
+            valid => {
+                let composed = icu_normalizer::ComposingNormalizerBorrowed::new_nfkc().normalize(valid);
+                into.extend(composed.to_lowercase().bytes())
+            }
         }
         into.extend(chunk.invalid());
     }

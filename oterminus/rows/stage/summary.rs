@@ -231,7 +231,7 @@ fn near_twins(groups: &Groups) -> Option<String> {
     let mut seen = HashSet::new();
     let twin = groups.keys().take(COMPARED).find(|key| !seen.insert(cell::folded(key)))?;
     Some(format!(
-        "Groups that differ only in case are kept apart, such as {}.",
+        "Groups that differ only in case, or in how a letter is encoded, are kept apart, such as {}.",
         quoted(key_cells(twin).collect::<Vec<_>>().join(&b' '))
     ))
 }

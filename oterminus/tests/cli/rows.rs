@@ -116,6 +116,14 @@ fn a_follow_up_narrows_varies_or_saves_the_rows() {
 }
 
 #[test]
+fn an_accent_matches_however_it_is_encoded() {
+    let world = World::new();
+    world.write("a.csv", "town,cost\nOrl\u{e9}ans,1\nOrle\u{301}ans,2\nOslo,4\n");
+    assert_eq!(answer(&world, "rows a.csv --where 'town = ORL\u{c9}ANS' | summarize --sum cost"), "3");
+    holds(&world.run(&["--yes", "rows a.csv | summarize --by town"]).stderr, &["are kept apart"]);
+}
+
+#[test]
 fn saved_rows_keep_their_text_and_can_be_undone() {
     let world = World::new();
     world.write("a.csv", "code;note;cost\n007;=1+1;-1,50\n008;x;2\n");
