@@ -52,6 +52,7 @@ pub struct Permits {
     pub secrets: bool,
 }
 
+/// Who asks on the person's behalf, and the bounds that the validator holds it to.
 #[derive(Clone)]
 pub struct Agent {
     /// As it calls itself.

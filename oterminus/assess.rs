@@ -1,5 +1,5 @@
-//! The path from a request to a verdict. The command line, the REPL, `rerun` and the evals all
-//! come through here. It returns values; printing and prompting are the caller's.
+//! The path from a request to a verdict. The command line, the REPL, `rerun`, the evals and the
+//! server for agents all come through here. It returns values; printing and prompting are the caller's.
 
 use crate::context::Context;
 use crate::plan::model::Model;
@@ -9,6 +9,7 @@ use crate::validate::{Refusal, Spelled, Validated, validate};
 
 const MAX_SUGGESTIONS: usize = 3;
 
+/// What the planners and the validator made of a request. Nothing has run yet.
 pub enum Verdict {
     Accepted(Box<Validated>),
     /// There was a plan, and the validator refused it.
@@ -17,6 +18,7 @@ pub enum Verdict {
     Declined(Box<Declined>),
 }
 
+/// Why a request got no plan, and what the person can pick or answer to get one.
 pub struct Declined {
     pub decision: Decision,
     pub origin: Origin,

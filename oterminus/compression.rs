@@ -13,6 +13,7 @@ const MAX_XZ_MEMORY_KIB: u32 = 512 << 10;
 const XZ_PRESET: u32 = 6;
 const ZSTD_FRAME: usize = 4 << 20;
 
+/// A codec for one stream of bytes, which may itself hold an archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Compression {
     Gzip,

@@ -18,6 +18,7 @@ const FOLDER: &str = ".oterminus/conversations";
 /// A session's name is cut to this, so that its file's name is one that the system takes.
 const LONGEST_NAME: usize = 100;
 
+/// What one request leaves for the next, with where and when. It lapses after `LIFETIME`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Memory {
     version: u32,
@@ -28,6 +29,7 @@ pub struct Memory {
     undo_id: Option<u64>,
 }
 
+/// Where the `Memory` is kept between requests, if anywhere.
 #[derive(Clone, Default)]
 pub enum Conversation {
     /// Each request stands alone, as in a script.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::rows;
 
+/// What one step asks for, in no program's syntax.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Meaning {
     Call(Call),
@@ -59,6 +60,7 @@ pub struct Files {
     pub limit: Option<Limit>,
 }
 
+/// The type that a selection's members must have.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
     File,
@@ -67,6 +69,7 @@ pub enum Entry {
     Any,
 }
 
+/// How far below its folders a selection looks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reach {
     Levels(u64),
@@ -89,12 +92,14 @@ pub enum Order {
     Oldest,
 }
 
+/// Which part of a selection is kept, once it is in order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Limit {
     First(u64),
     AllButFirst(u64),
 }
 
+/// What must hold of an entry for it to be selected. Sizes are in bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Test {
     /// Any one of these.
@@ -143,6 +148,7 @@ pub enum Sort {
     Name(String),
 }
 
+/// The time that an entry's last change is compared with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Moment {
     MinutesAgo(u64),
@@ -226,6 +232,7 @@ pub struct Lines {
     pub ops: Vec<Op>,
 }
 
+/// One thing that is done with lines, as a stage of a pipeline would do it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Op {
     Search(Search),
@@ -250,6 +257,7 @@ pub enum Op {
     Total(Vec<Unit>),
 }
 
+/// What is counted in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Unit {
     Lines,
@@ -258,6 +266,7 @@ pub enum Unit {
     Bytes,
 }
 
+/// How lines are put in order. With no key, whole lines are compared.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sorting {
     /// A column and its separator.
@@ -268,6 +277,7 @@ pub struct Sorting {
     pub any_case: bool,
 }
 
+/// Which lines are wanted, and what is printed of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Search {
     /// Any one of these.

@@ -18,6 +18,7 @@ const FOREIGN: [(&[u8], &str); 5] = [
     (b"MSCF", "cabinet"),
 ];
 
+/// How the members are laid out, under any compression.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Container {
     Tar,

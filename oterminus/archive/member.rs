@@ -19,6 +19,7 @@ pub enum Extractor {
     Program,
 }
 
+/// What extracting a member would make.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Body {
     File,
@@ -29,6 +30,7 @@ pub enum Body {
     Special,
 }
 
+/// An entry as its archive describes it, in the same terms for every format.
 #[derive(Clone, Debug)]
 pub struct Member {
     pub name: PathBuf,
@@ -90,6 +92,7 @@ pub enum Fault {
     Unsafe(PathBuf, Hazard),
 }
 
+/// Why a member is unsafe to extract. Each message follows the member's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Hazard {
     #[error("would land outside the destination")]

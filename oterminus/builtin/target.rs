@@ -35,6 +35,7 @@ impl Target {
     }
 }
 
+/// The names that one step's edits have claimed, and a tally of the clashes.
 #[derive(Default)]
 pub(super) struct Targets {
     claimed: HashSet<Spot>,

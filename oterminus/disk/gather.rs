@@ -5,6 +5,7 @@ pub const MAX_ENTRIES: usize = 1_000_000;
 /// A longer list is counted before it is kept, so that one past the limit never fills the memory.
 const KEPT_UNCOUNTED: usize = 1 << 17;
 
+/// A list has passed `MAX_ENTRIES`.
 #[derive(Debug, thiserror::Error)]
 #[error("More than {MAX_ENTRIES} entries would change. Take a part at a time.")]
 pub struct TooMany;

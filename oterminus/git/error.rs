@@ -7,6 +7,7 @@ use super::repository::GitPointerError;
 use crate::sandbox::SetupError;
 use crate::text;
 
+/// Why git gave no usable answer, as a sentence for the person.
 #[derive(Debug, thiserror::Error)]
 pub enum GitError {
     #[error("This folder is not in a git repository.")]

@@ -51,6 +51,7 @@ pub struct Reference {
     pub tree: Option<String>,
 }
 
+/// One entry of the stash list, with all that is needed to store it again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stash {
     pub id: String,
@@ -59,6 +60,7 @@ pub struct Stash {
     pub message: String,
 }
 
+/// A repository at one moment. Undo takes one before a change and one after.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub(super) head: Head,

@@ -56,6 +56,7 @@ pub struct Arrival {
     pub answer: Option<(String, Answer)>,
 }
 
+/// A call's result, or the question that the person must answer first.
 pub enum Response {
     Reply(Box<Reply>),
     /// Nothing changes until the same call comes again, with this ticket and a yes.
@@ -78,6 +79,7 @@ struct Asked {
     record: Record,
 }
 
+/// The state that all calls share: waiting plans, open questions and the changes made.
 pub struct Desk {
     context: Context,
     agent: Agent,

@@ -41,6 +41,7 @@ pub struct Facts {
     pub notes: Vec<String>,
 }
 
+/// What `plan` adds to the `Facts`.
 #[derive(Serialize)]
 pub struct PlanFacts {
     /// `None` if there is nothing to do.
@@ -52,6 +53,7 @@ pub struct PlanFacts {
     pub effects_left_out: usize,
 }
 
+/// What `inspect` and `apply` add to the `Facts`. The output is already capped.
 #[derive(Serialize)]
 pub struct RunFacts {
     pub exit_code: i32,
@@ -60,6 +62,7 @@ pub struct RunFacts {
     pub truncated: bool,
 }
 
+/// A tool's result, as text for a model and as facts for a program.
 pub struct Reply {
     pub text: String,
     /// A page of help has none.

@@ -25,6 +25,7 @@ const CONFIRM: &str = "confirm";
 
 type Request = RequestContext<RoleServer>;
 
+/// Hands each call to the `Desk` on a blocking thread, and carries its questions to the client.
 pub struct Server {
     desk: Arc<Desk>,
     workers: Semaphore,

@@ -16,6 +16,7 @@ struct Item<T> {
     value: T,
 }
 
+/// Holds at most `ROOM` values, each for `MINUTES` or until it is taken.
 pub struct Shelf<T>(Mutex<VecDeque<Item<T>>>);
 
 impl<T> Shelf<T> {

@@ -12,6 +12,7 @@ use super::desk::Desk;
 use super::server::Server;
 use crate::{interrupt, text};
 
+/// Why the server ended other than by a signal or by the client's leaving.
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
     #[error("The server cannot run: {}.", text::cause(.0))]

@@ -13,6 +13,7 @@ use crate::registry::{Form, Risk, Trait, choice, quote};
 use crate::validate::open_forms;
 
 choice! {
+    /// What a client can call, by its name in the protocol.
     pub enum Tool { Help = "help", Inspect = "inspect", Plan = "plan", Apply = "apply", Undo = "undo" }
 }
 

@@ -10,6 +10,7 @@ pub const FAILED: i32 = 1;
 pub const TIMED_OUT: i32 = 124;
 pub const INTERRUPTED: i32 = 130;
 
+/// A call's own copy of the context, and the audit record that it fills in.
 pub struct Visit {
     /// Its site has this call's client and cancellation.
     pub context: Context,

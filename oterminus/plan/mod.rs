@@ -22,6 +22,7 @@ pub const MAX_STEPS: usize = 5;
 /// The word between two steps of a typed line. No command has such a flag.
 pub const THEN: &str = "--then";
 
+/// What was asked, before it is known to be a command or English.
 #[derive(Clone)]
 pub enum Request {
     /// Text that we split and expand.
@@ -40,6 +41,7 @@ impl Request {
 }
 
 choice! {
+    /// Which planner answered. `Builtin` is the English one.
     pub enum Origin { Direct = "direct", Builtin = "builtin", Model = "model" }
 }
 
@@ -73,6 +75,7 @@ impl Proposal {
 }
 
 choice! {
+    /// A verdict in one word, as the JSON output spells it.
     pub enum Decision { Accepted = "accepted", Rejected = "rejected", Ambiguous = "ambiguous", Unplanned = "unplanned" }
 }
 

@@ -7,6 +7,7 @@ use rustix::process::{self, Pid};
 
 use super::table::{self, Process};
 
+/// The only two that we send.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Signal {
     /// It asks the process to end.
@@ -20,6 +21,7 @@ pub struct Stop {
     pub signal: Signal,
 }
 
+/// Whether the process was still there to get the signal.
 #[derive(Debug, PartialEq)]
 pub enum Delivery {
     Sent,

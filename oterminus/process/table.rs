@@ -8,6 +8,7 @@ use super::users;
 /// Programs whose first operand says more about a process than their own name does.
 const INTERPRETERS: [&str; 9] = ["python", "node", "ruby", "perl", "php", "sh", "bash", "dash", "zsh"];
 
+/// One process as it was when the list was made. It may have ended since.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Process {
     pub id: u32,

@@ -28,6 +28,7 @@ impl fmt::Display for Fault {
     }
 }
 
+/// The words given for a form's fields, not yet checked against their types.
 #[derive(Clone)]
 pub struct Args {
     pub form: &'static Form,

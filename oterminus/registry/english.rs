@@ -3,6 +3,7 @@
 /// Parts may come in any order.
 pub struct Pattern(pub &'static [Part]);
 
+/// Whether a pattern takes a part's words, only needs them, or must not find them.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Presence {
     Taken,
@@ -11,12 +12,14 @@ pub enum Presence {
     Absent,
 }
 
+/// A run of items that a pattern looks for as a whole.
 pub struct Part {
     pub presence: Presence,
     /// In order, each with whether it is optional.
     pub items: &'static [(Item, bool)],
 }
 
+/// What one position of a `Part` matches.
 pub enum Item {
     /// Any one of these. `_` joins the words of a longer choice.
     Words(&'static [&'static str]),
@@ -82,6 +85,7 @@ pub enum Class {
     Glob,
 }
 
+/// One way to ask for a form in English.
 pub struct Phrase {
     pub pattern: Pattern,
     /// Fields that it sets, unless the request does. `{field}` in a value is that field's name

@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use super::{Argument, Command, Mark, Place, Platform, Site, Writer};
 
+/// A command's words twice over: for the preview, and for the program.
 pub struct Rendered {
     /// As a person would type it.
     pub shown: Vec<OsString>,

@@ -24,6 +24,7 @@ impl Platform {
     }
 }
 
+/// How far a command is trusted, which decides who may propose it and whether it runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Maturity {
     Structured,
@@ -147,16 +148,19 @@ pub struct Capability {
     pub pack: &'static Pack,
 }
 
+/// Lets a declaration name its pack by a type, so that rustc checks the name.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a pack", note = "derive `Pack` for it")]
 pub trait IsPack {
     const PACK: &'static Pack;
 }
 
+/// Lets a declaration name its capability by a type, so that rustc checks the name.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a capability", note = "derive `Capability` for it")]
 pub trait IsCapability {
     const CAPABILITY: &'static Capability;
 }
 
+/// Leads from a declared command's type to its static description.
 pub trait HasSpec {
     const SPEC: &'static Spec;
 }
@@ -275,11 +279,13 @@ pub struct Shorthand {
     pub number: bool,
 }
 
+/// A command line for help and the tests, with any English that asks for it.
 pub struct Example {
     pub request: Option<&'static str>,
     pub line: &'static str,
 }
 
+/// Where a field's value stands on the command line.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     Flag,

@@ -30,6 +30,7 @@ word! {
 }
 
 word! {
+    /// A machine to reach. It cannot be taken for an option or a URL.
     pub struct Host(Host, "one host name or IP address", |text| {
         let label = |label: &str| {
             (1..=63).contains(&label.len())
@@ -42,6 +43,7 @@ word! {
 }
 
 word! {
+    /// A web address whose host every program reads alike.
     pub struct HttpUrl(Url, "one http:// or https:// URL with no credentials in it", |text| {
         // Programs disagree about where a host ends, so these are never part of one.
         let authority = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
@@ -53,6 +55,7 @@ word! {
 }
 
 word! {
+    /// Permissions, octal or symbolic, that `ModeChange` can work out ahead of the run.
     pub struct Mode(Mode, "a mode such as `644`, `+x` or `u=rw,go-w`", |text| ModeChange::parse(text).is_some())
 }
 

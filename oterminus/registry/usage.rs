@@ -1,11 +1,13 @@
 //! What a command does to a path that it is given.
 
+/// The kind of archive that a program expects to unpack.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Tar,
     Zip,
 }
 
+/// What a path type declares. The validator works out a program's changes from these.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Use {
     Read,

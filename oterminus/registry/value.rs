@@ -32,6 +32,7 @@ impl Kind {
     }
 }
 
+/// A `Value`'s rules as data, so that a static `Field` can hold them.
 pub struct ValueType {
     pub kind: Kind,
     /// Completes "… is not", as in "a number from 1 to 10".
@@ -47,6 +48,7 @@ pub struct ValueType {
     message = "`{Self}` is not a supported type for a field",
     note = "use a value type such as `ReadPath`, `Number` or `Text`, or declare one with `word!` or `choice!`"
 )]
+/// A type that a field can have: it is parsed from one word, and gives one back.
 pub trait Value: Sized {
     const KIND: Kind;
     const EXPECTS: &'static str;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 const OR: &str = " or ";
 
+/// How a cell must relate to a comparison's value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Operator {
     Is,
@@ -60,6 +61,7 @@ impl Operator {
     }
 }
 
+/// One test of a row, such as `amount > 500`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     /// With none, the text is looked for in the whole row.

@@ -17,6 +17,7 @@ const SYNONYMS: [&[&str]; 9] = [
 ];
 const IRREGULAR_PLURALS: [(&str, &str); 2] = [("person", "people"), ("child", "children")];
 
+/// What a row's cell is called, what it holds and where it is.
 #[derive(Clone, Debug)]
 pub struct Column {
     pub name: String,
@@ -37,6 +38,7 @@ pub enum Fit {
     Whole,
 }
 
+/// The columns that a stage gives, in the order in which they are shown.
 #[derive(Clone, Debug, Default)]
 pub struct Heading {
     pub columns: Vec<Column>,

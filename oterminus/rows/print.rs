@@ -19,6 +19,7 @@ const MEASURED_BYTES: usize = 1 << 20;
 const MAX_WIDTH: usize = 48;
 const BAR_WIDTH: f64 = 30.0;
 
+/// Whether a table is printed for a program to parse or for a person to read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
     Csv,

@@ -14,6 +14,7 @@ const BYTES: usize = 1 << 20;
 /// A longer cell is nothing that a person would type.
 const LONGEST_VALUE: usize = 120;
 
+/// What the first rows show of a table. Unless it `is_whole`, a value may be missing from it.
 pub struct Sample {
     pub heading: Heading,
     pub is_headed: bool,

@@ -11,6 +11,7 @@ use super::read::{Format, Row};
 use super::stage::Table;
 use crate::text;
 
+/// The format that rows are written in.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Container {
     Csv,
@@ -35,6 +36,7 @@ impl Container {
     }
 }
 
+/// How many rows were written, and what the person should know of them.
 pub struct Saved {
     pub rows: usize,
     pub notes: Vec<String>,

@@ -11,6 +11,7 @@ const RESET: &str = "\x1b[0m";
 /// Longer than any sequence that sets a style.
 const MAX_SEQUENCE: usize = 64;
 
+/// A filter for one stream. Styles may pass, and other control sequences are spelled out.
 pub struct Screen {
     decoder: Decoder,
     colour: bool,

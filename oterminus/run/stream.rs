@@ -16,6 +16,7 @@ use super::spool::Spool;
 
 const TAIL_BYTES: usize = 8 << 10;
 
+/// Copies from a pipe or a pseudo-terminal to its sink, and keeps the tail.
 pub struct Stream {
     /// `None` once it has ended.
     source: Option<File>,

@@ -21,6 +21,7 @@ use super::syscalls::OPENS;
 
 const NULL: &[u8; 10] = b"/dev/null\0";
 
+/// Made before the fork. The child closes it, and a thread of ours then answers its calls.
 pub struct Gate {
     filter: BpfProgram,
     /// Carries the filter's listener from the child to us.

@@ -169,6 +169,7 @@ pub fn serves_the_repl(name: &str) -> bool {
         && !matches!(name, "mcp" | "evals" | "init" | "completion" | "reference" | "manpage")
 }
 
+/// What the command line asks for, apart from its options.
 pub enum Invocation {
     Repl,
     Request(Request),

@@ -19,6 +19,7 @@ const LAST_ID: &str = "last";
 const PATIENCE: Duration = Duration::from_secs(1);
 const SECONDS_A_DAY: i64 = 24 * 60 * 60;
 
+/// The journal's folder, through which entries are made, opened and pruned.
 pub struct Store(PathBuf);
 
 impl Store {

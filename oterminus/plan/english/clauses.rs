@@ -21,6 +21,7 @@ const LONGEST_INTERJECTION: usize = 2;
 /// "in my Tax Returns folder"
 const LONGEST_PLACE: usize = 5;
 
+/// What a clause does, which decides whether it can ask for a change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mood {
     Order,
@@ -34,6 +35,7 @@ pub enum Mood {
     Fragment,
 }
 
+/// A run of words with one mood.
 pub struct Clause {
     pub words: Words,
     pub mood: Mood,
@@ -41,6 +43,7 @@ pub struct Clause {
     pub head: usize,
 }
 
+/// A step's clauses, and the words in them that a reading may pass over.
 pub struct Clauses {
     pub all: Vec<Clause>,
     /// Words that add nothing, wherever they stand.

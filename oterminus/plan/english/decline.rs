@@ -18,6 +18,7 @@ use crate::registry::Pattern;
 const MAX_UNEXPLAINED: usize = 2;
 const MAX_WORDS_QUOTED: usize = 8;
 
+/// What the person is told in place of a plan, with meanings to offer instead.
 pub struct Failure {
     pub decision: Decision,
     pub reason: String,

@@ -12,6 +12,7 @@ use crate::meaning::{Call, Meaning, Test};
 use crate::packs;
 use crate::registry::{Site, Trait};
 
+/// The rule that keeps a request from being planned, as the person is told it.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Stop {
     #[error("This says what not to do, so there is nothing to run.")]

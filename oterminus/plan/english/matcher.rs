@@ -10,6 +10,7 @@ use crate::registry::{Class, Field, Item, Part, Pattern, Presence};
 /// Bounds the backtracking, so that a request's time grows with its length and no faster.
 const STEPS_PER_WORD: usize = 12;
 
+/// A slot's value, and the words that gave it.
 #[derive(Clone)]
 pub struct Filled {
     pub field: Option<usize>,
@@ -18,6 +19,7 @@ pub struct Filled {
     pub words: Words,
 }
 
+/// One way in which a pattern fits.
 #[derive(Clone, Default)]
 pub struct Match {
     /// All that it took, and the part of that which filled slots.

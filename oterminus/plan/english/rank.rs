@@ -29,6 +29,7 @@ enum Skip {
 /// for. So to take one costs more than to leave it.
 const TAKEN_ON_TRUST: u32 = Skip::Fitting as u32 + 1;
 
+/// A candidate meaning of a step, with the words that it explains. A lower cost is better.
 pub struct Reading {
     pub meaning: Meaning,
     pub writes: bool,

@@ -16,6 +16,7 @@ pub enum Doubt {
     Unable(String),
 }
 
+/// A reading in the making. A clone can try something and be thrown away.
 #[derive(Clone)]
 pub struct Scan<'a> {
     pub sentence: &'a Sentence<'a>,

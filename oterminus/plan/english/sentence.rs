@@ -16,6 +16,7 @@ const LONGEST_IDIOM: usize = 5;
 /// A word or meaning that a run of the request's words stands for, and where the run ends.
 type Sense = (&'static str, usize);
 
+/// What every attempt at a step shares: its words, their senses and the paths looked up.
 pub struct Sentence<'a> {
     pub site: &'a Site,
     pub referents: &'a Referents,

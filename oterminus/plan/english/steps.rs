@@ -17,6 +17,7 @@ use crate::registry::{Args, Fault, Site};
 /// So many places where a step may end are tried.
 const MAX_JOINTS: usize = 6;
 
+/// The reading that won, and the pipeline that it was lowered to.
 pub struct Step {
     pub meaning: Meaning,
     pub stages: Vec<Args>,

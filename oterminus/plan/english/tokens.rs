@@ -4,6 +4,7 @@ use super::lexicon;
 use super::words::MAX_WORDS;
 use crate::packs;
 
+/// A word, a piece of one or a quoted run, with the punctuation after it noted.
 #[derive(Clone, Default)]
 pub struct Token {
     /// As it was typed, without quotes or the sentence's punctuation.

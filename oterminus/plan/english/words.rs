@@ -4,6 +4,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
 
 pub const MAX_WORDS: usize = 120;
 
+/// One bit for each word, which is why a request has at most `MAX_WORDS`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Words(u128);
 

@@ -19,6 +19,7 @@ const MAX_OF_ONE_COMMAND: usize = 3;
 const MAX_BYTES: usize = 9000;
 const PROBES: usize = 3;
 
+/// What the prompt and the schema offer for one request.
 pub struct Menu {
     /// The general forms, then the others that fit the request. The start of the prompt is thus the
     /// same for each request, and a server need not read it again.

@@ -29,6 +29,7 @@ use crate::text;
 /// With the menu's own limit, this keeps a repair call inside the context that we ask for.
 const MAX_REQUEST_BYTES: usize = 2 << 10;
 
+/// The planner of last resort, for English that the built-in one did not understand.
 pub trait Model {
     fn plan(&self, request: &str, context: &Context) -> Plan;
 }

@@ -5,6 +5,7 @@ use crate::registry::{Field, Form, Kind, Mark, Place, Platform, Shorthand};
 /// The name under which a model gives a form's terms, as the words that would be typed.
 pub const EXPRESSION: &str = "expression";
 
+/// One argument that a model may give. All of a form's terms make one `Expression`.
 #[derive(Clone, Copy)]
 pub enum Parameter {
     Field(usize, &'static Field),

@@ -59,6 +59,7 @@ struct PythonProposal {
 const CLAIMS: [&str; 6] =
     ["action_type", "summary", "explanation", "risk_level", "needs_confirmation", "notes"];
 
+/// Why a reply gave no proposal.
 pub enum ReplyError {
     /// The model says that no command fits.
     NoCommand,

@@ -1,5 +1,6 @@
 //! How grave a line of a log is.
 
+/// Ordered from the mildest to the gravest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Trace,

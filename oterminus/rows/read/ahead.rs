@@ -22,6 +22,7 @@ enum Message {
     End(Result<Vec<String>>),
 }
 
+/// A file's records, read here at first and by a `Worker` once there are more than `SHORT`.
 pub(super) enum Ahead {
     /// With the number of records so far.
     Here(Box<dyn Records>, usize),

@@ -13,6 +13,7 @@ use crate::rows::error::{Error, MAX_HELD_BYTES, Result, listed, quoted};
 /// Objects that lie deeper are taken whole.
 const MAX_DEPTH: usize = 8;
 
+/// A whole JSON file in memory, for looking up a key.
 pub struct Document {
     name: String,
     root: Box<RawValue>,

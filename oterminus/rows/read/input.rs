@@ -27,6 +27,7 @@ pub struct Dialect {
     pub key: Option<String>,
 }
 
+/// A file that is yet to be opened, and the watch that can cancel its reading.
 #[derive(Clone)]
 pub struct Input {
     /// It is resolved.
@@ -117,6 +118,7 @@ impl Read for Rationed {
     }
 }
 
+/// Splits a stream at any of the three line ends.
 pub struct Lines(pub BufReader<Rationed>);
 
 impl Lines {

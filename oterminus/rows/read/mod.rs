@@ -20,6 +20,7 @@ pub use source::{Extent, Row, Source, Stream};
 
 use super::error::{Error, Result};
 
+/// Which reader a file needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     /// With its separator.

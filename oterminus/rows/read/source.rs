@@ -31,6 +31,7 @@ impl Extent {
     }
 }
 
+/// One record's cells, with the file that they came from, whose conventions they follow.
 #[derive(Clone)]
 pub struct Row {
     pub cells: ByteRecord,
@@ -58,6 +59,7 @@ pub trait Stream {
     fn notes(&self, notes: &mut Vec<String>);
 }
 
+/// A stream of rows. Those that were sampled are given first, so none is read twice.
 pub struct Source {
     pub heading: Heading,
     pub is_headed: bool,

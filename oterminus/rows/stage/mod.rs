@@ -16,6 +16,7 @@ use super::error::{Error, MAX_HELD_BYTES, Result};
 use super::heading::Heading;
 use super::read::{Format, Row, Stream};
 
+/// One operation of a query. Its columns go by name until it meets a heading.
 #[derive(Clone, Debug)]
 pub enum Stage {
     Filter(Condition),
@@ -28,6 +29,7 @@ pub enum Stage {
     Describe,
 }
 
+/// How rows are sorted, and how many of them are kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     pub columns: Vec<String>,

@@ -15,6 +15,7 @@ use crate::rows::error::{Result, quoted};
 use crate::rows::heading::{Column, Heading};
 use crate::rows::read::{Origin, Row};
 
+/// What reduces a column's cells to one result.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Function {
     Sum,
@@ -25,6 +26,7 @@ pub enum Function {
     Distinct,
 }
 
+/// One result for each group: its number of rows, or a function of a column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Measure {
     Count,
@@ -39,6 +41,7 @@ impl Measure {
     }
 }
 
+/// What the rows of one group have in common.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Grouping {
     Column(String),
@@ -46,6 +49,7 @@ pub enum Grouping {
     Period(Unit, Option<String>),
 }
 
+/// Gives a row of measures for each group. With no grouping, all the rows are one group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub groupings: Vec<Grouping>,

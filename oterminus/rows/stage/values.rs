@@ -22,6 +22,7 @@ pub enum Key {
     Text(Vec<u8>),
 }
 
+/// A reader of one column, which refuses a mix of units and counts the cells that it leaves out.
 pub struct Values {
     pub column: Column,
     zone: Option<TimeZone>,

@@ -33,6 +33,7 @@ pub fn output_was_lost() -> bool {
     LOST.load(Relaxed)
 }
 
+/// Stdout or stderr, each of which may or may not be a terminal.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stream {
     Out,

@@ -18,6 +18,7 @@ use crate::{interrupt, text};
 /// Set after a line that is too long, whose rest must not be taken for further answers.
 static ABANDONED: AtomicBool = AtomicBool::new(false);
 
+/// How a confirmation ended. The end of input counts as no.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Answer {
     Yes,

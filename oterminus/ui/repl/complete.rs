@@ -13,6 +13,7 @@ use crate::ui::subcommands::discover;
 /// More than anyone would page through. The editor cannot list 65,536.
 const MOST_PATHS: usize = 2000;
 
+/// The line editor's helper. Its context says which commands are offered.
 pub struct Completion(pub Context);
 
 impl rustyline::Helper for Completion {}

@@ -24,6 +24,7 @@ use crate::ui::show::preview::{self, Detail};
 use crate::ui::subcommands::{audit, config, models};
 use crate::validate::Validated;
 
+/// What lasts from request to request in the REPL. A one-shot request has its own.
 pub struct Session {
     pub context: Context,
     pub options: Options,

@@ -47,6 +47,7 @@ enum Polarity {
     Except(Words, Option<usize>),
 }
 
+/// How many entries a noun speaks of, by its grammar.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     One,
@@ -55,6 +56,7 @@ pub enum Number {
     All,
 }
 
+/// A parsed noun phrase: the files that it selects, and whether it spoke of one or many.
 pub struct Noun {
     pub files: Files,
     /// `None` if no noun was said: "older than a year".

@@ -8,6 +8,7 @@ use crate::registry::Site;
 const SAMPLE_ROWS: usize = 20;
 const SAMPLE_BYTES: u64 = 8 << 10;
 
+/// A text file's first lines, split at their likely separator.
 pub struct Table {
     pub separator: char,
     pub is_binary: bool,

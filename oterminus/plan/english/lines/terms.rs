@@ -16,6 +16,7 @@ use crate::registry::Pattern;
 const USUAL_TERMS: &str = "todo|fixme|error|warning|exception|timeout";
 const SIGNS: [(&str, &str); 4] = [("hash", "#"), ("pound", "#"), ("semicolon", ";"), ("colon", ":")];
 
+/// One search that the request asks for, and how plainly it was worded.
 pub struct Term {
     pub search: Search,
     /// Typed in lower case and without quotes, so that any case will do.

@@ -15,6 +15,7 @@ use crate::rows::{self, Fit, Format, Grouping, Kind, Sample};
 /// A shorter word is one slip from too many others.
 pub const SHORTEST_MISTYPED: usize = 5;
 
+/// Builds an `Inquiry`, pass by pass, from a request's words and a sample of the table.
 pub struct Reader<'a, 's> {
     pub scan: &'s mut Scan<'a>,
     pub sample: &'s Sample,

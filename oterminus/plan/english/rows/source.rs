@@ -17,6 +17,7 @@ const JSON: [&str; 3] = ["json", "jsonl", "ndjson"];
 /// Files that may be a table or a log, if they look like one.
 const PLAIN: [&str; 5] = ["log", "txt", "dat", "out", "err"];
 
+/// How the request pointed at its files.
 pub enum Origin {
     Named,
     /// "The CSV files in exports".
@@ -25,6 +26,7 @@ pub enum Origin {
     Earlier(Box<Inquiry>, Option<Link>),
 }
 
+/// How a follow-up builds on the question before it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Link {
     /// "Only the paid ones", "sort them".
@@ -33,6 +35,7 @@ pub enum Link {
     Varies,
 }
 
+/// The tables or logs that a question reads, and how they were found.
 pub struct Source {
     pub paths: Vec<String>,
     pub origin: Origin,

@@ -15,6 +15,7 @@ const LONGEST: usize = 6;
 /// A heading's first letters stand for it if they are so many: `temp`.
 const SHORTEST_ABBREVIATION: usize = 4;
 
+/// What some words stand for in the table.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Thing {
     /// Any that fit equally well.
@@ -25,6 +26,7 @@ pub enum Thing {
     Rows,
 }
 
+/// A cell's text that the request mentions, and how a row is compared with it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     /// With none, it is text to look for in the whole row.
@@ -33,6 +35,7 @@ pub struct Value {
     pub text: String,
 }
 
+/// The words from `start` up to `end`, and what they name in the table.
 #[derive(Clone, Debug)]
 pub struct Tag {
     pub start: usize,

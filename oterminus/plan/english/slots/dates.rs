@@ -12,6 +12,7 @@ const MONTHS: &str = "january february march april may june july august septembe
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const YEARS: RangeInclusive<i16> = 1970..=2099;
 
+/// A span of the calendar, by its first day.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Period {
     Year(Date),

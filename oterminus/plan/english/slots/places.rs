@@ -10,6 +10,7 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// A path that some words of the request stand for.
 #[derive(Clone)]
 pub struct Place {
     pub path: String,
