@@ -127,7 +127,8 @@ pub fn run(plan: Validated, visit: &mut Visit) -> Reply {
     visit.record.steps_done = (steps > 1).then_some(report.steps_done);
 
     // A question that ends in silence with another code, as a search does, has answered no.
-    let is_done = why.is_none() && (code == 0 || is_safe && stderr.text.is_empty());
+    let answered_no = is_safe && stderr.text.is_empty() && report.steps_done + 1 == steps;
+    let is_done = why.is_none() && (code == 0 || answered_no);
     notes.extend(few(&report.notes).into_iter().chain(few(&report.warnings)));
     notes.extend(cut_notice("output", &stdout, keep).into_iter().chain(cut_notice(
         "error output",

@@ -22,7 +22,10 @@ impl Visit {
     pub fn refuse(&mut self, why: &Refusal) -> Reply {
         let record = &mut self.record;
         (record.validation_accepted, record.rejection_reasons) = (Some(false), vec![why.to_string()]);
-        record.confirmation_result = Some(Status::NotPromptedRejected);
+        // What the person has agreed to can still be refused, if the disk has changed meanwhile.
+        if record.confirmation_result != Some(Status::Confirmed) {
+            record.confirmation_result = Some(Status::NotPromptedRejected);
+        }
         Reply::because(Ending::Refused, why)
     }
 }

@@ -23,7 +23,7 @@ pub enum SplitError {
     Comment,
     #[error("`;` chains commands, {NO_SHELL}. Send each command by itself, or quote it.")]
     Sequence,
-    #[error("`&` and `&&` chain or detach commands, {NO_SHELL}. Send each by itself, or quote it.")]
+    #[error("`&` and `&&` chain or detach commands, {NO_SHELL}. Join steps with `--then`, or quote it.")]
     And,
     #[error("`<` and `>` redirect, {NO_SHELL}. Name the file as an operand, or redirect OTerminus itself.")]
     Redirect,

@@ -3,6 +3,8 @@
 /// So many characters are kept, at most.
 pub const MAX_PAGED_CHARS: usize = 16_000_000;
 
+const TAB_STOP: usize = 8;
+
 /// How much a terminal shows at once.
 #[derive(Clone, Copy)]
 pub struct Screenful {
@@ -29,7 +31,12 @@ impl Spool {
         let (start, was_full) = (self.shown, self.is_full());
         self.text.push_str(more);
         for line in more.split_inclusive('\n').filter(|_| !was_full) {
-            self.used.columns += textwrap::core::display_width(line.trim_end_matches('\n'));
+            for cell in line.trim_end_matches('\n').split_inclusive('\t') {
+                self.used.columns += textwrap::core::display_width(cell.trim_end_matches('\t'));
+                if cell.ends_with('\t') {
+                    self.used.columns = (self.used.columns + 1).next_multiple_of(TAB_STOP);
+                }
+            }
             let rows = self.used.rows + self.used.columns.div_ceil(self.room.columns.max(1)).max(1);
             if rows > self.room.rows {
                 break;
@@ -69,5 +76,11 @@ mod tests {
         assert_eq!(spool.take("more\n"), "");
         assert_eq!(spool.take("\n"), "");
         assert_eq!(spool.rest(), "more\n\n");
+    }
+
+    #[test]
+    fn a_tab_goes_on_to_its_stop() {
+        let mut spool = Spool::new(Screenful { rows: 2, columns: 16 });
+        assert_eq!(spool.take("a\tb\nc\td\te\n"), "a\tb\n");
     }
 }

@@ -80,10 +80,9 @@ pub fn observe(nodes: &[Node], moved: &Landings) -> io::Result<Observation> {
     let mut opened = Opened::default();
     let (mut states, mut made) = (Vec::with_capacity(nodes.len()), Vec::new());
     // Nothing is below what is gone, and what is below a link is not the node.
-    let mut dead_end = Vec::new();
+    let mut dead_ends: HashSet<&Path> = HashSet::new();
     for node in nodes {
-        let key = node.key().as_encoded_bytes();
-        if !dead_end.is_empty() && key.starts_with(&dead_end) {
+        if !dead_ends.is_empty() && node.path().ancestors().skip(1).any(|above| dead_ends.contains(above)) {
             states.push(None);
             continue;
         }
@@ -92,7 +91,7 @@ pub fn observe(nodes: &[Node], moved: &Landings) -> io::Result<Observation> {
             node.before.as_ref().is_some_and(State::is_folder),
             state.as_ref().is_some_and(State::is_folder),
         ) {
-            (true, false) => dead_end = [key, b"/"].concat(),
+            (true, false) => _ = dead_ends.insert(node.path()),
             (false, true) if node.fate != Fate::Parent && !moved.contains(node.key()) => {
                 made.push(node.path().to_owned());
             }

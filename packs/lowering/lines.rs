@@ -11,7 +11,9 @@ pub fn text_stages(lines: &Lines, site: &Site) -> Result<Vec<Args>, Unable> {
         stages.start(Role::Show, "")?;
         return stages.feed(&operands(files, site)?).map(|()| stages.0);
     };
-    if matches!(first, Op::Search(_)) && files.tests.iter().any(names_no_text) {
+    let has_no_text =
+        files.tests.iter().any(names_no_text) || files.named.iter().any(|it| hides_its_text(it));
+    if matches!(first, Op::Search(_)) && has_no_text {
         return Err(Unable::NotText);
     }
     if let Op::Search(search) = first

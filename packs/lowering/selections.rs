@@ -101,13 +101,16 @@ pub fn selector(files: &Chosen, site: &Site) -> Result<Args, Unable> {
     Ok(selector.args)
 }
 
+/// Whether a file of this name is a document whose words a search of its bytes would miss.
+pub fn hides_its_text(name: &str) -> bool {
+    [".pdf", ".docx", ".xlsx"].iter().any(|ending| name.to_lowercase().ends_with(ending))
+}
+
 pub fn names_no_text(test: &Test) -> bool {
     let kinds =
         ["image", "video", "audio", "archive", "presentation", "ebook"].map(|kind| Named::Kind(kind.into()));
-    let is_binary = |pattern: &String| {
-        ["*.pdf", "*.docx", "*.xlsx"].contains(&pattern.as_str())
-            || kinds.iter().any(|kind| is_of_sort(pattern, kind))
-    };
+    let is_binary =
+        |pattern: &String| hides_its_text(pattern) || kinds.iter().any(|kind| is_of_sort(pattern, kind));
     matches!(test, Test::Is(sorts) if sorts.iter().flat_map(name_patterns).all(|pattern| is_binary(&pattern)))
 }
 

@@ -228,7 +228,8 @@ fn followed_by(input: Flow, stages: impl IntoIterator<Item = Stage>) -> Result<F
 #[refuses("summarize --count", "files | summarize --count", "rows data.csv | summarize --descending")]
 #[note("With no measure, it counts. A result's heading is `count`, or like `sum_amount`.")]
 #[says(
-    "Work out[{count?} the count][{count?}{sum?},][ the sum of {sum}][ the average of {mean}]\
+    "Work out[{count?} the count|{sum?}|{mean?}|{min?}|{max?}|{count_distinct?}| the count]\
+     [{count?}{sum?},][ the sum of {sum}][ the average of {mean}]\
      [ the least {min}][ the greatest {max}][ the number of different values of {count_distinct}]\
      [ by {by}][ per {per}][ of {on}][ where {conditions}][, sorted by {sort}]\
      [{descending?}, the greatest first][, the first {limit}][{ties?} and any that tie]"

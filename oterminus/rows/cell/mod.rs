@@ -125,7 +125,7 @@ pub fn is_missing(cell: &[u8]) -> bool {
     ["", "-", "na", "n/a", "#n/a", "nan", "null"].iter().any(|it| cell.eq_ignore_ascii_case(it.as_bytes()))
 }
 
-/// Writes a text in lower case. Bytes that are not UTF-8 stay.
+/// Writes a text in lower case, with each letter in one encoding. Bytes that are not UTF-8 stay.
 pub fn fold(text: &[u8], into: &mut Vec<u8>) {
     into.clear();
     for chunk in text.utf8_chunks() {

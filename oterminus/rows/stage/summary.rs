@@ -233,7 +233,8 @@ pub fn apply(summary: &Summary, mut table: Table) -> Result<Table> {
 fn near_twins(groups: &Groups) -> Option<String> {
     const COMPARED: usize = 10_000;
     let mut seen = HashSet::new();
-    let twin = groups.keys().take(COMPARED).find(|key| !seen.insert(cell::folded(key)))?;
+    let folded = |key: &[u8]| Vec::from_iter(key_cells(key).map(cell::folded));
+    let twin = groups.keys().take(COMPARED).find(|key| !seen.insert(folded(key)))?;
     Some(format!(
         "Groups that differ only in case, or in how a letter is encoded, are kept apart, such as {}.",
         quoted(key_cells(twin).collect::<Vec<_>>().join(&b' '))

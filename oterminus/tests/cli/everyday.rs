@@ -51,10 +51,18 @@ fn a_request_in_place_of_an_answer_is_kept() {
         terminal.sees("[y/N]").enter("mkdir two").sees("$ mkdir two").sees("[y/N]").enter("y").end(),
         0
     );
+    assert_eq!(
+        Terminal::start(&world, &["pwd"])
+            .sees("[Y/n]")
+            .enter("what does wc -l do")
+            .sees("Count lines.")
+            .end(),
+        0
+    );
     assert!(world.cwd.join("two").exists() && !world.cwd.join("one").exists());
     assert_eq!(
         world.audited("confirmation_result"),
-        json!(["cancelled", "cancelled", "cancelled", "confirmed"])
+        json!(["cancelled", "cancelled", "cancelled", "confirmed", "cancelled"])
     );
 }
 
@@ -79,6 +87,7 @@ fn a_question_leads_with_a_sentence_and_hides_no_flag() {
         assert!(!preview(line).contains("\n  -"), "{line}");
     }
     holds(&preview("ls -lF"), &["\n  -F"]);
+    holds(&preview("find . -type f -amin -5"), &["\n  -type", "\n  -amin"]);
 }
 
 #[test]
@@ -102,11 +111,10 @@ fn a_long_answer_goes_whole_and_harmless_to_the_pager_unless_there_is_a_cap() {
     assert_eq!(Terminal::start(&world, &["--yes", "cat long.txt"]).end(), 0);
     assert_eq!(world.read("paged"), format!("{long}\\u{{1b}}[2J\n"));
 
+    let world = world.with(&[("PAGER", "false")]);
+    assert_eq!(Terminal::start(&world, &["--yes", "cat long.txt"]).sees("[2J").sees("exit code 1").end(), 0);
     let world = world.with(&[("PAGER", "no-such-pager")]);
-    assert_eq!(
-        Terminal::start(&world, &["--yes", "cat long.txt"]).sees("[2J").sees("did not start").end(),
-        0
-    );
+    assert_eq!(Terminal::start(&world, &["--yes", "cat long.txt"]).sees("[2J").sees("failed").end(), 0);
     let world = world.with(&[("OTERMINUS_MAX_OUTPUT_CHARS", "20000")]);
     assert_eq!(Terminal::start(&world, &["--yes", "cat long.txt"]).sees("truncated").end(), 0);
 }
@@ -120,6 +128,19 @@ fn a_line_is_explained_with_no_files() {
     holds(&world.run(&["What does `chmod -R 700 x | wc -l` do?"]).stdout, &["[dangerous]", "Count lines."]);
     holds(&world.run(&["what does tar -xJf do"]).stderr, &["`-J` is not a curated flag"]);
     assert!(!world.own("audit.jsonl").exists());
+}
+
+#[test]
+fn doctor_misses_no_built_in() {
+    let report = world().run(&["doctor"]).stdout;
+    holds(&report, &["PASS rows pack", "PASS edit pack"]);
+}
+
+#[test]
+fn a_pdf_is_not_searched_as_if_it_were_text() {
+    let world = world();
+    world.write("bill.pdf", "%PDF-1.7\n\0");
+    assert_eq!(world.plan("search for invoice in bill.pdf")["decision"], "unplanned");
 }
 
 #[test]

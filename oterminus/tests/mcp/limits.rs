@@ -167,6 +167,7 @@ fn inspect_runs_only_what_is_safe_and_local() {
     client.inspect("tail -f notes.txt").refused("never ends");
     assert_eq!(client.inspect("ls").text, "notes.txt\n");
     assert!(!client.inspect("grep absent notes.txt").holds("exit code was 1").is_error);
+    assert!(client.inspect("grep absent notes.txt --then ls").is_error);
     assert!(client.inspect("cat absent").is_error);
 }
 

@@ -37,11 +37,11 @@ impl Pager {
         })
     }
 
-    /// If the pager does not start, the rest goes to the screen.
+    /// If the pager does not start, or fails, the rest goes to the screen.
     pub fn show(&self, output: &Spool) {
         if let Err(error) = self.run(output.all()) {
             Stream::Out.write(output.rest());
-            print::warn(format_args!("The pager `{}` did not start: {}.", self.program, text::cause(&error)));
+            print::warn(format_args!("The pager `{}` failed: {}.", self.program, text::cause(&error)));
         }
         // In a pager Ctrl-C ends a search, and is not meant for us.
         interrupt::reset();
@@ -57,6 +57,12 @@ impl Pager {
             // A person may well leave before the end.
             let _ = input.write_all(output.as_bytes());
         }
-        pager.wait().map(drop)
+        // One that Ctrl-C ends has been seen.
+        match pager.wait()?.code() {
+            Some(code @ 1..) if !interrupt::pending() => {
+                Err(io::Error::other(format!("it gave the exit code {code}")))
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -15,7 +15,8 @@ use crate::ui::console::{exit, print};
 use crate::ui::show::json;
 use crate::ui::subcommands::undo;
 
-const NOTHING_TO_UNDO: &str = "Nothing was changed here in the last 30 minutes. `oterminus undo list` shows the changes that can be undone.";
+const NOTHING_TO_UNDO: &str = "“That” reaches only the last change made here, once and for 30 minutes. \
+    `oterminus undo list` shows all that can be undone.";
 
 /// The one that `OTERMINUS_SESSION` names, or else the terminal's. A script has none.
 pub fn of_this_terminal(site: &Site) -> Conversation {

@@ -198,7 +198,7 @@ impl Preview<'_> {
     fn flags(&mut self, Stage { typed, .. }: &Stage, is_wanted: impl Fn(&Argument) -> bool) {
         let mut flags: Vec<&Argument> =
             typed.arguments.iter().filter(|it| !typed.is_operand(it) && is_wanted(it)).collect();
-        flags.dedup_by_key(|argument| argument.field.name);
+        flags.dedup_by_key(|argument| argument.field.spellings);
         for argument in flags.into_iter().filter(|argument| !argument.field.help.is_empty()) {
             self.sheet.row(DIM, argument.flag(self.site.platform), argument.field.help);
         }

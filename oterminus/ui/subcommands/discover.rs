@@ -146,6 +146,9 @@ fn command(sheet: &mut Sheet, spec: &Spec, site: &Site) {
         for field in fields() {
             let mark = if field.has(Mark::Dangerous) { " [dangerous]" } else { "" };
             sheet.row(PLAIN, &usage(field), format_args!("{}{mark}", field.help));
+            if let Some(value) = field.value.filter(|value| !value.choices.is_empty()) {
+                sheet.row(DIM, "", value.choices.join(", "));
+            }
         }
     }
     for note in spec.notes {

@@ -184,7 +184,9 @@ fn toolbox(toolbox: Toolbox, Context { site, settings, .. }: &Context) -> Option
 
 /// `None` for a command that has no program of its own.
 fn program(spec: &Spec, platform: Platform) -> Option<&'static str> {
-    let has_own_program = |form: &Form| !form.has(Trait::ChangesFolder) && !form.has(Trait::ProjectCode);
+    let has_own_program = |form: &Form| {
+        form.ports.is_none() && !form.has(Trait::ChangesFolder) && !form.has(Trait::ProjectCode)
+    };
     let program = spec.darwin.first().filter(|_| platform == Platform::Darwin).or(spec.program.first());
     program.copied().filter(|_| spec.forms.iter().any(has_own_program))
 }
