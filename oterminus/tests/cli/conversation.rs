@@ -54,7 +54,7 @@ fn those_are_zipped_and_that_is_undone() {
     assert!(["notes.txt", "Documents/far.txt"].iter().all(|name| archive.index_for_name(name).is_some()));
     ask(&world, "undo that");
     assert!(!path.exists());
-    holds(&world.run(&["--yes", "undo that"]).stderr, &["Nothing was changed"]);
+    holds(&world.run(&["--yes", "undo that"]).stderr, &["only the last change made here"]);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn another_session_sees_nothing() {
     ask(&world, "move those to Documents");
     let world = world.with(&[("OTERMINUS_SESSION", "two")]);
     assert_eq!(world.plan("delete them")["decision"], "ambiguous");
-    holds(&world.run(&["--yes", "undo that"]).stderr, &["Nothing was changed"]);
+    holds(&world.run(&["--yes", "undo that"]).stderr, &["only the last change made here"]);
     assert!(world.cwd.join("Documents/small.pdf").exists());
 }
 

@@ -74,9 +74,9 @@ const RECIPES: &[Recipe] = &[
     Recipe {
         heading: "Free a disk",
         scene: "mkdir Videos && cd Videos && echo a > clip.mp4
-            head -c 2048 /dev/zero > film.mp4 && touch -t 202001010000 film.mp4 disc.iso",
+            head -c 65536 /dev/urandom > film.mp4 && touch -t 202001010000 film.mp4 disc.iso",
         check: |world, printed| {
-            assert!(printed.starts_with("2.0 KiB\tVideos/film.mp4\n"), "{printed}");
+            assert!(printed.starts_with("64.0 KiB\tVideos/film.mp4\n"), "{printed}");
             assert_eq!(names(world), ["Videos/clip.mp4", "Videos/disc.iso"]);
         },
     },
