@@ -98,7 +98,9 @@ pub fn journal(input: &[u8]) {
 
 /// A condition reads back as itself, and saved rows are still as many.
 pub fn rows(input: &[u8]) {
-    use crate::rows::{self, Condition, Container, Document, Function, Grouping, Measure, Order, Rows, Stage, Summary, Unit};
+    use crate::rows::{
+        self, Condition, Container, Document, Function, Grouping, Measure, Order, Rows, Stage, Summary, Unit,
+    };
 
     let condition = str::from_utf8(input).ok().and_then(Condition::parse);
     if let Some(condition) = &condition {
@@ -113,9 +115,12 @@ pub fn rows(input: &[u8]) {
         (Grouping::Column("1".into()), vec![of(Function::Mean, "2"), of(Function::Max, "1")]),
         (Grouping::Period(Unit::Week, None), vec![Measure::Count]),
     ];
-    let summaries = summaries.map(|(grouping, measures)| Stage::Summarize(Summary { groupings: vec![grouping], measures }));
+    let summaries = summaries
+        .map(|(grouping, measures)| Stage::Summarize(Summary { groupings: vec![grouping], measures }));
     let order = Order { columns: vec!["2".into(), "1".into()], ..Order::default() };
-    for stage in summaries.into_iter().chain([Stage::Sort(order), Stage::Describe]).chain(condition.map(Stage::Filter)) {
+    for stage in
+        summaries.into_iter().chain([Stage::Sort(order), Stage::Describe]).chain(condition.map(Stage::Filter))
+    {
         let _answer = rows::print(&query(vec![stage]), rows::Layout::Aligned, &mut std::io::sink());
     }
     let mut saved = Vec::new();
