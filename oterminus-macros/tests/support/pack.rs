@@ -1,6 +1,9 @@
 // What surrounds a declaration in the program: the real registry, a pack and a capability.
 
 #[allow(warnings)]
+#[path = "../../../oterminus/agent.rs"]
+mod agent;
+#[allow(warnings)]
 #[path = "../../../oterminus/builtin/mod.rs"]
 mod builtin;
 #[allow(warnings)]
