@@ -4,7 +4,7 @@ use super::capture::{self, Captured, Keep};
 use super::reply::{Ending, Facts, PlanFacts, Refusal, Reply, RunFacts};
 use super::shelf::Shelf;
 use super::tools::is_question;
-use super::visit::{FAILED, INTERRUPTED, TIMED_OUT, Visit};
+use super::visit::Visit;
 use crate::assess::{Verdict, assess};
 use crate::plan::{MAX_LINE_BYTES, Origin, Request, THEN, english};
 use crate::record::{Execution, Record, Status};
@@ -118,11 +118,11 @@ pub fn run(plan: Validated, visit: &mut Visit) -> Reply {
     {
         Ok(ran) => ran,
         Err(error) => {
-            visit.record.set_run(Execution::ExecutionFailed, FAILED, [None, None], None);
+            visit.record.set_run(Execution::ExecutionFailed, Exit::FAILED.into(), [None, None], None);
             return Reply::because(Ending::Failed, &format!("Nothing could start: {}.", text::cause(&error)));
         }
     };
-    let (status, code, why) = conclude(exit, visit);
+    let (status, code, why) = (Execution::of(&exit), exit.code(), why_stopped(&exit, visit));
     visit.record.set_run(status, code, [Some(stdout.counts), Some(stderr.counts)], undo_id);
     visit.record.steps_done = (steps > 1).then_some(report.steps_done);
 
@@ -158,20 +158,14 @@ pub fn run(plan: Validated, visit: &mut Visit) -> Reply {
     )
 }
 
-/// What the audit log says of an exit, and why it came early.
-fn conclude(exit: Exit, visit: &Visit) -> (Execution, i32, Option<String>) {
+/// Why a run ended early, if it did.
+fn why_stopped(exit: &Exit, visit: &Visit) -> Option<String> {
     let seconds = visit.context.settings.timeout_seconds;
     match exit {
-        Exit::Code(code) => (Execution::Executed, code, None),
-        Exit::Failed(why) => {
-            (Execution::ExecutionFailed, FAILED, Some(text::visible(&why.to_string()).into()))
-        }
-        Exit::TimedOut => {
-            (Execution::TimedOut, TIMED_OUT, Some(format!("It was ended after {seconds} s. Ask for less.")))
-        }
-        Exit::Interrupted | Exit::Declined => {
-            (Execution::Interrupted, INTERRUPTED, Some("It was cancelled.".into()))
-        }
+        Exit::Code(_) => None,
+        Exit::Failed(why) => Some(text::visible(&why.to_string()).into()),
+        Exit::TimedOut => Some(format!("It was ended after {seconds} s. Ask for less.")),
+        Exit::Interrupted | Exit::Declined => Some("It was cancelled.".into()),
     }
 }
 

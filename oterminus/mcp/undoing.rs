@@ -3,9 +3,10 @@
 use std::io;
 
 use super::reply::{Ending, Facts, Refusal, Reply};
-use super::visit::{FAILED, INTERRUPTED, Visit};
+use super::visit::Visit;
 use crate::record::Execution;
 use crate::registry::{Risk, Site};
+use crate::run::Exit;
 use crate::text;
 use crate::undo::{self, Entry, Irreparable, Restored, Reversal, Store};
 
@@ -44,8 +45,8 @@ impl Undoing {
         let restored = undo::restore(entry, reversal, &site.watch);
         let (status, code) = match &restored {
             Ok(_) => (Execution::Executed, 0),
-            Err(_) if site.watch.is_cancelled() => (Execution::Interrupted, INTERRUPTED),
-            Err(_) => (Execution::ExecutionFailed, FAILED),
+            Err(_) if site.watch.is_cancelled() => (Execution::Interrupted, Exit::INTERRUPTED.into()),
+            Err(_) => (Execution::ExecutionFailed, Exit::FAILED.into()),
         };
         visit.record.set_run(status, code, [None, None], Some(id));
         Ok(match restored {

@@ -5,11 +5,6 @@ use super::reply::{Ending, Refusal, Reply};
 use crate::context::Context;
 use crate::record::{Record, Status};
 
-/// The exit codes that the audit log has for a run that gave none.
-pub const FAILED: i32 = 1;
-pub const TIMED_OUT: i32 = 124;
-pub const INTERRUPTED: i32 = 130;
-
 /// A call's own copy of the context, and the audit record that it fills in.
 pub struct Visit {
     /// Its site has this call's client and cancellation.

@@ -17,7 +17,7 @@ use crate::assess::{Outline, Verdict};
 use crate::context::Context;
 use crate::plan::{Decision, Origin};
 use crate::registry::Site;
-use crate::run::Counts;
+use crate::run::{Counts, Exit};
 use crate::validate::{self, Spelled, Validated};
 
 /// A record with no `schema_version` is the Python release's.
@@ -56,6 +56,17 @@ crate::registry::choice! {
     #[allow(clippy::enum_variant_names, reason = "each is named as the logs spell it")]
     pub enum Execution {
         Executed = "executed", TimedOut = "timed_out", Interrupted = "interrupted", ExecutionFailed = "execution_failed",
+    }
+}
+
+impl Execution {
+    pub fn of(exit: &Exit) -> Self {
+        match exit {
+            Exit::Code(_) => Self::Executed,
+            Exit::Failed(_) => Self::ExecutionFailed,
+            Exit::TimedOut => Self::TimedOut,
+            Exit::Interrupted | Exit::Declined => Self::Interrupted,
+        }
     }
 }
 

@@ -49,6 +49,20 @@ pub enum Exit {
 }
 
 impl Exit {
+    /// Our own exit codes, for a run that gave none.
+    pub const FAILED: u8 = 1;
+    pub const TIMED_OUT: u8 = 124;
+    pub const INTERRUPTED: u8 = 130;
+
+    pub fn code(&self) -> i32 {
+        match self {
+            Self::Code(code) => *code,
+            Self::Failed(_) => Self::FAILED.into(),
+            Self::TimedOut => Self::TIMED_OUT.into(),
+            Self::Interrupted | Self::Declined => Self::INTERRUPTED.into(),
+        }
+    }
+
     pub fn is_success(&self) -> bool {
         matches!(self, Self::Code(0))
     }

@@ -1,16 +1,16 @@
 //! Exit codes of our own. A command that ran gives its own.
 
 use crate::plan::Decision;
+use crate::run::Exit;
 
 pub const OK: u8 = 0;
 /// The command could not start, or a subcommand could not do its work.
-pub const FAILED: u8 = 1;
+pub const FAILED: u8 = Exit::FAILED;
 /// Also bad settings, and a request with no plan.
 pub const USAGE: u8 = 2;
 pub const REJECTED: u8 = 3;
 pub const DECLINED: u8 = 4;
-pub const TIMED_OUT: u8 = 124;
-pub const INTERRUPTED: u8 = 130;
+pub const INTERRUPTED: u8 = Exit::INTERRUPTED;
 
 pub fn of(decision: Decision) -> u8 {
     match decision {

@@ -104,7 +104,7 @@ pub fn yes_or_no(question: &str, default: bool) -> Option<bool> {
         let answer = ask(&format!("{question} {} ", if default { "[Y/n]" } else { "[y/N]" }))?;
         match answer.to_lowercase().as_str() {
             "" => return Some(default),
-            "y" | "yes" => return Some(true),
+            typed if is_yes(typed) => return Some(true),
             "n" | "no" => return Some(false),
             _ => print::note("Answer y or n."),
         }

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 
 use crate::packs;
-use crate::registry::{self, Args, Fault, Mark, Spec};
+use crate::registry::{self, Args, Fault, Spec};
 use crate::ui::console::exit;
 use crate::ui::console::print::{self, BOLD, DIM, PLAIN, Sheet, Stream};
+use crate::ui::subcommands::discover;
 
 /// The words around the line that is asked about.
 const FRAMES: [(&str, &str); 6] = [
@@ -69,12 +70,7 @@ fn explain(sheet: &mut Sheet, args: &Args) {
     let form = args.form;
     sheet.tagged(BOLD, &form.title(), format_args!("{} [{}]", form.description, form.risk.as_str()));
     for field in args.given().filter_map(|(at, _)| form.fields.get(at)) {
-        let mark = if field.has(Mark::Dangerous) { " [dangerous]" } else { "" };
-        sheet.row(
-            PLAIN,
-            field.spellings.first().unwrap_or(&field.name),
-            format_args!("{}{mark}", field.help),
-        );
+        sheet.row(PLAIN, field.spellings.first().unwrap_or(&field.name), discover::field_summary(field));
     }
     sheet.line(DIM, format_args!("`oterminus help {}` lists its other flags.", form.spec.name));
 }

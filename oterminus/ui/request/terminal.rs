@@ -26,7 +26,7 @@ pub enum Asking {
 }
 
 /// What a person can do besides typing yes or no.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Choices {
     pub edit: bool,
     /// Enter accepts the plan.

@@ -144,8 +144,7 @@ fn command(sheet: &mut Sheet, spec: &Spec, site: &Site) {
         let fields = || form.fields.iter().filter(|field| field.runs_on(platform) && !field.help.is_empty());
         sheet.fit(fields().map(usage));
         for field in fields() {
-            let mark = if field.has(Mark::Dangerous) { " [dangerous]" } else { "" };
-            sheet.row(PLAIN, &usage(field), format_args!("{}{mark}", field.help));
+            sheet.row(PLAIN, &usage(field), field_summary(field));
             if let Some(value) = field.value.filter(|value| !value.choices.is_empty()) {
                 sheet.row(DIM, "", value.choices.join(", "));
             }
@@ -156,6 +155,11 @@ fn command(sheet: &mut Sheet, spec: &Spec, site: &Site) {
     }
     sheet.blank().line(BOLD, "Examples");
     show_examples(sheet, spec, open_forms(spec, site), usize::MAX);
+}
+
+/// A field's help, and whether it is dangerous.
+pub fn field_summary(field: &Field) -> String {
+    [field.help, if field.has(Mark::Dangerous) { " [dangerous]" } else { "" }].concat()
 }
 
 fn usage(field: &Field) -> String {

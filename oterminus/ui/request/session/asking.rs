@@ -40,19 +40,21 @@ impl Session {
         (record.auto_execute_safe_enabled, record.auto_execute_safe_eligible) =
             (Some(enabled), Some(caution.is_none()));
         record.auto_execute_safe_reason = caution.map(Caution::as_str);
-        let is_harmless = prompt::is_interactive()
-            && plan.risk == Risk::Safe
-            && !plan.is_experimental()
-            && !plan.has(Trait::Network);
         match caution {
             None if is_directive => Asking::Silent,
             None => Asking::Brief,
             Some(_) if self.options.yes => Asking::Answered,
-            Some(_) if self.can_converse() => Asking::Person(Choices {
-                edit: !plan.has(Trait::ProjectCode),
-                enter: is_harmless,
-                always: is_harmless && !enabled && needs_a_look(plan).is_none(),
-            }),
+            Some(_) if self.can_converse() => {
+                let is_harmless = prompt::is_interactive()
+                    && plan.risk == Risk::Safe
+                    && !plan.is_experimental()
+                    && !plan.has(Trait::Network);
+                Asking::Person(Choices {
+                    edit: !plan.has(Trait::ProjectCode),
+                    enter: is_harmless,
+                    always: is_harmless && !enabled && needs_a_look(plan).is_none(),
+                })
+            }
             Some(_) => Asking::Script,
         }
     }

@@ -23,15 +23,14 @@ impl Session {
         let Outcome { exit, report, undo_id } = outcome;
         report.notes.iter().for_each(|note| Sheet::new(Stream::Err).line(DIM, note).print());
         report.warnings.iter().for_each(print::warn);
-        let (status, code, why) = match exit {
-            Exit::Code(code) => (Execution::Executed, code, None),
-            Exit::Interrupted | Exit::Declined => (Execution::Interrupted, exit::INTERRUPTED.into(), None),
+        let (status, code) = (Execution::of(&exit), exit.code());
+        let why = match exit {
+            Exit::Code(_) | Exit::Interrupted | Exit::Declined => None,
             Exit::TimedOut => {
                 let seconds = self.context.settings.timeout_seconds;
-                let why = format!("Timed out after {seconds} s. `timeout_seconds` sets the limit.");
-                (Execution::TimedOut, exit::TIMED_OUT.into(), Some(why))
+                Some(format!("Timed out after {seconds} s. `timeout_seconds` sets the limit."))
             }
-            Exit::Failed(why) => (Execution::ExecutionFailed, exit::FAILED.into(), Some(why.to_string())),
+            Exit::Failed(why) => Some(why.to_string()),
         };
         why.iter().for_each(print::error);
         record.set_run(status, code, [report.stdout, report.stderr], undo_id);

@@ -61,15 +61,16 @@ impl Session {
 
     /// Takes a request as far as `mode` says, and gives the exit code.
     pub fn request(&mut self, request: Request, mode: Mode) -> u8 {
-        if english::asks_to_undo(&request.text(), &self.context.site) {
+        let text = request.text();
+        if english::asks_to_undo(&text, &self.context.site) {
             return conversation::undo(mode, self.options, &mut self.context);
         }
-        if let Some(gloss) = Gloss::asked_for(&request.text())
-            .filter(|_| !self.options.json && !matches!(mode, Mode::Quote(_)))
+        if let Some(gloss) =
+            Gloss::asked_for(&text).filter(|_| !self.options.json && !matches!(mode, Mode::Quote(_)))
         {
             return gloss.show();
         }
-        self.settle(Record::new(request.text()), self.assess(&request), mode)
+        self.settle(Record::new(text), self.assess(&request), mode)
     }
 
     /// The same, from the request's verdict on.
