@@ -9,7 +9,6 @@ use super::step::Step;
 use crate::context::Context;
 use crate::disk::Change;
 use crate::forecast::{Forecast, Foresight, Subject};
-use crate::sandbox::{Grants, Rights};
 use crate::settings::Sandbox;
 
 /// Gives a step its forecast and the effects that follow from that, and says whether it has one.
@@ -57,20 +56,6 @@ fn confinement(forecast: &Forecast, usual: Confinement, context: &Context) -> Re
         }
         Subject::Repository(_) => Ok(Confinement::NotEnforced(Unconfined::Helpers)),
     }
-}
-
-/// Git may write in its own folders, and in the work tree if it is to change a file there.
-pub fn grants(forecast: &Forecast, changes: &[Change]) -> Option<Grants> {
-    let layout = &forecast.repository()?.layout;
-    let tree = (!changes.is_empty()).then_some(&layout.top);
-    let folders: Vec<_> = tree.into_iter().chain([&layout.common, &layout.git_dir]).collect();
-    let is_covered = |at: usize| folders[..at].iter().any(|above| folders[at].starts_with(above));
-    Some(Grants {
-        folders: (0..folders.len()).filter(|at| !is_covered(*at)).map(|at| folders[at].clone()).collect(),
-        rights: Rights { write: true, make_files: true, make_folders: true, remove: true },
-        metadata: true,
-        ..Grants::default()
-    })
 }
 
 /// Whether a forecast that is made just before the run is the one that was confirmed. That of a later
