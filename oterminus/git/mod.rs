@@ -4,6 +4,7 @@
 mod config;
 mod error;
 mod files;
+mod filters;
 mod hardening;
 mod outlook;
 mod personal;
@@ -15,7 +16,8 @@ mod status;
 
 pub use error::GitError;
 pub use files::{Touch, Touched, changes};
-pub use hardening::{CHANGING, Filters, READING, RELOCATING, variables};
+pub use filters::Filters;
+pub use hardening::{CHANGING, READING, RELOCATING, variables};
 pub use outlook::Outlook;
 pub use personal::personal_files;
 pub use probe::{Layout, Probe};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::error::GitError;
-use super::hardening::Filters;
+use super::filters::Filters;
 use super::probe::{Layout, Probe, path};
 use super::snapshot::{self, Head, Reference};
 use super::status::{Difference, FileStatus};
@@ -37,7 +37,7 @@ impl Outlook {
     pub fn read(cwd: &Path, is_confined: bool) -> Result<Self, GitError> {
         let layout = Layout::around(cwd)?;
         let mut filters = Filters::with_submodules(cwd)?;
-        let (git, plain) = (Probe::new(&layout.top, &filters, is_confined)?, Probe::plain(&layout.top));
+        let (git, plain) = (filters.probe(&layout.top, is_confined)?, Probe::plain(&layout.top));
         let config = snapshot::settings(&plain.text(&["config", "--list", "-z"])?);
         filters.add(config.iter().map(|(key, value)| (key.as_str(), value.as_str())));
         let hooks = plain.bytes(&["rev-parse", "--git-path", "hooks"])?;

@@ -10,7 +10,7 @@ use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 use super::error::GitError;
-use super::hardening::{self, Filters, READING};
+use super::hardening::{self, READING};
 use super::repository::Repository;
 use crate::disk;
 use crate::sandbox::{self, Grants};
@@ -44,12 +44,15 @@ impl Probe {
         Self { folder: folder.into(), options: Vec::new(), scratch: None, grants: None }
     }
 
-    /// For any question. If it is confined, it can write only to a temporary folder of its own.
-    pub(super) fn new(top: &Path, filters: &Filters, is_confined: bool) -> Result<Self, GitError> {
+    /// With a temporary folder of its own, and more options.
+    pub(super) fn with_scratch(
+        top: &Path,
+        options: Vec<OsString>,
+        grants: Option<Grants>,
+    ) -> Result<Self, GitError> {
         let mut probe = Self::inert(top);
-        probe.options.extend(filters.options()?);
+        probe.options.extend(options);
         let scratch = tempfile::Builder::new().prefix(".oterminus-").tempdir()?;
-        let grants = is_confined.then(|| Grants { metadata: filters.uses_lfs, ..Grants::default() });
         Ok(Self { scratch: Some(scratch), grants, ..probe })
     }
 

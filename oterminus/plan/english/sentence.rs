@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 
 use super::lexicon;
-use super::slots::places::Place;
 use super::tokens::Token;
 use super::words::Words;
 use crate::meaning::Referents;
@@ -15,6 +14,15 @@ const LONGEST_IDIOM: usize = 5;
 
 /// A word or meaning that a run of the request's words stands for, and where the run ends.
 type Sense = (&'static str, usize);
+
+/// A path that some words of the request stand for.
+#[derive(Clone)]
+pub struct Place {
+    pub path: String,
+    pub is_folder: bool,
+    /// Where its words end.
+    pub end: usize,
+}
 
 /// What every attempt at a step shares: its words, their senses and the paths looked up.
 pub struct Sentence<'a> {

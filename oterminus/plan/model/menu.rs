@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ptr;
 
-use super::{prompt, relevance};
+use super::{entry, relevance};
 use crate::context::Context;
 use crate::packs;
 use crate::registry::{Form, Mark, Maturity, Medium, Platform, Risk, Role, Trait};
@@ -44,7 +44,7 @@ impl Menu {
                 fitting.push(form);
             }
         }
-        let size = |form: &&'static Form| prompt::entry(form, platform).len();
+        let size = |form: &&'static Form| entry::entry(form, platform).len();
         while forms.iter().chain(&fitting).map(size).sum::<usize>() > MAX_BYTES && fitting.pop().is_some() {}
         // The best fit goes last, next to the request, where a small model looks most.
         forms.extend(fitting.into_iter().rev());
@@ -75,7 +75,7 @@ pub fn probes(context: &Context) -> Vec<Probe> {
         offered(context).into_iter().filter(|form| form.risk == Risk::Safe && !form.spec.is_network());
     let probes = forms.filter_map(|form| {
         let request = form.examples.iter().find_map(|example| {
-            let typed = prompt::typed(example)?;
+            let typed = entry::typed(example)?;
             let names_a_path = typed
                 .iter()
                 .flat_map(|stage| &stage.arguments)

@@ -3,6 +3,7 @@
 
 mod answer;
 mod client;
+mod entry;
 mod explain;
 mod host;
 mod http;

@@ -3,9 +3,9 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::entry;
 use super::menu::Menu;
 use super::parameter::Parameter;
-use super::prompt;
 use crate::plan::{MAX_STAGES, MAX_STEPS};
 use crate::registry::{Form, Kind, Platform};
 
@@ -41,7 +41,7 @@ fn stage(form: &Form, parameters: Vec<Parameter>, platform: Platform) -> Json {
     // crashes on it. An option's rules are longer than that unless it has a description.
     let described = |parameter: &Parameter| {
         let mut value = value(*parameter);
-        value["description"] = prompt::option(*parameter, form, platform).into();
+        value["description"] = entry::option(*parameter, form, platform).into();
         (parameter.name().into(), value)
     };
     let options = parameters.iter().map(described).collect();

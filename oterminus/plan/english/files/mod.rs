@@ -18,7 +18,7 @@ use std::cell::OnceCell;
 use oterminus_macros::pattern;
 
 use super::scan::Scan;
-use super::slots::places::Place;
+use super::sentence::Place;
 use super::words::Words;
 use crate::meaning::{Entry, Files, Limit, Reach, Test};
 use crate::packs;

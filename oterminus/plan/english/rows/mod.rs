@@ -1,6 +1,6 @@
 //! Questions about the rows of a table or a log.
 //!
-//! The file's own headings and values are a part of the vocabulary: `tags` finds them in the request.
+//! The file's own headings and values are a part of the vocabulary: `tagger` finds them in the request.
 //! Each later pass takes the words that it has a use for, and adds to one [`Inquiry`]. A word that
 //! none takes might have narrowed the answer, so it leaves the reading unplanned.
 
@@ -17,6 +17,7 @@ mod reader;
 mod saving;
 mod source;
 mod states;
+mod tagger;
 mod tags;
 mod values;
 mod vocabulary;
@@ -55,6 +56,8 @@ pub fn read(scan: &mut Scan) -> Option<Found> {
         return key;
     };
     let mut reader = Reader::new(scan, &sample, &source);
+    reader.tags = tagger::find(&reader);
+    reader.read_other_statistics();
     while target.is_some() && reader.take(ONE_HEADING).is_some() {}
     reader.take(NO_HEADING);
     if reader.is_about_text() {
@@ -90,6 +93,16 @@ fn unreadable(scan: &mut Scan, source: &Source, error: &crate::rows::Error) -> O
 }
 
 impl Reader<'_, '_> {
+    fn read_other_statistics(&mut self) {
+        if let Some(found) = self.find(OTHER_STATISTICS) {
+            self.unable(format!(
+                "OTerminus does not work out a {}. It can count, add up, average, and find the least and the \
+                 greatest.",
+                self.text(found)
+            ));
+        }
+    }
+
     /// Whether the words are about lines and letters, which a search or `head` answers.
     fn is_about_text(&self) -> bool {
         let has_column = self.tags.iter().any(|tag| matches!(tag.thing, Thing::Column(_)));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::source::{Link, Origin, Source};
-use super::tags::{self, Tag, Thing};
+use super::tags::{Tag, Thing};
 use super::vocabulary::*;
 use crate::meaning::Inquiry;
 use crate::plan::english::scan::{Doubt, Scan};
@@ -27,6 +27,7 @@ pub struct Reader<'a, 's> {
 }
 
 impl<'a, 's> Reader<'a, 's> {
+    /// It has no tags yet.
     pub fn new(scan: &'s mut Scan<'a>, sample: &'s Sample, source: &'s Source) -> Self {
         let mut reader = Self {
             scan,
@@ -37,11 +38,6 @@ impl<'a, 's> Reader<'a, 's> {
             condition_words: Vec::new(),
         };
         reader.read_options();
-        reader.tags = tags::find(&reader);
-        if let Some(found) = reader.find(OTHER_STATISTICS) {
-            let word = reader.text(found);
-            reader.unable(format!("OTerminus does not work out a {word}. It can count, add up, average, and find the least and the greatest."));
-        }
         reader
     }
 

@@ -7,6 +7,7 @@ use oterminus_macros::pattern;
 use crate::meaning::{Entry, Files, Inquiry, Meaning, Reach, Test};
 use crate::packs;
 use crate::plan::english::scan::Scan;
+use crate::plan::english::sentence::Place;
 use crate::plan::english::slots::files;
 use crate::plan::english::words::Words;
 use crate::registry::Site;
@@ -57,10 +58,7 @@ fn may_hold_rows(path: &str) -> bool {
 pub fn find(scan: &mut Scan) -> Option<Source> {
     let (sentence, mut paths, mut words) = (scan.sentence, Vec::new(), Words::NONE);
     for at in (sentence.all() - scan.taken).iter() {
-        let is_file = |place: &&_| {
-            !words.has(at)
-                && matches!(place, crate::plan::english::slots::places::Place { is_folder: false, .. })
-        };
+        let is_file = |place: &&_| !words.has(at) && matches!(place, Place { is_folder: false, .. });
         if let Some(place) = sentence.place(at).filter(is_file) {
             // Beside a file that is spelled out, "the orders" are its rows and not `orders.csv`.
             let is_spelled =

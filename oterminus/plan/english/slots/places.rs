@@ -1,23 +1,15 @@
 //! The files and folders that a request names. The file system is asked about each candidate, since
 //! listing a big folder is slow.
 
-use crate::packs;
-use crate::plan::english::lexicon;
-use crate::plan::english::sentence::Sentence;
-use crate::plan::english::words::Words;
-use crate::usual::UsualFolders;
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A path that some words of the request stand for.
-#[derive(Clone)]
-pub struct Place {
-    pub path: String,
-    pub is_folder: bool,
-    /// Where its words end.
-    pub end: usize,
-}
+use crate::packs;
+use crate::plan::english::lexicon;
+use crate::plan::english::sentence::{Place, Sentence};
+use crate::plan::english::words::Words;
+use crate::usual::UsualFolders;
 
 const LONGEST_NAME: usize = 4;
 /// What is tried for "the notes" or "the config file".

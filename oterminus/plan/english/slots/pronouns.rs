@@ -1,10 +1,9 @@
 //! The path that "it", "there" or "the folder" stands for.
 
 use super::files::sorts;
-use super::places::Place;
 use crate::meaning::Meaning;
 use crate::packs;
-use crate::plan::english::sentence::Sentence;
+use crate::plan::english::sentence::{Place, Sentence};
 
 impl Sentence<'_> {
     /// What "it" means after the step before. In "zip src, then delete it" that may be either of two.
