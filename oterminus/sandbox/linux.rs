@@ -66,7 +66,18 @@ fn has_seccomp() -> bool {
 
 fn is_accepted(level: Level) -> bool {
     let ruleset = ruleset(level, &Grants::default(), None, None);
-    ruleset.is_ok_and(|ruleset| succeeds_on_a_spare_thread(|| enforce(&ruleset)))
+    ruleset.is_ok_and(|ruleset| is_unhindered() || succeeds_on_a_spare_thread(|| enforce(&ruleset)))
+}
+
+/// Whether the kernel has no reason to refuse rules that it has built, which spares a thread. It has
+/// one if something stands between us and the call, or if we are in sandboxes that are nested too deep.
+fn is_unhindered() -> bool {
+    // SAFETY: with no descriptor the call can only fail, and it reads no memory.
+    let code = unsafe { libc::syscall(libc::SYS_landlock_restrict_self, -1, 0) };
+    let answer = io::Error::last_os_error().raw_os_error();
+    // The kernel asks first for a privilege, or for `no_new_privs`, which every sandbox sets.
+    let usual = if rustix::process::geteuid().is_root() { libc::EBADF } else { libc::EPERM };
+    code < 0 && answer == Some(usual) && rustix::thread::no_new_privs() == Ok(false)
 }
 
 /// A restriction cannot be lifted, so it is tried on a thread that then ends.
