@@ -182,7 +182,7 @@ pub fn is_extension(word: &str) -> bool {
 /// The sorts of file that a lower-case word names.
 pub fn sorts(word: &str, before_noun: bool) -> Option<Vec<Named>> {
     let spellings = [word, word.strip_suffix('s').unwrap_or(word)];
-    let is_named = |names: &str| names.split(' ').any(|name| spellings.contains(&name));
+    let is_named = |names: &str| names.split_ascii_whitespace().any(|name| spellings.contains(&name));
     let mut words = NOUNS.iter().chain(ADJECTIVES.iter().filter(|_| before_noun));
     let own = || {
         spellings

@@ -45,6 +45,8 @@ pub struct Sentence<'a> {
     pub(super) places: Vec<OnceCell<Option<Place>>>,
     /// The same, for the path that a pronoun stands for.
     pub(super) antecedents: Vec<OnceCell<Option<Place>>>,
+    /// The same, for a number and where its words end.
+    pub(super) numbers: Vec<OnceCell<Option<(u64, usize)>>>,
     pub(super) usual_folders: OnceCell<UsualFolders>,
 }
 
@@ -94,6 +96,7 @@ impl<'a> Sentence<'a> {
             guesses,
             places,
             antecedents,
+            numbers: vec![OnceCell::new(); tokens.len()],
             usual_folders: OnceCell::new(),
         };
         Self { fillers: sentence.meaning("filler"), little: sentence.meaning("filler|joint"), ..sentence }

@@ -32,10 +32,14 @@ fn word<'a>(sentence: &'a Sentence, at: usize) -> &'a str {
 }
 
 fn index(list: &str, word: &str) -> Option<u64> {
-    (0..).zip(list.split(' ')).find_map(|(index, own)| (own == word).then_some(index))
+    (0..).zip(list.split_ascii_whitespace()).find_map(|(index, own)| (own == word).then_some(index))
 }
 
 pub fn number(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
+    *sentence.numbers.get(at)?.get_or_init(|| read_number(sentence, at))
+}
+
+fn read_number(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
     let first = word(sentence, at);
     if first.starts_with(|c: char| c.is_ascii_digit()) {
         let is_grouped = first.split(',').skip(1).all(|group| group.len() == 3);
@@ -73,7 +77,7 @@ pub fn duration(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
 
 fn unit(word: &str, units: &[(&str, u64)]) -> Option<u64> {
     let is_name = |name: &str| name == word || name.len() > 1 && Some(name) == word.strip_suffix('s');
-    units.iter().find(|(names, _)| names.split(' ').any(is_name)).map(|(_, value)| *value)
+    units.iter().find(|(names, _)| names.split_ascii_whitespace().any(is_name)).map(|(_, value)| *value)
 }
 
 fn measure(sentence: &Sentence, at: usize, units: &[(&str, u64)]) -> Option<(u64, usize)> {

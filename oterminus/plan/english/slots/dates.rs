@@ -46,7 +46,7 @@ pub fn period(sentence: &Sentence, at: usize) -> Option<(Period, usize)> {
     let word = sentence.lower(at);
     let starts_one = word.starts_with(|c: char| c.is_ascii_digit()) || position(MONTHS, word).is_some();
     let is_relative = sentence.is(at, "today|yesterday|this|last") || position(WEEKDAYS, word).is_some();
-    if starts_one || is_relative { period_from(sentence, at, ZonedDateTime::now().date()) } else { None }
+    if starts_one || is_relative { period_from(sentence, at) } else { None }
 }
 
 /// The first day of a time that runs until now, as after "since" or in "this month".
@@ -59,27 +59,32 @@ pub fn start(sentence: &Sentence, at: usize) -> Option<(Date, usize)> {
     Some((period.parts().0, end))
 }
 
-fn period_from(sentence: &Sentence, at: usize, today: Date) -> Option<(Period, usize)> {
+/// The first call reads the list of all time zones, which takes longer than the rest of a request.
+fn today() -> Date {
+    ZonedDateTime::now().date()
+}
+
+fn period_from(sentence: &Sentence, at: usize) -> Option<(Period, usize)> {
     let (word, next) = (sentence.lower(at), sentence.lower(at + 1));
     let latest = |name: &str| {
         let wanted = position(WEEKDAYS, name).filter(|_| name.ends_with("day"))?;
-        let mut days = today.series((-1).day());
+        let mut days = today().series((-1).day());
         days.find(|day| day.weekday().to_monday_one_offset() == wanted).map(Period::Day)
     };
     let back = i8::from(word == "last");
     match (word, next) {
-        ("today", _) => Some((Period::Day(today), at + 1)),
-        ("this", "morning" | "afternoon" | "evening") => Some((Period::Day(today), at + 2)),
-        ("yesterday", _) => Some((Period::Day(today.yesterday().ok()?), at + 1)),
+        ("today", _) => Some((Period::Day(today()), at + 1)),
+        ("this", "morning" | "afternoon" | "evening") => Some((Period::Day(today()), at + 2)),
+        ("yesterday", _) => Some((Period::Day(today().yesterday().ok()?), at + 1)),
         // "The last month" is the last 30 days.
         ("last", _) if sentence.follows(at, "the") => None,
-        ("this" | "last", "month") => Some((Period::Month(today.first_of_month() - back.months()), at + 2)),
-        ("this" | "last", "year") => Some((Period::Year(today.first_of_year() - back.years()), at + 2)),
+        ("this" | "last", "month") => Some((Period::Month(today().first_of_month() - back.months()), at + 2)),
+        ("this" | "last", "year") => Some((Period::Year(today().first_of_year() - back.years()), at + 2)),
         ("this" | "last", _) => Some((latest(next)?, at + 2)),
         _ => latest(word)
             .or_else(|| in_figures(word))
             .map(|it| (it, at + 1))
-            .or_else(|| with_month(sentence, at, today)),
+            .or_else(|| with_month(sentence, at)),
     }
 }
 
@@ -93,7 +98,7 @@ fn in_figures(word: &str) -> Option<Period> {
 }
 
 /// "March", "March 2024", "3 March", "March 3rd, 2024".
-fn with_month(sentence: &Sentence, at: usize, today: Date) -> Option<(Period, usize)> {
+fn with_month(sentence: &Sentence, at: usize) -> Option<(Period, usize)> {
     let day = |at| {
         let (day, end) = amounts::ordinal(sentence, at).or(amounts::number(sentence, at))?;
         Some((i8::try_from(day).ok()?, end))
@@ -107,7 +112,10 @@ fn with_month(sentence: &Sentence, at: usize, today: Date) -> Option<(Period, us
     let day = before.or(after).map(|(day, _)| day);
     let (year, end) = match sentence.lower(past_of(end)).parse().ok().filter(|year| YEARS.contains(year)) {
         Some(year) => (year, past_of(end) + 1),
-        None => (today.year() - i16::from((month, day.unwrap_or(1)) > (today.month(), today.day())), end),
+        None => {
+            let today = today();
+            (today.year() - i16::from((month, day.unwrap_or(1)) > (today.month(), today.day())), end)
+        }
     };
     let first = Date::new(year, month, day.unwrap_or(1)).ok()?;
     Some((if day.is_some() { Period::Day(first) } else { Period::Month(first) }, end))
@@ -115,5 +123,7 @@ fn with_month(sentence: &Sentence, at: usize, today: Date) -> Option<(Period, us
 
 /// Counted from 1. A name's first three letters will do.
 fn position(names: &str, word: &str) -> Option<i8> {
-    (1..).zip(names.split(' ')).find_map(|(at, name)| (name == word || name[..3] == *word).then_some(at))
+    (1..)
+        .zip(names.split_ascii_whitespace())
+        .find_map(|(at, name)| (name == word || name[..3] == *word).then_some(at))
 }
