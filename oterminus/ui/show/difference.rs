@@ -1,9 +1,10 @@
 //! What a change alters in a name or a text, with the altered part marked.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
-use similar::{ChangeTag, DiffOp, TextDiff};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{DiffOp, DiffTag};
 
 use crate::disk::Revision;
 use crate::ui::console::print::{DIM, PLAIN, Sheet};
@@ -26,32 +27,36 @@ pub fn of_names(old: &str, new: &str) -> Pieces {
 
 /// The lines that go and come, with their numbers. It shows about `limit` of each.
 pub fn of_texts(sheet: &mut Sheet, revision: &Revision, limit: usize) {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&revision.old, &revision.new);
-    let mut rows = diff
-        .ops()
-        .iter()
-        .flat_map(|op| {
-            let changes = diff.iter_changes(op).filter(|change| change.tag() != ChangeTag::Equal);
-            let (old, new): (Vec<_>, Vec<_>) = changes.partition(|change| change.tag() == ChangeTag::Delete);
-            let is_paired = matches!(op, DiffOp::Replace { .. }) && old.len() == new.len();
-            let count = old.len().max(new.len());
-            (0..count).flat_map(move |at| {
-                [(old.get(at), new.get(at), OLD, '-'), (new.get(at), old.get(at), NEW, '+')].map(
-                    |(own, other, style, sign)| {
-                        let number = own?.old_index().or(own?.new_index())? + 1;
-                        let other = other.filter(|_| is_paired).map(|other| other.value());
-                        Some(line(format!("{number:>4} {sign} "), own?.value(), other, style))
-                    },
-                )
-            })
+    let [old, new] = [&revision.old, &revision.new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let (old, new) = (&old, &new);
+    let runs = compare(old, new).into_iter().filter(|op| op.tag() != DiffTag::Equal);
+    let mut rows = runs.flat_map(|op| {
+        let (gone, come) = (op.old_range(), op.new_range());
+        let is_paired = gone.len() == come.len();
+        let pairs = (0..gone.len().max(come.len())).flat_map(move |at| {
+            let before = gone.clone().nth(at).map(|index| (index + 1, old[index]));
+            let after = come.clone().nth(at).map(|index| (index + 1, new[index]));
+            [(before, after, OLD, '-'), (after, before, NEW, '+')]
+        });
+        pairs.filter_map(move |(own, other, style, sign)| {
+            let ((number, text), other) = (own?, other.filter(|_| is_paired));
+            Some(line(format!("{number:>4} {sign} "), text, other.map(|(_, text)| text), style))
         })
-        .flatten();
+    });
     for row in rows.by_ref().take(limit) {
         sheet.marked(PLAIN, "", &row).spill();
     }
     if let rest @ 1.. = rows.count() {
         sheet.row(DIM, "", format_args!("       and {rest} more"));
     }
+}
+
+/// The library's `TextDiff` would bring all its other algorithms into the binary.
+fn compare(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let mut runs = Compact::new(Replace::new(Capture::new()), old, new);
+    let deadline = Instant::now().checked_add(PATIENCE);
+    let Ok(()) = myers::diff_deadline(&mut runs, old, 0..old.len(), new, 0..new.len(), deadline);
+    runs.into_inner().into_inner().into_ops()
 }
 
 fn line(margin: String, text: &str, counterpart: Option<&str>, style: Style) -> Pieces {
