@@ -24,7 +24,7 @@ pub enum LineError {
     TooManyStages,
     #[error("A plan has at most {MAX_STEPS} steps.")]
     TooManySteps,
-    #[error("{0} is not a curated command. `commands` in the REPL lists them.")]
+    #[error("{0} is not a curated command. Say in English what is to be done, or see `commands`.")]
     Unknown(String),
     #[error("{0} is not a curated command. Did you mean `{1}`?")]
     Mistyped(String, &'static str),

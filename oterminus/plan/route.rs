@@ -163,8 +163,13 @@ fn is_plainly_a_command(
     let words = || [first].into_iter().chain(rest.iter().map(String::as_str));
     let has =
         |symbols: &[&str]| is_line && words().any(|word| symbols.iter().any(|symbol| word.contains(symbol)));
+    // The last word of `ls > out` is a name, whatever else it could be.
+    let prose = match rest {
+        [before @ .., arrow, _] if ["<", ">", ">>"].contains(&arrow.as_str()) => before,
+        _ => rest,
+    };
     let is_sentence =
-        || rest.iter().any(|word| english::wording(word) == Wording::Little && !site.exists(word));
+        || prose.iter().any(|word| english::wording(word) == Wording::Little && !site.exists(word));
     // "files > 10MB" compares, where `ls > out` redirects.
     let compares = || {
         words().zip(words().skip(1).chain([""])).all(|(word, next)| {

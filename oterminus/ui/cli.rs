@@ -9,7 +9,7 @@ use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
 use super::console::exit;
 use super::console::print::Stream;
 use super::subcommands::shell::Shell;
-use super::subcommands::{audit, config, evals, history, mcp, models, undo};
+use super::subcommands::{audit, config, discover, evals, history, mcp, models, undo};
 use crate::plan::Request;
 use crate::text;
 
@@ -111,7 +111,7 @@ pub enum Action {
         #[arg(value_name = "N")]
         part: Option<history::HistoryPart>,
     },
-    /// Describe a command or a capability
+    /// Describe a command, a capability or a subcommand
     Help { topic: Option<String> },
     /// List what kinds of work can be done
     Capabilities,
@@ -186,6 +186,14 @@ pub fn command() -> clap::Command {
         .arg_required_else_help(false)
         .subcommand_help_heading("Subcommands")
         .max_term_width(100)
+}
+
+/// The help of a subcommand. `help capabilities` lists them instead.
+pub fn help_of(name: &str) -> Option<String> {
+    let mut command = command();
+    command.build();
+    let subcommand = command.find_subcommand_mut(name).filter(|_| name != discover::CAPABILITIES_TOPIC)?;
+    Some(subcommand.render_help().to_string())
 }
 
 pub fn parse(mut words: Vec<OsString>) -> Result<(Options, Invocation), clap::Error> {

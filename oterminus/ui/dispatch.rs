@@ -56,6 +56,9 @@ pub fn act(
         Action::Commands => discover::commands(&context()?),
         Action::Completion { shell } => Stream::Out.write(shell.completion(&cli::command())),
         Action::Examples { topic } => discover::examples(topic.as_deref(), &context()?)?,
+        Action::Help { topic: Some(topic) } if let Some(help) = cli::help_of(&topic) => {
+            Stream::Out.write(help)
+        }
         Action::Help { topic: Some(topic) } => discover::help(&topic, &context()?)?,
         Action::Help { topic: None } => Stream::Out.write(cli::command().render_help().to_string()),
         Action::History { part } => history::list(&History::load(&context()?)?, part),

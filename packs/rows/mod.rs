@@ -72,7 +72,7 @@ impl EncodingName {
      [{ties?} and any that tie][, the last {last}]"
 )]
 pub struct ReadRows {
-    /// The files.
+    /// The files are named, since no pipe can give them.
     #[operand(required, alias = "path", ask = "Read which file?")]
     paths: Vec<ReadPath>,
     /// Read each log's rotated copies too, the oldest first.

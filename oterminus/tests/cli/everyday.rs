@@ -67,6 +67,21 @@ fn a_request_in_place_of_an_answer_is_kept() {
 }
 
 #[test]
+fn a_stop_with_a_name_is_a_request_and_an_undo_is_no_folder_s_name() {
+    let world = world();
+    let mut terminal = Terminal::repl(&world);
+    terminal.enter("mkdir one").sees("[y/N]").enter("stop it").sees("Nothing ran.\r").prompt();
+    terminal.enter("mkdir one").sees("[y/N]").enter("y").prompt();
+    terminal.enter("move notes.txt").sees("clarify>").enter("undo that").sees("Undo").sees("[y/N]").enter("n").prompt();
+    terminal.enter("mkdir two").sees("[y/N]").enter("stop nginx").sees("is kept");
+}
+
+#[test]
+fn help_describes_a_subcommand() {
+    holds(&world().run(&["help", "undo"]).stdout, &["oterminus undo list"]);
+}
+
+#[test]
 fn a_question_leads_with_a_sentence_and_hides_no_flag() {
     let world = world();
     let preview = |line: &str| world.run(&["--dry-run", line]).stdout;

@@ -128,14 +128,19 @@ fn is_yes(typed: &str) -> bool {
 
 /// Whether a person backs out of a question with this.
 pub fn is_no(typed: &str) -> bool {
-    ["", "n", "no", "nope", "q", "quit", "cancel", "stop"].contains(&typed.to_lowercase().as_str())
+    let typed = typed.to_lowercase();
+    let word = [" it", " that", " this"].iter().find_map(|object| typed.strip_suffix(object));
+    ["", "n", "no", "nope", "q", "quit", "cancel", "stop"].contains(&word.unwrap_or(&typed))
 }
 
 /// Whether this was meant for the next prompt, and is no attempt at an answer.
 pub fn is_a_request(typed: &str) -> bool {
     let first = typed.split([' ', ',']).next().unwrap_or_default();
-    let is_an_answer = is_yes(first) || is_no(first) || first.eq_ignore_ascii_case("execute");
-    !is_an_answer && (typed.contains(' ') || crate::packs::command(typed).is_some())
+    let is_a_command = |word: &str| crate::packs::command(word).is_some();
+    // "Stop" and "stop it" back out, where "stop nginx" asks for something.
+    let backs_out = is_no(typed) || is_no(first) && !is_a_command(first);
+    let is_an_answer = is_yes(first) || backs_out || first.eq_ignore_ascii_case("execute");
+    !is_an_answer && (typed.contains(' ') || is_a_command(typed))
 }
 
 fn answer(agreed: bool) -> Answer {

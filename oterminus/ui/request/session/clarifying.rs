@@ -4,11 +4,12 @@ use super::asking::Caution;
 use super::{Next, Session, Turn};
 use crate::assess::{self, Declined, Verdict};
 use crate::interrupt;
-use crate::plan::{Decision, Request};
+use crate::plan::{Decision, Request, english};
 use crate::record::{History, Record, Status};
 use crate::registry::Trait;
 use crate::ui::console::print::{self, DIM, Sheet, Stream};
 use crate::ui::console::{exit, prompt};
+use crate::ui::request::gloss::Gloss;
 
 impl Session {
     pub(super) fn can_clarify(&self, declined: &Declined) -> bool {
@@ -35,6 +36,10 @@ impl Session {
             record.set_clarification(Status::ClarificationCancelled);
             return Next::Done(if interrupt::pending() { exit::INTERRUPTED } else { exit::USAGE });
         };
+        if english::asks_to_undo(&answer, &self.context.site) || Gloss::asked_for(&answer).is_some() {
+            record.set_clarification(Status::ClarificationCancelled);
+            return Next::Afresh(answer);
+        }
 
         let (verdict, text) = match (declined.question, answer.parse::<usize>()) {
             (_, Ok(number)) if (1..=declined.suggestions.len()).contains(&number) => {
