@@ -1,5 +1,6 @@
 use super::*;
 use crate::builtin::{Alteration, Edits, Obstacle, Selection, Trash};
+use crate::git::Repository;
 
 #[derive(Pack)]
 #[pack(id = "trash", extends = Filesystem)]
@@ -21,6 +22,7 @@ enum TrashError {
 /// Put files and folders in the trash, or empty it.
 #[derive(Command)]
 #[command(name = "trash", capability = Trashing, risk = write, maturity = structured, builtin, gives = edits)]
+#[command(custom)]
 #[refuses("trash ~", "trash .", "trash /usr", "files ~ | trash", "files / --ext txt | trash")]
 #[note(
     "It is the freedesktop.org trash, which file managers on Linux and `trash-restore` read. Finder does not."
@@ -56,6 +58,15 @@ pub enum TrashFiles {
         #[flag("--empty", selects)]
         empty: bool,
     },
+}
+
+impl Rules for TrashFiles {
+    fn doubt(&self, said: &dyn Fn(&str) -> bool, site: &Site) -> Option<String> {
+        let is_in_a_repository = || Repository::around(&site.cwd).is_ok_and(|around| !around.is_empty());
+        (said("discard") && is_in_a_repository()).then(|| {
+            "Is the file to go, or only its edits? Say “delete”, or “discard the changes to”.".into()
+        })
+    }
 }
 
 impl Alteration for TrashFiles {

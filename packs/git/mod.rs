@@ -98,6 +98,7 @@ pub enum Git {
          since_the_last_commit, modified|uncommitted, !staged, !project, !day, !week, !today"
     )]
     #[phrase("any|have uncommitted change|work, !difference")]
+    #[phrase("file i change|edit|modify $")]
     #[phrase("^ status $")]
     #[phrase("^ what|whats has|have? changed $")]
     #[words(
@@ -196,10 +197,12 @@ pub enum Git {
         /// List the files that each commit changed.
         #[flag("--stat")]
         #[cue("with stat|file modified?")]
+        #[cue("what|file changed|modified in|by|over|during, &commits")]
         stat: bool,
         /// Show each commit's changes.
         #[flag("-p", "--patch")]
         #[cue("with difference|patch")]
+        #[cue("changes|difference in|of|from last|newest, &commits")]
         patch: bool,
         /// Oldest first.
         #[flag("--reverse")]
@@ -227,6 +230,13 @@ pub enum Git {
         #[cue("authored|written? by|author author|user? {:word}")]
         #[cue("has|did author? {:word} made|make|commit|author|write|done")]
         author: Option<Text>,
+        /// Only your own commits. It stands for `--author` with your address.
+        #[flag("--mine")]
+        #[cue("my own? commit|commits, !since, !after")]
+        #[cue("my last|newest|previous|recent, !since, !after")]
+        #[cue("i commit|committed|made|make|author|write|wrote, !who")]
+        #[cue("by me")]
+        mine: bool,
         /// Only commits after this time.
         #[flag("--since", "--after")]
         #[cue("since|within|last|past last|past? {:since}")]
@@ -285,15 +295,17 @@ pub enum Git {
         revisions = "HEAD"
     )]
     #[phrase("difference, repo|working_tree|my, !staged")]
-    #[phrase("^ diff $")]
+    #[phrase("^ opener? show? diff $")]
     #[phrase(
         "i|my change|edit|modify, !last, !day, !today, !file, !hour, !week, !ago, !yesterday, !recent, \
-         !minute"
+         !minute",
+        revisions = "HEAD"
     )]
-    #[phrase("what changed|changes in {paths:file}, !commit, !who, !when")]
+    #[phrase("what changed|changes in {paths:file}, !commit, !who, !when", revisions = "HEAD")]
     #[phrase(
         "change|difference in|to|of|for {paths:existing}, !commit, !history, !log, !who, !when, !last, !^ \
-         change"
+         change",
+        revisions = "HEAD"
     )]
     #[words(
         "repo change difference modified branch tag between working tree line exact made but yet commit \

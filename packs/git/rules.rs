@@ -107,6 +107,15 @@ fn relocation() -> Option<&'static str> {
     git::RELOCATING.into_iter().find(|name| std::env::var_os(name).is_some())
 }
 
+/// The e-mail address under which the person commits here, in its angle brackets.
+fn own_address(site: &Site) -> Result<String, String> {
+    let identity = Probe::inert(&site.cwd).text(&["var", "GIT_AUTHOR_IDENT"]);
+    let identity = identity.map_err(|error| format!("It is not known which commits are yours. {error}"))?;
+    let address =
+        identity.find('<').zip(identity.find('>')).and_then(|(start, end)| identity.get(start..=end));
+    Ok(address.unwrap_or(&identity).into())
+}
+
 fn has_diff_driver(site: &Site) -> bool {
     let question = ["config", "--name-only", "--get-regexp", r"^diff\.(external|.*\.textconv|.*\.command)$"];
     matches!(Probe::inert(&site.cwd).ask(&question), Ok(Some(_)))
@@ -197,6 +206,12 @@ impl Git {
     /// Git has several spellings for most changes. Each change is forecast and run in one of them.
     fn spell_the_usual_way(&mut self, site: &Site) -> Result<(), String> {
         use std::mem::take;
+        if let Self::Log { mine: mine @ true, author, .. } = self {
+            if author.replace(Text(own_address(site)?)).is_some() {
+                return Err("`git log` takes either `--mine` or `--author`. Keep one.".into());
+            }
+            *mine = false;
+        }
         match self {
             Self::StashPush { untracked, message, paths } => {
                 *self = Self::Stash { untracked: *untracked, message: message.take(), paths: take(paths) };

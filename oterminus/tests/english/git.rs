@@ -84,7 +84,11 @@ fn the_history_is_asked_about() {
         what did ingrid commit => git log --oneline --author=ingrid -i
         how many commits haven't been pushed => git log --oneline @{upstream}..HEAD | wc -l
         what's been committed since the tag v0.1 => git log --oneline v0.1..HEAD
-        what did I commit today => git log --oneline --since=midnight
+        what did I commit today => git log --oneline --author=<test@example.com> --since=midnight
+        my last commit => git log -n 1 --author=<test@example.com>
+        what changed in the last 2 commits => git log --oneline --stat -n 2
+        what did I change in README.md => git diff HEAD -- README.md
+        which files did I change => git status
         find the commit that introduced dial_tone => git log --oneline -S dial_tone
         who was the last person to touch README.md => git log -n 1 -- README.md
         did I stash anything => git stash list
@@ -98,6 +102,7 @@ fn what_is_not_plainly_ordered_is_no_change() {
     check(
         "
         should I commit this => no
+        discard README.md => no
         I stashed my changes yesterday => no
         never discard my changes => no
         commit if the tests pass => no
