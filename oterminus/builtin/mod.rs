@@ -14,7 +14,7 @@ pub use call::{Audience, Call, Flow};
 pub use edits::{Edits, Finished};
 pub use obstacle::Obstacle;
 pub use roles::{Alteration, Builtin, Query};
-pub use selection::{Scope, Selection, Tally};
+pub use selection::{Exception, Scope, Selection, Tally};
 pub use target::{Clash, Target, stem_and_ending};
 pub use trash::Trash;
 

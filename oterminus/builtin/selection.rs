@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::obstacle::Obstacle;
 use crate::disk::{self, Certainty, Found, Sighting, State, Visitor};
@@ -18,7 +18,11 @@ pub struct Scope {
     pub takes_all: bool,
     /// Its order was asked for.
     pub is_ranked: bool,
+    pub exception: Option<Exception>,
 }
+
+/// Whether a selection's tests are meant to keep an entry out of a change.
+pub type Exception = Arc<dyn Fn(&Sighting) -> bool + Send + Sync>;
 
 /// Entries in the order that they are listed.
 #[derive(Default)]
@@ -75,6 +79,25 @@ impl Selection {
         let folders: Vec<PathBuf> = self.folders().collect();
         let counter = disk::walk(&site.disk, &folders, Counter(Mutex::default()), &site.watch);
         Ok(counter.map_err(Obstacle::at(Path::new("."), site))?.0.into_inner().unwrap_or_default())
+    }
+
+    /// Something that was meant to be left out, and lies in one of the selection's folders.
+    pub fn excepted_inside(&self, site: &Site) -> Option<PathBuf> {
+        struct Finder(Exception, OnceLock<PathBuf>);
+        impl Visitor for Finder {
+            fn visit(&self, entry: &Sighting) -> bool {
+                if self.0(entry) {
+                    self.1.get_or_init(|| entry.path.into());
+                }
+                true
+            }
+
+            fn has_enough(&self) -> bool {
+                self.1.get().is_some()
+            }
+        }
+        let finder = Finder(self.scope.as_ref()?.exception.clone()?, OnceLock::new());
+        disk::walk(&site.disk, &Vec::from_iter(self.folders()), finder, &site.watch).ok()?.1.into_inner()
     }
 
     /// Takes the entries, and frees their memory on the way.

@@ -9,7 +9,7 @@ use super::stage::Stage;
 use super::targets;
 use crate::builtin::{Audience, Builtin, Call, Edits, Finished, Flow, Obstacle, Selection};
 use crate::context::Context;
-use crate::registry::{Medium, Use};
+use crate::registry::{Medium, Trait, Use};
 use crate::sandbox::{self, Grants};
 
 /// The pack's code runs in a thread that may write nothing, so a preview changes nothing.
@@ -53,9 +53,14 @@ pub fn effects(
         }
         targets::check_selection(&files, typed, site)?;
         bounds.check_selection(&files)?;
+        let takes_folders_whole = typed.form.has(Trait::Shallow);
+        let excepted = takes_folders_whole.then(|| files.excepted_inside(site)).flatten();
+        let warnings = Vec::from_iter(excepted.map(|path| {
+            format!("A folder goes with all that it holds, so {} is not left out.", site.name(path))
+        }));
         alteration.edits(files, &mut edits)?;
         let Finished { changes, headline, notes, trashes } = edits.finish()?;
         let notes = [call.notes, notes].concat();
-        Ok(Effects { changes, headline: Some(headline), notes, trashes, ..Effects::default() })
+        Ok(Effects { changes, headline: Some(headline), notes, warnings, trashes, ..Effects::default() })
     })?
 }

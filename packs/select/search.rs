@@ -292,6 +292,7 @@ impl Query for Files {
         let scope = Scope {
             takes_all: is_whole && !inquiry.sieve.is_particular(),
             is_ranked: self.sort.is_some(),
+            exception: inquiry.sieve.exception(),
             starts: inquiry.starts,
         };
         call.notes.extend(notes);

@@ -4,13 +4,14 @@ use std::ffi::OsStr;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkMatch};
 
 use super::*;
-use crate::builtin::Obstacle;
+use crate::builtin::{Exception, Obstacle};
 use crate::disk::{self, Certainty, Disk, Sighting, State, Type};
 use crate::registry::ModeChange;
 
@@ -47,6 +48,15 @@ impl<T> Either<T> {
 enum Variety {
     Kind(FileKind),
     Extension(String),
+}
+
+impl Variety {
+    fn fits(&self, name: &OsStr) -> bool {
+        match self {
+            Self::Kind(kind) => kind.fits(name.as_encoded_bytes()),
+            Self::Extension(extension) => has_extension(name.as_encoded_bytes(), extension),
+        }
+    }
 }
 
 /// What a sieve makes of an entry.
@@ -125,6 +135,27 @@ impl Sieve {
         })
     }
 
+    /// What it leaves out by kind or by name, or as too new, if it has such a test.
+    pub fn exception(self: Arc<Self>) -> Option<Exception> {
+        let too_new = self.times.as_ref().map(|times| times.end).filter(|end| *end != i64::MAX);
+        let names_some = !(self.varieties.none.is_empty()
+            && self.names.none.is_empty()
+            && self.skipped_folders.is_empty());
+        (names_some || too_new.is_some()).then_some(())?;
+        Some(Arc::new(move |entry: &Sighting| {
+            let name = entry.path.file_name().unwrap_or_default();
+            self.names.none.iter().any(|pattern| self.matches(pattern, name))
+                || match entry.kind {
+                    Type::Folder => self.skips_folder(name),
+                    _ => {
+                        self.varieties.none.iter().any(|variety| variety.fits(name))
+                            || too_new
+                                .is_some_and(|from| entry.state().is_some_and(|it| it.modified.0 >= from))
+                    }
+                }
+        }))
+    }
+
     /// Whether some test asks for a sort of file, as `*` and "older than a day" do not.
     pub fn is_particular(&self) -> bool {
         let is_literal = |pattern: &Pattern| pattern.as_str().contains(char::is_alphanumeric);
@@ -161,11 +192,7 @@ impl Sieve {
     }
 
     pub fn sift(&self, entry: &Sighting, name: &OsStr) -> Sifted {
-        let is_of = |variety: &Variety| match variety {
-            _ if entry.kind == Type::Folder => false,
-            Variety::Kind(kind) => kind.fits(name.as_encoded_bytes()),
-            Variety::Extension(extension) => has_extension(name.as_encoded_bytes(), extension),
-        };
+        let is_of = |variety: &Variety| entry.kind != Type::Folder && variety.fits(name);
         if !self.varieties.admits(is_of) || !self.names.admits(|pattern| self.matches(pattern, name)) {
             return Sifted::Left;
         }
