@@ -84,6 +84,10 @@ fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
             "merge, rebase or revert in git. It can commit, amend, and take back the last commit",
         ),
         (
+            pattern!("restore|recover|get|bring .. from|out_of trash", "what|whats|list|show .. in trash"),
+            "look into the trash. `undo list` shows what it put there, and `undo` brings that back",
+        ),
+        (
             pattern!("transferring"),
             "send or fetch anything. It can pack files into an archive, and check that a site answers",
         ),
@@ -209,7 +213,14 @@ fn not_understood(scan: &Scan, readings: &[Reading], left: Words, changes: bool)
     let takes_no_files = readings
         .first()
         .is_some_and(|best| matches!(&best.meaning, Meaning::Call(call) if call.files.is_none()));
+    let taken_name =
+        words.iter().filter(|at| sentence.follows(*at, "to|as")).find_map(|at| sentence.place(at));
     let reason = match quoted.is_empty() {
+        _ if let Some(taken) = taken_name.filter(|it| sentence.site.exists(&it.path))
+            && sentence.meaning("rename").any() =>
+        {
+            format!("{} exists already. Choose another name.", sentence.site.name(&taken.path))
+        }
         true => "This does not say what to do, or to which file.".into(),
         false if changes && !takes_no_files => format!(
             "Not understood here: {}. Files can be picked by name, kind, size, age, mode and the text that \

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use oterminus_macros::pattern;
 
-use super::files::{self, Number, Role, rights};
+use super::files::{self, Noun, Number, Role, rights};
 use super::matcher::{Filled, Match, Scope};
 use super::scan::{Doubt, Scan};
 use super::sentence::Place;
-use super::slots::places::join;
+use super::slots::places::{self, join};
 use super::words::Words;
-use crate::meaning::{Call, Files, Meaning, Op, Reach, Sort, Test, Unit};
+use crate::meaning::{Call, Entry, Files, Meaning, Op, Reach, Sort, Test, Unit};
 use crate::packs;
 use crate::registry::{Class, Form, Kind, Medium, Phrase, Risk, Trait, Use, quote};
 
@@ -58,6 +58,7 @@ impl<'a> Frame<'a> {
             frame.place_target();
         }
         let files = if takes_files { Some(frame.read_files(verb)?) } else { None };
+        frame.place_above(files.as_ref());
         frame.place_outputs();
         frame.scan.assumed |= frame.unquoted_tails();
         let rows = frame.read_rows(claimed);
@@ -218,6 +219,40 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// "Up one level" and "the parent folder" are counted from where the files are.
+    fn place_above(&mut self, files: Option<&Files>) {
+        let (sentence, form) = (self.scan.sentence, self.form);
+        let is_spoken_of = |value: &Filled| {
+            let usage = value.field.and_then(|at| form.fields[at].path_use());
+            value.text == ".."
+                && matches!(usage, Some(Use::Target | Use::Destination))
+                && !sentence.text(value.words).contains("..")
+        };
+        let Some(above) = self.values.iter().position(is_spoken_of) else { return };
+        let chosen = || std::iter::successors(files, |it| it.source.as_deref());
+        let named = chosen().flat_map(|it| &it.named).chain(self.with_use(Use::is_input).map(|it| &it.text));
+        let mut folders: Vec<&Path> = named.filter_map(|path| Path::new(path).parent()).collect();
+        if folders.is_empty() {
+            folders.extend(chosen().flat_map(|it| &it.places).map(Path::new));
+        }
+        let mut parents: Vec<String> = folders.into_iter().map(places::parent).collect();
+        parents.dedup();
+        match <[String; 1]>::try_from(parents) {
+            Ok([parent]) => self.values[above].text = parent,
+            Err(parents) if parents.is_empty() => {}
+            Err(_) => self.scan.ask("These are in several folders. Name the one that they go to."),
+        }
+    }
+
+    /// "Zip src without the tests" is about all the other files below that folder.
+    fn folder_less_some(&mut self) -> Option<String> {
+        let found = self.scan.peek(pattern!("{folder} without")).filter(|_| self.form.has(Trait::Packs))?;
+        let is_a_place = self.scan.sentence.comes_after(found.slots.start(), "in|from|of|on");
+        (!is_a_place && found.values.len() == 1).then_some(())?;
+        self.scan.claim(found.slots, "which path");
+        Some(found.text())
+    }
+
     fn read_files(&mut self, verb: Words) -> Option<Files> {
         let sentence = self.scan.sentence;
         let before = self.scan.taken;
@@ -227,8 +262,14 @@ impl<'a> Frame<'a> {
         if self.form.has(Trait::DefaultsHere) && sentence.referents.files.is_none() {
             self.scan.taken |= sentence.meaning("these") - self.scan.aside;
         }
+        let whole = self.folder_less_some();
         let noun = files::read(&mut self.scan, Role::Change);
         let (mut files, number) = match noun {
+            Some(Noun { files, .. }) if let Some(folder) = whole => {
+                (files.places.is_empty() && files.named.is_empty()).then_some(())?;
+                let (entry, reach) = (Some(Entry::File), Some(Reach::Deep));
+                (Files { places: vec![folder], entry, reach, with_hidden: true, ..files }, Some(Number::All))
+            }
             Some(noun) => (noun.files, noun.number),
             None => (self.examined().unwrap_or_default(), None),
         };

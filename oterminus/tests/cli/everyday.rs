@@ -72,7 +72,14 @@ fn a_stop_with_a_name_is_a_request_and_an_undo_is_no_folder_s_name() {
     let mut terminal = Terminal::repl(&world);
     terminal.enter("mkdir one").sees("[y/N]").enter("stop it").sees("Nothing ran.\r").prompt();
     terminal.enter("mkdir one").sees("[y/N]").enter("y").prompt();
-    terminal.enter("move notes.txt").sees("clarify>").enter("undo that").sees("Undo").sees("[y/N]").enter("n").prompt();
+    terminal
+        .enter("move notes.txt")
+        .sees("clarify>")
+        .enter("undo that")
+        .sees("Undo")
+        .sees("[y/N]")
+        .enter("n")
+        .prompt();
     terminal.enter("mkdir two").sees("[y/N]").enter("stop nginx").sees("is kept");
 }
 

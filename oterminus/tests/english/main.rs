@@ -60,6 +60,50 @@ fn names_are_found_as_people_say_them() {
 }
 
 #[test]
+fn up_is_counted_from_where_the_files_are() {
+    check(
+        "
+        move lib/net/dial.rs up one level => move lib/net/dial.rs --to lib
+        move everything in shots to the parent folder => files shots --type any --depth 1 | move --to .
+        move diary.txt up one level => move diary.txt --to ..
+        move shots/a.png to .. => mv shots/a.png ..
+        move shots/a.png and diary.txt up one level => no
+        ",
+    );
+}
+
+#[test]
+fn what_is_left_out_is_a_folder_or_a_file_where_there_is_one() {
+    check(
+        "
+        zip this folder without net => files . --type file --not-in net --hidden | pack --to archive.zip --if-taken number
+        search for TODO excluding shots => grep -rnI --exclude-dir=shots TODO .
+        delete everything in shots except b.png => files shots --type any --depth 1 --not-name b.png | trash
+        ",
+    );
+}
+
+#[test]
+fn a_folder_that_holds_what_was_to_be_left_out_is_warned_of() {
+    let world = project();
+    let plan = world.plan("delete everything in lib except the rust files");
+    assert!(plan["warnings"].to_string().contains("lib/net/dial.rs is not left out"), "{plan}");
+    world.shell("touch -d '2 years ago' shots shots/*.png");
+    let warnings = || world.plan("delete everything older than a year")["warnings"].to_string();
+    assert!(warnings().contains("shots/c.PNG is not left out"), "{}", warnings());
+    world.shell("touch -d '2 years ago' shots/c.PNG");
+    assert_eq!(warnings(), "[]");
+}
+
+#[test]
+fn the_highest_sales_are_a_total() {
+    let world = project();
+    world.write("till.csv", "region,sales\nnorth,20\neast,25\nnorth,19\neast,1\nnorth,1\n");
+    let answer = world.run(&["--yes", "which region has the highest sales in till.csv"]).stdout;
+    assert!(answer.contains("north") && answer.contains("40") && !answer.contains("east"), "{answer}");
+}
+
+#[test]
 fn files_are_chosen_ranked_and_counted() {
     check(
         r"

@@ -37,6 +37,11 @@ impl Parser<'_, '_> {
             self.scan.tolerate(pattern!("going? by modified date|time?"));
             return self.add((vec![Test::During(year.text())], Words::one(at), "how old"));
         }
+        if self.polarity != Polarity::Plain
+            && let Some(test) = self.whole_name(at)
+        {
+            return self.add((vec![test], Words::one(at), "what to leave out"));
+        }
         let pair = format!("{} {}", token.lower, sentence.lower(at + 1));
         let is_pair = !is_before_noun
             && !sentence.is_known(at)
@@ -97,6 +102,16 @@ impl Parser<'_, '_> {
         self.add((vec![Test::Is(names::within(stem))], words, "how they are named"))
     }
 
+    /// The test for a file or a folder further down that has just this word for its name.
+    fn whole_name(&self, at: usize) -> Option<Test> {
+        let token = self.scan.sentence.tokens.get(at).filter(|_| !self.scan.sentence.is_little(at))?;
+        if self.nearby().contains(&format!("{}/", token.lower)) {
+            return Some(Test::Inside(token.text.clone()));
+        }
+        let is_a_file = token.text.contains('.') && self.nearby().contains(&token.lower);
+        is_a_file.then(|| Test::Is(names::whole(&token.text)))
+    }
+
     /// The folders that the free words name, or else the current one.
     fn folders(&self) -> Vec<String> {
         let sentence = self.scan.sentence;
@@ -107,7 +122,7 @@ impl Parser<'_, '_> {
         if folders.is_empty() { vec![".".into()] } else { folders }
     }
 
-    /// In lower case.
+    /// In lower case. A folder is there once more, with a slash after it.
     pub(super) fn nearby(&self) -> &[String] {
         self.nearby.get_or_init(|| {
             let mut folders: std::collections::VecDeque<_> =
@@ -119,6 +134,7 @@ impl Parser<'_, '_> {
                     let name = entry.file_name().to_string_lossy().to_lowercase();
                     if !name.starts_with('.') && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                         folders.push_back(entry.path());
+                        names.push(format!("{name}/"));
                     }
                     names.push(name);
                 }

@@ -23,6 +23,7 @@ use super::words::Words;
 use crate::meaning::{Entry, Files, Limit, Reach, Test};
 use crate::packs;
 use crate::registry::Pattern;
+use crate::text;
 
 /// What the files are for. It decides what a path by itself is, and how much may be assumed.
 #[derive(Clone, Copy, PartialEq)]
@@ -336,7 +337,8 @@ impl Parser<'_, '_> {
             .map_or(0, |it| it.len() as u64);
         self.scan.taken |= words;
         if found != count && (found > 0 || self.role != Role::Change) {
-            self.scan.ask(format!("The request is about {count}, and {found} fit. Say which, or say “all”."));
+            let spoken = text::count(count as usize, "file");
+            self.scan.ask(format!("This speaks of {spoken}, and {found} fit. Say which, or say “all”."));
         }
     }
 }

@@ -150,6 +150,11 @@ impl Parser<'_, '_> {
         else {
             return self.entry(at);
         };
+        // In "zip src", the first word is no kind of file.
+        let is_first = !(Words::span(0..at) - sentence.meaning("opener")).any();
+        if is_first && end == at + 1 && sentence.is(at, "changing") && !sentence.is_plural(at) {
+            return None;
+        }
         // "The PDFs and the JPGs" is one list. "The old PDFs and the JPGs" may be two.
         loop {
             let joint =
@@ -216,7 +221,7 @@ impl Parser<'_, '_> {
             sentence.meaning("all|every|each|any|everything|anything|whatever") - self.scan.aside;
         let is_many = is_many
             || words.iter().any(|at| sentence.is_plural(at))
-            || sentence.is(words.start(), "mass")
+            || words.touches(sentence.meaning("mass"))
             || sentence.is(words.end(), "names|extensions|types")
             || self.number == Some(Number::Many);
         self.number = Some(match () {

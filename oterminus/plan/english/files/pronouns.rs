@@ -57,10 +57,11 @@ impl Parser<'_, '_> {
     fn nothing_earlier(&mut self, at: usize) -> Option<Files> {
         let sentence = self.scan.sentence;
         if sentence.is(at, "them|those|these|ones") && self.sorts(at + 1).is_none() {
-            self.scan.ask(format!(
-                "No files were shown or named just now, so “{}” could be any. Say which.",
-                sentence.lower(at)
-            ));
+            let why = match sentence.referents.last {
+                Some(_) => "The last answer was no plain list of files",
+                None => "No files were shown or named just now",
+            };
+            self.scan.ask(format!("{why}, so “{}” could be any. Say which.", sentence.lower(at)));
         }
         None
     }

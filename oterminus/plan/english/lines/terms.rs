@@ -125,7 +125,9 @@ pub fn marked(scan: &mut Scan) -> Vec<Term> {
     let unwanted =
         pattern!("without line? {text} line?", "not {text} line", "line .. not appear|written? {text}");
     while let Some(found) = scan.peek(unwanted).filter(|found| {
-        !is_a_file(scan.sentence, found) && !found.slots.touches(scan.sentence.meaning("duplicate|subfolder"))
+        !is_a_file(scan.sentence, found)
+            && !is_a_folder_to_skip(scan, found)
+            && !found.slots.touches(scan.sentence.meaning("duplicate|subfolder"))
     }) {
         let mut term = take(scan, &found, Fit::Anywhere);
         term.search.inverted = true;
@@ -133,6 +135,15 @@ pub fn marked(scan: &mut Scan) -> Vec<Term> {
     }
     terms.sort_by_key(|term| term.search.inverted);
     terms
+}
+
+/// "Search for TODO excluding tests", where that is a folder and no one file is searched.
+fn is_a_folder_to_skip(scan: &Scan, found: &Match) -> bool {
+    let (sentence, at) = (scan.sentence, found.slots.start());
+    sentence.place(at).is_some_and(|place| sentence.site.is_folder(&place.path))
+        && !sentence.tokens[at].quoted
+        && !found.words.touches(sentence.meaning("line"))
+        && !scan.says(pattern!("{file}"))
 }
 
 fn is_a_file(sentence: &Sentence, found: &Match) -> bool {
@@ -229,6 +240,7 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
                     || !ranks
                         && (file.is_some()
                             || is_asked_for
+                            || sentence.follows(at, "many") && sentence.is(at, "todo|fixme")
                             || scan.says(pattern!("in {existing}", "in {kind}", "line|everywhere")))
             }
             _ => {
@@ -239,7 +251,8 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
         };
         // "That error" is one that we were not told of.
         let is_untold = sentence.follows(at, "that") && file.is_none();
-        is_evident && !(is_adjective || is_path || is_untold || is_a_file(sentence, found))
+        let is_a_new_name = sentence.follows(at, "it") && sentence.follows(at - 1, "named");
+        is_evident && !(is_adjective || is_path || is_untold || is_a_new_name || is_a_file(sentence, found))
     };
     let found = scan
         .all(pattern!("{text}"))

@@ -300,8 +300,10 @@ impl Reader<'_, '_> {
             return;
         }
         let scale = superlative.map_or(Scale::Named, |it| it.scale);
-        let is_most = superlative
-            .is_none_or(|it| self.spelled(it.words.start, "most, least, fewest, best, biggest").is_some());
+        let is_most = superlative.is_none_or(|it| {
+            self.spelled(it.words.start, "most, least, fewest, best, biggest").is_some()
+                || self.spelled(it.words.end, TOTALS).is_some()
+        });
         let numbers = self
             .free_columns()
             .into_iter()

@@ -252,3 +252,5 @@ pub fn is_reserved(word: &str) -> bool {
     ];
     lists.iter().any(|list| is_listed(list, word))
 }
+/// Nouns that are a sum already, so that "the highest" of them ranks groups.
+pub const TOTALS: &str = "sales, revenue, turnover, earnings, spending, takings";

@@ -39,6 +39,16 @@ pub fn with_home(word: &str, home: &Path) -> String {
     }
 }
 
+/// The folder above one, spelled from where the person stands.
+pub fn parent(folder: &Path) -> String {
+    match (folder.file_name(), folder.parent()) {
+        (Some(_), Some(above)) if above.as_os_str().is_empty() => ".".into(),
+        (Some(_), Some(above)) => above.to_string_lossy().into(),
+        _ if folder.as_os_str().is_empty() => "..".into(),
+        _ => join(&folder.to_string_lossy(), ".."),
+    }
+}
+
 pub fn join(folder: &str, name: &str) -> String {
     if folder == "." { name.into() } else { Path::new(folder).join(name).to_string_lossy().into() }
 }
@@ -112,8 +122,11 @@ impl Sentence<'_> {
     /// "Move the screenshots" is about files of that kind, even beside a folder of that name.
     fn is_kind_noun(&self, at: usize) -> bool {
         let token = &self.tokens[at];
-        let is_counted =
-            self.follows(at, "the|my|all|any|every|many|those|these|which|what") || self.is(at + 1, "in");
+        // "Logs older than a week in logs"
+        let is_their_folder = |later: usize| self.follows(later, "in") && self.lower(later) == token.lower;
+        let is_counted = self.follows(at, "the|my|all|any|every|many|those|these|which|what")
+            || self.is(at + 1, "in")
+            || (at + 1..self.len()).any(is_their_folder);
         token.text == token.lower
             && !token.quoted
             && packs::sorts(&token.lower, false).is_some()
