@@ -27,7 +27,8 @@ impl Reader<'_, '_> {
             .filter(is_numeric)
             .filter(|_| !self.sentence().tokens[words.end - 1].pause);
         if let Some(tag) = before.or(after) {
-            let all = self.bridge(tag.start.min(words.start)..tag.end.max(words.end));
+            // The "no" of "no more than" is the comparison's own.
+            let all = self.bridge(tag.start.min(words.start)..tag.end.max(words.end)) | Words::span(words);
             return Some((self.settle_among(&tag, |kind| kind == Kind::Number), all));
         }
         // "over 10 and under 20"

@@ -54,7 +54,14 @@ impl Reader<'_, '_> {
         let from = self.stretch(self.phrase(at, "between, from")?)?;
         let to = self.stretch(self.phrase(from.end, "and, to, until, through")?)?;
         let (column, words) = self.dated(at, to.end)?;
-        self.add_bounds(column, words, &from.first, &to.last)
+        self.add_bounds(column, words, &from.first, &to.last)?;
+        // "Between 11pm and 2am" runs over midnight, so either bound will do.
+        let is_a_clock = |time: &String| time.find(':') == Some("00".len());
+        if is_a_clock(&from.first) && is_a_clock(&to.last) && from.first > to.last {
+            let (until, _) = self.inquiry.conditions.pop().zip(self.condition_words.pop())?;
+            self.inquiry.conditions.last_mut()?.0.extend(until.0);
+        }
+        Some(())
     }
 
     fn read_period(&mut self, at: usize) -> Option<()> {

@@ -76,8 +76,14 @@ impl<'r, 'a> Tagger<'r, 'a> {
         };
         let is_stressed = at > 0 && text != "I" && text.starts_with(char::is_uppercase);
         let is_all_little = (at..end).all(|at| sentence.is_little(at));
+        // "The users in users.json" are its rows, even if some have the role `user`.
+        let names_the_rows = is_one
+            && sentence.is_plural(at)
+            && reader.is_the_files_noun(at)
+            && !self.values.contains_key(&key(&text));
         let known_value = || {
             self.known_value(&text)
+                .filter(|_| !names_the_rows)
                 .filter(|_| !has_sign && !is_number && (is_stressed || !is_plain_word && !is_all_little))
         };
         let is_trimmed = !sentence.is_little(at) && !sentence.is_little(end - 1);
