@@ -11,6 +11,8 @@ use crate::text;
 #[derive(Default)]
 pub struct Editor {
     pub replace: Option<Needle>,
+    /// What a line must hold for anything in it to be replaced.
+    pub replaces_on: Option<Needle>,
     pub delete: Option<Needle>,
     pub deletes_blank: bool,
     pub trims: bool,
@@ -124,8 +126,9 @@ impl Editor {
                 count += 1;
                 continue;
             }
-            let (replaced, matches) =
-                self.replace.as_ref().map_or((line.into(), 0), |needle| needle.replace(line));
+            let replace =
+                self.replace.as_ref().filter(|_| self.replaces_on.as_ref().is_none_or(|it| it.is_in(line)));
+            let (replaced, matches) = replace.map_or((line.into(), 0), |needle| needle.replace(line));
             let body = if self.trims { trimmed(&replaced) } else { &replaced };
             let new_ending = wanted.filter(|_| !ending.is_empty()).unwrap_or(ending);
             count += matches.max(usize::from(body != line || new_ending != ending));

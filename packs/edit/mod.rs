@@ -34,6 +34,10 @@ choice! {
      !names|filename|permission|extension|owner|ending|endings"
 )]
 #[phrase(
+    "change|update|switch|set {on_lines:literal} flag|setting|option? from {text:literal} to {with:literal}, \
+     !names|filename"
+)]
+#[phrase(
     "rename|change|replace variable|function|method|class|identifier {text:literal} .. to|with \
      {with:literal}",
     word
@@ -90,6 +94,9 @@ pub struct Replace {
     /// What replaces it. Without this, it is removed.
     #[flag("--with")]
     with: Option<Wording>,
+    /// Only on the lines that hold this too, in any case.
+    #[flag("--on-lines")]
+    on_lines: Option<Wording>,
     /// Only where it is a whole word.
     #[flag("--word")]
     #[cue("as? whole|exact|full|complete|standalone|entire word|match match? only?")]
@@ -110,10 +117,12 @@ impl Replace {
     fn editor(&self) -> Result<Editor, NeedleError> {
         let how =
             Matching { is_regex: self.regex, whole_words: self.word, any_case: self.ignore_case, edge: None };
+        let loosely = Matching { is_regex: false, whole_words: false, any_case: true, edge: None };
         let with = self.with.as_ref().map_or("", |with| &with.0);
         let is_ascii = self.text.0.is_ascii() && with.is_ascii();
         Ok(Editor {
             replace: Some(Needle::new(&self.text.0, with, how)?),
+            replaces_on: self.on_lines.as_ref().map(|it| Needle::new(&it.0, "", loosely)).transpose()?,
             needs_unicode: !is_ascii,
             ..Editor::default()
         })
@@ -126,11 +135,20 @@ impl Rules for Replace {
     }
 
     fn doubt(&self, said: &dyn Fn(&str) -> bool, _site: &Site) -> Option<String> {
-        let is_value = |text: &str| {
-            text.starts_with(|c: char| c.is_ascii_digit())
-                || ["true", "false", "on", "off", "yes", "no"].contains(&&*text.to_lowercase())
-        };
+        let is_a_switch =
+            |text: &str| ["true", "false", "on", "off", "yes", "no"].contains(&&*text.to_lowercase());
+        let is_value = |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) || is_a_switch(text);
         let (text, with) = (&self.text.0, &self.with.as_ref()?.0);
+        // Many settings are `true`, where a port or a year tells itself apart.
+        match (&self.on_lines, is_a_switch(text)) {
+            (None, true) if said("from") => {
+                return Some(format!(
+                    "This would change each “{text}”. Name the setting: “change debug from …”."
+                ));
+            }
+            (Some(Wording(name)), false) => return Some(format!("Only on the lines that hold “{name}”?")),
+            _ => {}
+        }
         if !with.contains(' ')
             && is_value(with)
             && text.split_once(' ').is_some_and(|(name, value)| !is_value(name) && is_value(value))
@@ -160,7 +178,9 @@ impl Alteration for Replace {
 #[derive(Command)]
 #[command(name = "edit", capability = TextEditing, risk = write, maturity = structured)]
 #[command(builtin, takes = files, gives = edits, custom)]
-#[phrase("delete|strip|drop|take_out out? line .. contain word|regex? {delete_lines:literal}")]
+#[phrase(
+    "delete|strip|drop|take_out out? line .. contain word|regex? {delete_lines:literal}, !line end with"
+)]
 #[phrase(
     "delete|strip|drop|take_out out? line .. start|begin with word? {delete_lines:literal}",
     at = "start"
@@ -268,6 +288,7 @@ impl Edit {
         let texts = [self.delete_lines.as_ref().map(|it| &it.0), self.append.as_ref().map(|it| &it.0)];
         Ok(Editor {
             replace: None,
+            replaces_on: None,
             delete: texts[0].map(|text| Needle::new(text, "", how)).transpose()?,
             deletes_blank: self.delete_blank,
             trims: self.trim,

@@ -19,6 +19,9 @@ const SIGNS: [(&str, &str); 10] = [
     ("nothing", ""),
 ];
 
+const COUNTS: [(&str, u8); 7] =
+    [("one", 1), ("single", 1), ("two", 2), ("double", 2), ("three", 3), ("four", 4), ("eight", 8)];
+
 /// What joins a prefix or a suffix to a name.
 pub const JOINERS: [char; 3] = ['-', '_', '.'];
 
@@ -38,10 +41,17 @@ choice! {
 
 word! {
     pub struct Wording(Text, "text", |text| !text.contains('\0'), |words| {
-        let is_named =
-            |name: &str| words.strip_prefix(name).is_some_and(|rest| ["", "s", "es"].contains(&rest));
-        Some(SIGNS.iter().find(|(name, _)| is_named(name)).map_or(words, |(_, sign)| sign).into())
+        Some(signs(words).unwrap_or(words.into()))
     })
+}
+
+/// "Commas", "4 spaces", "double spaces".
+fn signs(words: &str) -> Option<String> {
+    let (count, name) = words.split_once(' ').unwrap_or(("1", words));
+    let spoken = COUNTS.iter().find(|(word, _)| *word == count).map(|(_, count)| *count);
+    let is_named = |own: &str| name.strip_prefix(own).is_some_and(|rest| ["", "s", "es"].contains(&rest));
+    let (_, sign) = SIGNS.iter().find(|(own, _)| is_named(own))?;
+    Some(sign.repeat(spoken.or(count.parse().ok())?.into()))
 }
 
 word! {

@@ -7,7 +7,7 @@ use crate::registry::ValueType;
 
 const LONGEST: usize = 5;
 /// What a request says about its text, which is that text only after "the word".
-const ABOUT_TEXT: &str = "file|folder|line|entry|word|name|extension|permission|mode|content|here|everywhere|\
+const ABOUT_TEXT: &str = "file|folder|line|entry|word|name|extension|permission|mode|owner|content|here|everywhere|\
     not|without|or|but|if|each|vague|question|appear|first|last";
 
 pub fn read(sentence: &Sentence, value: Option<&ValueType>, at: usize) -> Vec<Filling> {
@@ -21,7 +21,11 @@ pub fn read(sentence: &Sentence, value: Option<&ValueType>, at: usize) -> Vec<Fi
         let text = value.map_or(Some(typed.clone()), |value| (value.hear)(&typed)).filter(fits)?;
         (text != typed || could_be_meant(sentence, at, &typed)).then(|| (vec![text], end))
     };
-    runs(sentence, at).into_iter().filter_map(heard).collect()
+    let mut runs = runs(sentence, at);
+    // "Double spaces" is one text, and never the word "double".
+    let is_spoken = |typed: &str| value.is_some_and(|it| (it.hear)(typed).is_some_and(|text| text != typed));
+    runs.drain(..runs.iter().rposition(|(typed, _)| is_spoken(typed)).unwrap_or(0));
+    runs.into_iter().filter_map(heard).collect()
 }
 
 /// "Change the port to 80" describes a text, where "change the draft_ to final_" gives one.
