@@ -119,7 +119,8 @@ fn transfer<'a>(
             put(edits, found, target)?;
         }
     }
-    edits.headline(format!("{verb} {} to {}", moved.holding(inside).in_a_sentence(), site.name(&*folder)));
+    let goal = if *folder == site.cwd { "this folder".into() } else { site.name(&*folder) };
+    edits.headline(format!("{verb} {} to {goal}", moved.holding(inside).in_a_sentence()));
     Ok(())
 }
 

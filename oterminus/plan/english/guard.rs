@@ -188,8 +188,9 @@ fn limits(sentence: &Sentence, remark: &Clause, reading: &Reading, call: &Call) 
 /// A change must be clearly better than any other change that the same words make.
 fn is_a_rival(best: &Reading, call: &Call, other: &Reading, site: &Site) -> bool {
     let Meaning::Call(rival) = &other.meaning else { return false };
-    let differs =
-        || call.command != rival.command || packs::outputs(call, site) != packs::outputs(rival, site);
+    // The same change with no destination yet is no other change.
+    let goes_elsewhere = |outputs: Vec<String>| !outputs.is_empty() && outputs != packs::outputs(call, site);
+    let differs = || call.command != rival.command || goes_elsewhere(packs::outputs(rival, site));
     let is_other_change =
         call.files.is_some() && rival.files.is_some() && other.verb.count() >= best.verb.count() && differs();
     other.is_whole()

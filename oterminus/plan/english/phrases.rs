@@ -59,6 +59,7 @@ impl<'a> Frame<'a> {
         }
         let files = if takes_files { Some(frame.read_files(verb)?) } else { None };
         frame.place_above(files.as_ref());
+        frame.doubt_a_second_target();
         frame.place_outputs();
         frame.scan.assumed |= frame.unquoted_tails();
         let rows = frame.read_rows(claimed);
@@ -244,6 +245,20 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// "Copy a.txt to docs and backup" does not copy `backup`.
+    fn doubt_a_second_target(&mut self) {
+        let sentence = self.scan.sentence;
+        let is_another =
+            |at: usize| sentence.place(at).is_some_and(|it| it.is_folder && it.end == sentence.len());
+        let has_another = |value: &Filled| {
+            let next = (value.words.end() + 1..sentence.len()).find(|at| !sentence.is_little(*at));
+            value.words.any() && sentence.is(value.words.end(), "and") && next.is_some_and(is_another)
+        };
+        if self.with_use(|usage| matches!(usage, Use::Target | Use::Destination)).any(has_another) {
+            self.scan.doubt(Doubt::Unable("A step has one destination. Ask for each in turn.".into()));
+        }
+    }
+
     /// "Zip src without the tests" is about all the other files below that folder.
     fn folder_less_some(&mut self) -> Option<String> {
         let found = self.scan.peek(pattern!("{folder} without")).filter(|_| self.form.has(Trait::Packs))?;
@@ -283,7 +298,9 @@ impl<'a> Frame<'a> {
                 sentence.place(at).is_some_and(|it| files.places.contains(&it.path))
                     && sentence.comes_after(at, "in")
             });
-            let is_placed = files.places.iter().any(|place| place != ".") || sentence.meaning("here").any();
+            let here = sentence.meaning("here");
+            let places_after = places_after || here.end() > words.end();
+            let is_placed = files.places.iter().any(|place| place != ".") || here.any();
             let is_plain = verb.touches(sentence.meaning("put|file|go|copy_of|copies"))
                 || is_placed
                 || !files.named.is_empty()

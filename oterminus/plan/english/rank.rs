@@ -5,7 +5,7 @@ use super::phrases::Framed;
 use super::scan::{Doubt, Scan};
 use super::sentence::Sentence;
 use super::words::Words;
-use super::{files, follow, lines, phrases, rows};
+use super::{files, follow, lines, phrases, rows, slots};
 use crate::meaning::{Call, Files, Meaning, Op};
 use crate::packs;
 use crate::registry::Risk;
@@ -110,6 +110,7 @@ impl Reading {
     fn new(meaning: Meaning, scan: Scan, verb: Words, clauses: &Clauses) -> Self {
         let sentence = scan.sentence;
         let writes = writes(&meaning);
+        let misread = orders(sentence, clauses).filter(|_| matches!(meaning, Meaning::Files(..)));
         let left = sentence.all() - scan.taken;
         let skips: Vec<_> = left.iter().map(|at| (at, skip(&scan, clauses, &meaning, writes, at))).collect();
         let of = |kinds: &[Skip]| {
@@ -135,7 +136,7 @@ impl Reading {
         } else {
             Words::NONE
         };
-        let unexplained = of(&[Skip::Unexplained]);
+        let unexplained = of(&[Skip::Unexplained]) | (misread & taken);
         Self { meaning, writes, cost, taken, verb, unexplained, remarks, notes, warnings, doubt, refers_back }
     }
 
@@ -152,6 +153,19 @@ impl Reading {
     pub fn is_whole(&self) -> bool {
         !self.unexplained.any() && self.doubt.is_none()
     }
+}
+
+/// The verbs that order a change. No listing may take one for a test: "empty it", "zip src".
+fn orders(sentence: &Sentence, clauses: &Clauses) -> Words {
+    let is_an_adjective = |at: usize| {
+        sentence.is(at + 1, "file|folder|ones|link|of|and|or")
+            || slots::files::sorts(sentence, at + 1).is_some()
+    };
+    let heads = clauses.all.iter().filter(|clause| clause.mood == Mood::Order).map(|clause| clause.head);
+    heads
+        .filter(|at| sentence.is(*at, "changing") && !sentence.is_plural(*at) && !is_an_adjective(*at))
+        .map(Words::one)
+        .collect()
 }
 
 fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usize) -> Skip {

@@ -11,7 +11,7 @@ use super::words::Words;
 use super::{guard, referents};
 use crate::meaning::{Call, Meaning, Referents};
 use crate::packs;
-use crate::plan::MAX_STEPS;
+use crate::plan::{Decision, MAX_STEPS};
 use crate::registry::{Args, Fault, Site};
 
 /// So many places where a step may end are tried.
@@ -91,11 +91,20 @@ fn from(
                 return Ok(rest);
             }
             Ok(rest) => return Ok([step].into_iter().chain(rest).collect()),
+            // A step that was understood but for what it is about is no part of the one before.
+            Err(later) if later.decision == Decision::Ambiguous && points_back(joint, tokens) => {
+                return Err(later);
+            }
             Err(later) if joint.shared_verb.is_none() => failure = failure.or(Some(later)),
             Err(_) => {}
         }
     }
     step_until(tokens.len()).map(|step| vec![step]).map_err(|whole| failure.unwrap_or(whole))
+}
+
+/// "…and make them read-only".
+fn points_back(joint: &Joint, tokens: &[Token]) -> bool {
+    joint.shared_verb.is_none() && tokens[joint.at..].iter().take(4).any(|token| token.lower == "them")
 }
 
 fn shared_place(joint: &Joint, referents: &Referents) -> Option<[Token; 2]> {

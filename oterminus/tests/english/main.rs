@@ -96,6 +96,82 @@ fn a_folder_that_holds_what_was_to_be_left_out_is_warned_of() {
 }
 
 #[test]
+fn each_path_keeps_the_part_that_its_preposition_gives_it() {
+    check(
+        "
+        remove diary.txt from shots.tar => no
+        copy diary.txt to spare and lib => no
+        move the files in shots here => files shots --type file --depth 1 | move --to .
+        copy the txt files to spare and make them read-only => no
+        back up diary.txt and then empty it => no
+        ",
+    );
+}
+
+#[test]
+fn after_an_extraction_it_is_the_archive_that_is_deleted() {
+    let world = project();
+    world.run(&["--yes", "extract shots.tar into lib and delete it"]);
+    assert!(world.cwd.join("lib/shots/a.png").exists() && !world.cwd.join("shots.tar").exists());
+}
+
+#[test]
+fn an_exception_spares_all_that_its_word_could_mean() {
+    let world = project();
+    world.shell(
+        "mkdir -p box/photos box/2024 box/other; touch box/photos/in.txt box/a.jpg box/b.pdf box/c.txt",
+    );
+    let left = |request| {
+        assert_eq!(world.run(&["--yes", request]).code, 0, "{request}");
+        let left = world.run(&["--yes", "ls", "box"]).stdout;
+        world.run(&["undo", "--yes"]);
+        left
+    };
+    assert_eq!(left("delete everything in box except the pdfs and photos"), "a.jpg\nb.pdf\nphotos\n");
+    assert_eq!(left("delete everything in box except the 2024 folder"), "2024\n");
+}
+
+#[test]
+fn a_denial_reaches_only_what_follows_it() {
+    check(
+        "
+        make start.sh executable by the owner but not the group => chmod u+x,g-x start.sh
+        make start.sh readable but not writable => chmod u+r,a-w start.sh
+        make start.sh not executable => chmod a-x start.sh
+        stock.csv rows with amount no more than 10 => rows stock.csv --where amount <= 10
+        ",
+    );
+}
+
+#[test]
+fn an_edit_touches_only_the_lines_that_were_meant() {
+    for (request, expected) in [
+        ("change debug from true to false in a.ini", "debug=false\ncache=true\n\ttrue  x\n"),
+        ("delete lines ending with true in a.ini", "\ttrue  x\n"),
+        ("replace tabs with 4 spaces in a.ini", "debug=true\ncache=true\n    true  x\n"),
+        ("replace double spaces with single spaces in a.ini", "debug=true\ncache=true\n\ttrue x\n"),
+    ] {
+        let world = project();
+        world.write("a.ini", "debug=true\ncache=true\n\ttrue  x\n");
+        world.run(&["--yes", request]);
+        assert_eq!(std::fs::read_to_string(world.cwd.join("a.ini")).unwrap(), expected, "{request}");
+    }
+}
+
+#[test]
+fn rows_are_named_after_their_file_and_hours_run_over_midnight() {
+    let world = project();
+    let answer = |request| world.run(&["--yes", request]).stdout;
+    world.write("users.csv", "name,role\nann,admin\nbo,user\ncy,user\n");
+    assert_eq!(answer("how many users are in users.csv").trim(), "3");
+    world.write(
+        "night.log",
+        "2025-01-01 23:30:00 ERROR a\n2025-01-02 01:00:00 ERROR b\n2025-01-02 12:00:00 ERROR c\n",
+    );
+    assert_eq!(answer("how many errors in night.log between 11pm and 2am").trim(), "2");
+}
+
+#[test]
 fn the_highest_sales_are_a_total() {
     let world = project();
     world.write("till.csv", "region,sales\nnorth,20\neast,25\nnorth,19\neast,1\nnorth,1\n");

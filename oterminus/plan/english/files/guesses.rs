@@ -105,11 +105,15 @@ impl Parser<'_, '_> {
     /// The test for a file or a folder further down that has just this word for its name.
     fn whole_name(&self, at: usize) -> Option<Test> {
         let token = self.scan.sentence.tokens.get(at).filter(|_| !self.scan.sentence.is_little(at))?;
-        if self.nearby().contains(&format!("{}/", token.lower)) {
-            return Some(Test::Inside(token.text.clone()));
-        }
         let is_a_file = token.text.contains('.') && self.nearby().contains(&token.lower);
-        is_a_file.then(|| Test::Is(names::whole(&token.text)))
+        self.folder_named(at).or(is_a_file.then(|| Test::Is(names::whole(&token.text))))
+    }
+
+    pub(super) fn folder_named(&self, at: usize) -> Option<Test> {
+        let token = self.scan.sentence.tokens.get(at)?;
+        let is_there = self.scan.sentence.site.is_folder(&token.text)
+            || self.nearby().contains(&format!("{}/", token.lower));
+        is_there.then(|| Test::Inside(token.text.clone()))
     }
 
     /// The folders that the free words name, or else the current one.

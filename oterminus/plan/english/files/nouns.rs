@@ -55,6 +55,15 @@ impl Parser<'_, '_> {
         {
             return None;
         }
+        // In "remove a.txt from old.zip", the second path is not one more of the same.
+        let holds_the_first = sentence.comes_after(at, "from|in|of") && !sentence.meaning("and").any();
+        let is_a_goal = sentence.comes_after(at, "to|into");
+        if self.role == Role::Change
+            && !self.bare.is_empty()
+            && (is_a_goal || !place.is_folder && holds_the_first)
+        {
+            return None;
+        }
         // "The letters in Letters" are its files.
         if sentence.container(at + 1).is_some_and(|folder| folder.path == place.path) {
             return None;
@@ -93,6 +102,12 @@ impl Parser<'_, '_> {
             .filter(|it| it.end == place.end && self.files.places.is_empty())
         {
             self.files.places.push(folder.path.clone());
+        }
+        // "Except photos" may be that folder or that kind, so both are spared.
+        if let Some((sorts, _)) =
+            self.sorts(at).filter(|_| place.is_folder && words.count() == 1 && sentence.is_plural(at))
+        {
+            self.files.tests.push(Test::Is(sorts).negated());
         }
         let name = last_name(&place.path);
         let test = if place.is_folder {
@@ -150,11 +165,6 @@ impl Parser<'_, '_> {
         else {
             return self.entry(at);
         };
-        // In "zip src", the first word is no kind of file.
-        let is_first = !(Words::span(0..at) - sentence.meaning("opener")).any();
-        if is_first && end == at + 1 && sentence.is(at, "changing") && !sentence.is_plural(at) {
-            return None;
-        }
         // "The PDFs and the JPGs" is one list. "The old PDFs and the JPGs" may be two.
         loop {
             let joint =
@@ -211,6 +221,12 @@ impl Parser<'_, '_> {
                     .or(Some(if is_any_name { Entry::Any } else { Entry::File })),
             };
             self.set_head(words, is_pattern || words.touches(sentence.meaning("and")));
+        }
+        if self.polarity != Polarity::Plain && self.role == Role::Change {
+            let plurals =
+                words.iter().filter(|at| sentence.is_plural(*at) && !sentence.is(*at, "file|folder"));
+            let namesakes: Vec<Test> = plurals.filter_map(|at| self.folder_named(at)).collect();
+            self.files.tests.extend(namesakes.into_iter().map(Test::negated));
         }
         self.add((vec![Test::Is(sorts)], words, "which kind of file"))
     }
@@ -272,6 +288,8 @@ impl Parser<'_, '_> {
                 self.spend_negation()
             }
             (Polarity::Not(_) | Polarity::Except(..), Entry::File | Entry::Any) if self.head.any() => {}
+            // In "except the 2024 folder", the noun is the exception's own.
+            (Polarity::Except(_, Some(end)), Entry::Folder) if end == at => {}
             _ if !self.head.any() || self.files.entry.is_none_or(|own| own == Entry::Any) && !is_joined => {
                 self.files.entry = Some(entry);
                 self.set_head(found.words, false);

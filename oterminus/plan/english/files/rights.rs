@@ -18,6 +18,30 @@ pub fn rights(sentence: &Sentence, words: Words) -> String {
         .collect()
 }
 
+/// The rights and classes before a "not" are given, and those after it denied. Each side has the
+/// other's rights, or its classes, if it names none.
+fn given_and_denied(
+    sentence: &Sentence,
+    what: Words,
+    classes: [(Words, char); 4],
+    not: usize,
+) -> Option<String> {
+    let before = Words::span(0..not);
+    let [(given, to), (denied, from)] = [before, sentence.all() - before].map(|side| {
+        let who: String = classes.iter().filter(|(words, _)| words.touches(side)).map(|(_, it)| it).collect();
+        (rights(sentence, what & side), who)
+    });
+    (!what.touches(sentence.meaning("readonly")) && !given.is_empty()).then_some(())?;
+    match (to.as_str(), denied.as_str(), from.as_str()) {
+        (_, "", "") => None,
+        ("", _, "") => Some(format!("u+{given},a-{denied}")),
+        (_, _, "") => Some(format!("{to}+{given},{to}-{denied}")),
+        ("", ..) => None,
+        (_, "", _) => Some(format!("{to}+{given},{from}-{given}")),
+        _ => Some(format!("{to}+{given},{from}-{denied}")),
+    }
+}
+
 /// The mode that the free words ask for, and those words.
 pub fn change(scan: &mut Scan) -> Option<(String, Words)> {
     let sentence = scan.sentence;
@@ -78,7 +102,14 @@ pub fn change(scan: &mut Scan) -> Option<(String, Words)> {
     if removes && (sentence.meaning("give|add|grant") - scan.aside).any() && !is_private {
         return None;
     }
+    // "Readable by the group but not others" gives one right and takes another.
+    let denial = negation.iter().find(|at| sentence.is(*at, "not") && what.start() < *at);
     let mode = match (letters.as_str(), who.as_str()) {
+        _ if let Some(at) = denial.filter(|_| !is_private) => {
+            scan.tolerate(pattern!("but"));
+            let classes = [(owner, 'u'), (group, 'g'), (others, 'o'), (everyone - others, 'a')];
+            given_and_denied(sentence, what, classes, at)?
+        }
         ("rw", _) if is_private => "u+rw,go-rwx".into(),
         ("w", _) if is_private => "go-w".into(),
         _ if is_private => "go-rwx".into(),

@@ -4,11 +4,15 @@ use super::files::sorts;
 use crate::meaning::Meaning;
 use crate::packs;
 use crate::plan::english::sentence::{Place, Sentence};
+use crate::registry::Use;
 
 impl Sentence<'_> {
     /// What "it" means after the step before. In "zip src, then delete it" that may be either of two.
     /// After a question about a file, to save "it" is to save the answer.
     fn thing(&self) -> Option<&String> {
+        if let Some(archive) = self.unpacked().filter(|_| self.meaning("delete").any()) {
+            return Some(archive);
+        }
         let thing = self.referents.thing.as_ref()?;
         let was_read = match &self.referents.last {
             Some(Meaning::Rows(inquiry)) => inquiry.save.is_none(),
@@ -19,6 +23,14 @@ impl Sentence<'_> {
         }
         let has_a_source = self.referents.files.as_ref().is_some_and(|files| !files.named.contains(thing));
         (!has_a_source || !self.meaning("delete").any()).then_some(thing)
+    }
+
+    /// The one archive that the step before extracted.
+    fn unpacked(&self) -> Option<&String> {
+        let Some(Meaning::Call(call)) = &self.referents.last else { return None };
+        let mut fields = packs::form_of(call)?.fields.iter();
+        let archive = fields.find(|field| matches!(field.path_use(), Some(Use::Unpack(_))))?;
+        call.values.iter().find(|(name, _)| name == archive.name).map(|(_, path)| path)
     }
 
     /// A path that this request named earlier comes before one of the step or the request before.
