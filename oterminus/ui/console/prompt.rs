@@ -136,11 +136,10 @@ pub fn is_no(typed: &str) -> bool {
 /// Whether this was meant for the next prompt, and is no attempt at an answer.
 pub fn is_a_request(typed: &str) -> bool {
     let first = typed.split([' ', ',']).next().unwrap_or_default();
-    let is_a_command = |word: &str| crate::packs::command(word).is_some();
     // "Stop" and "stop it" back out, where "stop nginx" asks for something.
-    let backs_out = is_no(typed) || is_no(first) && !is_a_command(first);
+    let backs_out = is_no(typed) || is_no(first) && !first.eq_ignore_ascii_case("stop");
     let is_an_answer = is_yes(first) || backs_out || first.eq_ignore_ascii_case("execute");
-    !is_an_answer && (typed.contains(' ') || is_a_command(typed))
+    !is_an_answer && (typed.contains(' ') || crate::packs::command(typed).is_some())
 }
 
 fn answer(agreed: bool) -> Answer {
