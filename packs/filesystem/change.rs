@@ -51,7 +51,7 @@ impl Rules for Mkdir {
 /// Make empty files, or set the time of existing ones to now.
 #[derive(Command)]
 #[command(name = "touch", capability = FilesystemMutation, risk = write, maturity = structured)]
-#[command(sets_metadata)]
+#[command(sets_metadata, custom)]
 #[phrase("create|need|want, file .. named {paths:new}, !folder_named, !link, !copy, !find")]
 #[phrase("create .. file {paths:new}, !link, !copy")]
 #[phrase("create {paths:new} file")]
@@ -73,6 +73,16 @@ pub struct Touch {
         ask = "What should the file be called?"
     )]
     paths: Vec<TouchPath>,
+}
+
+impl Rules for Touch {
+    fn doubt(&self, said: &dyn Fn(&str) -> bool, site: &Site) -> Option<String> {
+        let mut new = self.paths.iter().filter(|path| !site.exists(&path.0));
+        let here = new.find_map(|path| path.0.file_name().filter(|name| site.exists(name)))?;
+        (said("add") && !said("new|empty")).then(|| {
+            format!("Is {} to be copied there, or moved? This would make an empty one.", site.name(here))
+        })
+    }
 }
 
 /// Copy files or folders.

@@ -24,6 +24,8 @@ pub fn read(scan: &mut Scan) -> Option<Meaning> {
     scan.claim(found.words, "to do the same again");
     scan.refers_back = true;
     scan.tolerate(pattern!("too|as_well|instead|again|but"));
+    // "And to docs" names another destination, and no other files.
+    (!scan.free().touches(sentence.meaning("to|into"))).then_some(())?;
     let mut other = scan.clone();
     let noun = files::read(&mut other, Role::Text).filter(|_| {
         !(other.free() - sentence.little - other.tolerated).iter().any(|at| !sentence.is(at, "opener"))

@@ -224,6 +224,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
 
         _ if !writes && is_a_demand => Skip::Unexplained,
         _ if is_purpose => Skip::Fitting,
+        _ if is_a_dropped_text(scan, at) && !is_the_verb => Skip::Unexplained,
         _ if is_unsure || is_a_dropped_order || is_a_dropped_pronoun || is_lost_place(scan, at) => {
             Skip::Unexplained
         }
@@ -251,6 +252,20 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         _ if !is_the_verb && !is_in_a_value && is_echo(sentence, scan.taken, at) => Skip::Fitting,
         _ => Skip::Unexplained,
     }
+}
+
+/// The last word of "that contain TODO and DONE" is a text too, however idle it could be elsewhere.
+fn is_a_dropped_text(scan: &Scan, at: usize) -> bool {
+    let sentence = scan.sentence;
+    let is_last = at + 1 == sentence.len() || sentence.is(at + 1, "in|from");
+    let is_open =
+        lines::terms::stands_out(sentence, at) || !sentence.little.has(at) && !scan.tolerated.has(at);
+    at > 2
+        && sentence.follows(at, "and")
+        && scan.taken.has(at - 2)
+        && sentence.follows(at - 2, "contain|word")
+        && is_last
+        && is_open
 }
 
 /// "In it" and "there" say where, so a plan that does not know where is not the one.

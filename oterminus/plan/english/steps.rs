@@ -138,6 +138,8 @@ fn joints(sentence: &Sentence) -> Vec<Joint> {
             Some(verb)
                 if mood == Mood::Fragment
                     && head < end
+                    && !is_in_an_exception(sentence, at)
+                    && !is_one_more_place(sentence, head)
                     && sentence.is(Range::<usize>::clone(&verb).start, "changing")
                     && (sentence.is(head, "the|all|every|files|folder|directories")
                         || super::clauses::is_entity(sentence, head)) =>
@@ -152,6 +154,20 @@ fn joints(sentence: &Sentence) -> Vec<Joint> {
     }
     joints.truncate(MAX_JOINTS);
     joints
+}
+
+/// In "delete the logs except a.log and b.log", the last name is spared too.
+fn is_in_an_exception(sentence: &Sentence, at: usize) -> bool {
+    let before = Words::span(0..at);
+    (sentence.meaning("without|but|keep") & before).end() > (sentence.meaning("to|into") & before).end()
+}
+
+/// "Delete a.txt from the docs folder and the backup folder" does not delete `backup`.
+fn is_one_more_place(sentence: &Sentence, at: usize) -> bool {
+    let folder =
+        (at..sentence.len()).find(|next| !sentence.fillers.has(*next)).and_then(|it| sentence.place(it));
+    folder.is_some_and(|it| it.is_folder && it.end == sentence.len())
+        && sentence.meaning("from|in").touches(Words::span(0..at))
 }
 
 /// A bolder look at the disk is taken only if no reading is whole without it.

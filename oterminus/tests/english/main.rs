@@ -104,6 +104,13 @@ fn each_path_keeps_the_part_that_its_preposition_gives_it() {
         move the files in shots here => files shots --type file --depth 1 | move --to .
         copy the txt files to spare and make them read-only => no
         back up diary.txt and then empty it => no
+        delete a.png from shots and spare => no
+        remove a.png from the shots folder and the lib folder => no
+        delete shots/a.png through shots/c.PNG => no
+        delete the lib shots => no
+        add diary.txt to spare => no
+        delete the text files that contain Monday and DONE => no
+        list the files from april and june => no
         ",
     );
 }
@@ -129,6 +136,30 @@ fn an_exception_spares_all_that_its_word_could_mean() {
     };
     assert_eq!(left("delete everything in box except the pdfs and photos"), "a.jpg\nb.pdf\nphotos\n");
     assert_eq!(left("delete everything in box except the 2024 folder"), "2024\n");
+}
+
+/// The steps of a plan that must be accepted.
+fn steps(world: &World, request: &str) -> Vec<String> {
+    let plan = world.plan(request);
+    assert_eq!(plan["decision"], "accepted", "{plan}");
+    plan["steps"].as_array().unwrap().iter().map(|step| line(world, step)).collect()
+}
+
+#[test]
+fn what_is_to_be_kept_is_not_what_is_deleted() {
+    let world = project();
+    world.shell("mkdir db; for n in 1 2 3 4; do touch -d \"$n days ago\" db/$n.sql; done; touch 1.sql");
+    for (request, last) in [
+        ("delete the sql files in db except 4.sql and the newest one", "files db/2.sql db/3.sql"),
+        ("delete the sql files in db except the newest 2 and 4.sql", "files db/3.sql"),
+        ("list the sql files in db then delete all but the newest", "files db/2.sql db/3.sql db/4.sql"),
+    ] {
+        assert_eq!(steps(&world, request), [format!("{last} --type any --depth 0 | trash")]);
+    }
+    assert_eq!(steps(&world, "delete 1.sql and 2.sql from db"), ["trash db/1.sql db/2.sql"]);
+    assert_eq!(steps(&world, "move everything in db to spare then delete the folder")[1], "trash db");
+    let plan = world.plan("zip the pngs in shots into p.zip, move it to spare and delete the originals");
+    assert_eq!(plan["decision"], "ambiguous");
 }
 
 #[test]
@@ -164,6 +195,13 @@ fn rows_are_named_after_their_file_and_hours_run_over_midnight() {
     let answer = |request| world.run(&["--yes", request]).stdout;
     world.write("users.csv", "name,role\nann,admin\nbo,user\ncy,user\n");
     assert_eq!(answer("how many users are in users.csv").trim(), "3");
+    world
+        .write("jobs.csv", "town,state,cost,hours\nely,done,1,9\nely,late,7,8\nrye,done,2,3\nrye,done,6,1\n");
+    for request in
+        ["which towns have no late rows in jobs.csv", "rows where cost and hours are over 5 in jobs.csv"]
+    {
+        assert_ne!(world.plan(request)["decision"], "accepted", "{request}");
+    }
     world.write(
         "night.log",
         "2025-01-01 23:30:00 ERROR a\n2025-01-02 01:00:00 ERROR b\n2025-01-02 12:00:00 ERROR c\n",

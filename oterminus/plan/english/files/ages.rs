@@ -94,8 +94,10 @@ impl Parser<'_, '_> {
             return Some((vec![Test::Newer(Moment::MinutesAgo(WEEK))], found.words));
         }
         if let Some((first, joint)) = period(at + 1).filter(|_| sentence.is(at, "between|from"))
-            && let Some((last, end)) =
-                period(joint + 1).filter(|_| sentence.is(joint, "and|to|through|until"))
+            && let Some((last, end)) = period(joint + 1).filter(|_| {
+                sentence.is(joint, "to|through|until")
+                    || sentence.is(at, "between") && sentence.is(joint, "and")
+            })
         {
             return Some((vec![since(first), until(last)], Words::span(at..end)));
         }

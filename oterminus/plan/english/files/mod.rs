@@ -315,7 +315,7 @@ impl Parser<'_, '_> {
                 },
             )));
         }
-        // "Copy the newest one" picks among what was just shown.
+        // "Copy the newest one" and "delete all but a.txt" pick among what was just shown.
         let earlier = self
             .scan
             .sentence
@@ -323,9 +323,9 @@ impl Parser<'_, '_> {
             .files
             .clone()
             .filter(|_| self.files.places.is_empty() && self.files.named.is_empty());
-        if let Some(earlier) =
-            earlier.filter(|_| self.role == Role::Change && self.number.is_none() && self.is_superlative)
-        {
+        if let Some(earlier) = earlier.filter(|_| {
+            self.role == Role::Change && !self.head.any() && (self.is_superlative || self.number.is_some())
+        }) {
             self.files.narrow(earlier);
             self.scan.refers_back = true;
         }

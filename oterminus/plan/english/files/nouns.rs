@@ -6,6 +6,7 @@ use oterminus_macros::pattern;
 
 use super::{Number, Parser, Polarity, Role};
 use crate::meaning::{Entry, Reach, Sort, Test};
+use crate::plan::english::sentence::Place;
 use crate::plan::english::slots::files;
 use crate::plan::english::slots::places::{looks_like_a_path, with_home};
 use crate::plan::english::words::Words;
@@ -55,13 +56,7 @@ impl Parser<'_, '_> {
         {
             return None;
         }
-        // In "remove a.txt from old.zip", the second path is not one more of the same.
-        let holds_the_first = sentence.comes_after(at, "from|in|of") && !sentence.meaning("and").any();
-        let is_a_goal = sentence.comes_after(at, "to|into");
-        if self.role == Role::Change
-            && !self.bare.is_empty()
-            && (is_a_goal || !place.is_folder && holds_the_first)
-        {
+        if self.role == Role::Change && self.polarity == Polarity::Plain && !self.may_be_one_more(at, place) {
             return None;
         }
         // "The letters in Letters" are its files.
@@ -116,6 +111,24 @@ impl Parser<'_, '_> {
             Test::Is(vec![Sort::Name(glob::Pattern::escape(&name))])
         };
         self.add((vec![test], words, "what to leave out"))
+    }
+
+    /// Whether a path can go on a list with those before it.
+    fn may_be_one_more(&self, at: usize, place: &Place) -> bool {
+        let sentence = self.scan.sentence;
+        let Some((start, last)) = self.bare.last() else { return true };
+        let between = Words::span(last.end..at);
+        let is_listed =
+            between.touches(sentence.meaning("and|or|including|with")) || sentence.tokens[last.end - 1].pause;
+        // "a.txt from old.zip", "1.sql through 4.sql"
+        let is_related =
+            between.touches(sentence.meaning("joint")) && !is_listed || sentence.comes_after(at, "to|into");
+        // "the build logs"
+        let is_compound = !is_listed && last.is_folder && sentence.follows(*start, "the|my|our|all");
+        // "a.txt from docs and backup"
+        let is_another_place =
+            place.is_folder && Words::span(*start..last.end).touches(sentence.meaning("from|in"));
+        !(is_related || is_compound || is_another_place)
     }
 
     /// One kind of file, and where its words end. An extension need not be a usual one, if a file has it.

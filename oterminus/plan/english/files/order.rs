@@ -53,13 +53,21 @@ impl Parser<'_, '_> {
         }
         self.files.order = Some(order_of(sentence, found.words).unwrap_or(Order::Newest));
         self.is_superlative = true;
-        if matches!(self.polarity, Polarity::Except(_, None)) {
+        let is_one_more = sentence.comes_after(at, "and|or|plus") || at > 0 && sentence.tokens[at - 1].pause;
+        if let Polarity::Except(except, last) = self.polarity
+            && (last.is_none() || is_one_more)
+        {
             if found.number(0).is_none() && sentence.is_plural(found.words.end()) {
                 return None;
             }
             self.files.limit = Some(Limit::AllButFirst(found.number(0).unwrap_or(1)));
             self.scan.tolerate(pattern!("one|file"));
             self.spend_negation();
+            // "Except the newest 2 and keep.txt" goes on with the exceptions.
+            let end = found.words.end() + usize::from(sentence.is(found.words.end(), "one|file"));
+            if sentence.is(end, "and") && !sentence.is(end + 1, "changing|then") {
+                self.polarity = Polarity::Except(except, Some(end));
+            }
         } else {
             self.files.limit = found.number(0).map(Limit::First);
         }

@@ -3,7 +3,7 @@
 use oterminus_macros::pattern;
 
 use super::{Number, Parser, Polarity, Role};
-use crate::meaning::Files;
+use crate::meaning::{Files, Meaning};
 use crate::plan::english::words::Words;
 
 impl Parser<'_, '_> {
@@ -35,6 +35,12 @@ impl Parser<'_, '_> {
             "copies" => referents.copies.clone()?,
             _ => referents.files.clone().or_else(|| self.nothing_earlier(at))?,
         };
+        if self.role == Role::Change && self.was_one_thing() && !sentence.is(at, "that|result") {
+            self.scan.ask(format!(
+                "The step before was about one file, so “{}” is unclear. Name them.",
+                sentence.lower(at)
+            ));
+        }
         if referents.copies.is_some() && !sentence.is(at, "copies|originals") && !sentence.is(at + 1, "from")
         {
             self.scan.ask("The originals, or the copies? Say which.");
@@ -52,6 +58,18 @@ impl Parser<'_, '_> {
         self.number = self.number.filter(|_| !sentence.follows(at, "of") || !sentence.is(0, "which|what"));
         self.head = Words::one(at);
         Some(())
+    }
+
+    /// Whether the step before moved or renamed one named path, which no plural stands for.
+    fn was_one_thing(&self) -> bool {
+        let referents = self.scan.sentence.referents;
+        let Some(Meaning::Call(call)) = &referents.last else { return false };
+        let is_named =
+            call.files.as_ref().is_none_or(|files| files.named.len() == 1 && files.source.is_none());
+        let is_result =
+            |files: &Files| referents.thing.as_ref().is_some_and(|it| files.named == [it.as_str()]);
+        let is_a_folder = referents.thing.iter().any(|it| referents.paths.contains(&(it.clone(), true)));
+        is_named && !is_a_folder && referents.files.as_ref().is_some_and(is_result)
     }
 
     fn nothing_earlier(&mut self, at: usize) -> Option<Files> {

@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::tags;
 use super::tags::Thing;
 use super::vocabulary::*;
-use crate::rows::{Function, Kind, Measure};
+use crate::rows::{Condition, Function, Kind, Measure, Operator};
 
 impl Reader<'_, '_> {
     pub fn read_description(&mut self) {
@@ -45,6 +45,10 @@ impl Reader<'_, '_> {
             return self.add_measure(Measure::Of(Function::Sum, self.name(column)));
         }
         let lists_values = matches!(&tags[..], [only] if self.asks_for_values(only));
+        let is_denied = |it: &Condition| it.0.iter().any(|test| test.operator == Operator::IsNot);
+        if lists_values && self.inquiry.conditions.iter().any(is_denied) && self.mentions(HAS_NONE) {
+            self.unable("OTerminus cannot pick the groups that lack a row. Ask which have one.");
+        }
         let names_rows = matches!(&tags[..], [only] if !is_distinct && self.names_the_rows(only));
         for tag in tags {
             let column = self.settle(&tag);

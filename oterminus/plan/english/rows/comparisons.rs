@@ -27,6 +27,15 @@ impl Reader<'_, '_> {
             .filter(is_numeric)
             .filter(|_| !self.sentence().tokens[words.end - 1].pause);
         if let Some(tag) = before.or(after) {
+            let joint = self.back_over(tag.start, "and, or");
+            let is_shared = joint < tag.start
+                && self.column_until(joint).is_some_and(|other| {
+                    self.is_numeric(&other)
+                        && self.ends_before(other.start, "where, with, whose, both, either").is_some()
+                });
+            if is_shared {
+                self.unable("Give each column its own test: “amount over 5 and qty over 5”.");
+            }
             // The "no" of "no more than" is the comparison's own.
             let all = self.bridge(tag.start.min(words.start)..tag.end.max(words.end)) | Words::span(words);
             return Some((self.settle_among(&tag, |kind| kind == Kind::Number), all));

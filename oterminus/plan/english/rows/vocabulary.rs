@@ -254,3 +254,4 @@ pub fn is_reserved(word: &str) -> bool {
 }
 /// Nouns that are a sum already, so that "the highest" of them ranks groups.
 pub const TOTALS: &str = "sales, revenue, turnover, earnings, spending, takings";
+pub const HAS_NONE: &str = "have no, has no, had no, with no, never, without any";

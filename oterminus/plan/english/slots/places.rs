@@ -169,9 +169,7 @@ impl Sentence<'_> {
             Some(Place { path, is_folder, end })
         };
         let after = end + usize::from(noun.is_some());
-        let is_listed = self.is(after, "and")
-            && self.tokens.get(after + 1).is_some_and(|next| looks_like_a_path(&next.text));
-        if let Some(shared) = self.container(after + 2).filter(|_| is_listed && self.guesses)
+        if let Some(shared) = self.folder_of_a_list(after)
             && let Some(place) = found(join(&shared.path, name), end)
         {
             return Some(place);
@@ -232,6 +230,14 @@ impl Sentence<'_> {
             names.push(format!("{stem}.{}", ending.to_lowercase()));
         }
         names
+    }
+
+    /// The `docs` of "a.txt, b.txt and c.txt from docs", for a name that ends here and is not the last.
+    fn folder_of_a_list(&self, end: usize) -> Option<&Place> {
+        let next = end + usize::from(self.is(end, "and"));
+        let is_listed = next > end || self.tokens[end - 1].pause;
+        self.tokens.get(next).filter(|token| is_listed && looks_like_a_path(&token.text))?;
+        self.container(next + 1).or_else(|| self.folder_of_a_list(next + 1))
     }
 
     /// The folder of "… in the docs folder", if those words start here.

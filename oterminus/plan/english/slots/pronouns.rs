@@ -1,7 +1,7 @@
 //! The path that "it", "there" or "the folder" stands for.
 
 use super::files::sorts;
-use crate::meaning::Meaning;
+use crate::meaning::{Meaning, Op};
 use crate::packs;
 use crate::plan::english::sentence::{Place, Sentence};
 use crate::registry::Use;
@@ -10,7 +10,8 @@ impl Sentence<'_> {
     /// What "it" means after the step before. In "zip src, then delete it" that may be either of two.
     /// After a question about a file, to save "it" is to save the answer.
     fn thing(&self) -> Option<&String> {
-        if let Some(archive) = self.unpacked().filter(|_| self.meaning("delete").any()) {
+        let unpacked = self.used_before(|usage| matches!(usage, Use::Unpack(_)));
+        if let Some(archive) = unpacked.filter(|_| self.meaning("delete").any()) {
             return Some(archive);
         }
         let thing = self.referents.thing.as_ref()?;
@@ -18,19 +19,22 @@ impl Sentence<'_> {
             Some(Meaning::Rows(inquiry)) => inquiry.save.is_none(),
             last => matches!(last, Some(Meaning::Lines(_) | Meaning::Value { .. })),
         };
-        if was_read && self.meaning("save|export|write").any() {
+        // "Remove it" after a search may be about the match.
+        let was_searched = matches!(&self.referents.last, Some(Meaning::Lines(lines)) if matches!(lines.ops.first(), Some(Op::Search(_))));
+        if was_read && self.meaning("save|export|write").any() || was_searched && self.meaning("delete").any()
+        {
             return None;
         }
         let has_a_source = self.referents.files.as_ref().is_some_and(|files| !files.named.contains(thing));
         (!has_a_source || !self.meaning("delete").any()).then_some(thing)
     }
 
-    /// The one archive that the step before extracted.
-    fn unpacked(&self) -> Option<&String> {
+    /// The path that the step before put to such a use.
+    fn used_before(&self, is_wanted: fn(Use) -> bool) -> Option<&String> {
         let Some(Meaning::Call(call)) = &self.referents.last else { return None };
-        let mut fields = packs::form_of(call)?.fields.iter();
-        let archive = fields.find(|field| matches!(field.path_use(), Some(Use::Unpack(_))))?;
-        call.values.iter().find(|(name, _)| name == archive.name).map(|(_, path)| path)
+        let field =
+            packs::form_of(call)?.fields.iter().find(|field| field.path_use().is_some_and(is_wanted))?;
+        call.values.iter().find(|(name, _)| name == field.name).map(|(_, path)| path)
     }
 
     /// A path that this request named earlier comes before one of the step or the request before.
@@ -80,7 +84,13 @@ impl Sentence<'_> {
                 latest(&|(path, _)| is_named_here || Some(path) == self.thing())
             }
             _ if !is_definite || has_name || self.is_plural(at) => None,
-            _ if self.is_noun(at, true) => latest(&|(_, is_folder)| *is_folder),
+            // What is deleted after a move is never the folder that was just filled.
+            _ if self.is_noun(at, true) => {
+                let filled = self
+                    .used_before(|usage| matches!(usage, Use::Target | Use::Destination | Use::UnpackInto));
+                let spared = filled.filter(|_| self.meaning("delete").any());
+                latest(&|(path, is_folder)| *is_folder && Some(path) != spared)
+            }
             "copy" => Some(&self.referents.copies.as_ref()?.named)
                 .filter(|all| all.len() == 1)
                 .map(|all| place((all[0].clone(), false))),
