@@ -74,6 +74,8 @@ pub enum Entry {
 pub enum Reach {
     Levels(u64),
     Deep,
+    /// All that is in the subfolders, and none of the folder's own entries.
+    Below,
 }
 
 impl Reach {

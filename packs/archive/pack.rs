@@ -114,6 +114,11 @@ impl Rules for PackFiles {
         }
         Ok(())
     }
+
+    fn doubt(&self, said: &dyn Fn(&str) -> bool, _site: &Site) -> Option<String> {
+        (said("each") && !said("together|single|one_zip|one_archive"))
+            .then(|| "This would make one archive of them all, and not one of each.".into())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

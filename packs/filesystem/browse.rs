@@ -11,11 +11,11 @@ use super::*;
 )]
 #[phrase(
     "go|cd|switch|navigate|enter|jump|hop|step|nip|pop|take_me|bring_me|head|change|move|drop_me|put_me \
-     over|back|down? to|into|in|inside {path:folder}, !it|them|this|these|that|everything"
+     over|back|down? to|into|in|inside {path:folder}, !it|them|this|these|those|that|both|all|everything"
 )]
 #[phrase(
     "go|cd|switch|navigate|jump|take_me|change|move over|back? to|into {path:path}, !file, \
-     !it|them|this|these|that|everything"
+     !it|them|this|these|those|that|both|all|everything"
 )]
 #[phrase("change|switch|set working? folder|here to|into {path:folder}")]
 #[phrase("^ go|cd|move|navigate|climb|jump|take_me|step? back? up|upward, !^ backup", path = "..")]

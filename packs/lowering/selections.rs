@@ -77,6 +77,7 @@ pub fn selector(files: &Chosen, site: &Site) -> Result<Args, Unable> {
     match files.reach {
         _ if !files.named.is_empty() => selector.set("--depth", 0)?,
         Some(Reach::Levels(levels)) => selector.set("--depth", levels)?,
+        Some(Reach::Below) => selector.set("--min-depth", 2)?,
         Some(Reach::Deep) | None => {}
     }
     let switches = [("--hidden", files.with_hidden), ("--match-case", files.match_case)];

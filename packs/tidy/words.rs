@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use super::*;
 
 /// Characters that people call by name.
-const SIGNS: [(&str, &str); 10] = [
+const SIGNS: [(&str, &str); 11] = [
     ("space", " "),
     ("underscore", "_"),
     ("hyphen", "-"),
@@ -16,8 +16,12 @@ const SIGNS: [(&str, &str); 10] = [
     ("comma", ","),
     ("semicolon", ";"),
     ("tab", "\t"),
+    ("newline", "\n"),
     ("nothing", ""),
 ];
+
+/// These describe many texts, and are none.
+const CLASSES: [&str; 7] = ["numbers", "digits", "letters", "vowels", "accents", "symbols", "punctuation"];
 
 const COUNTS: [(&str, u8); 7] =
     [("one", 1), ("single", 1), ("two", 2), ("double", 2), ("three", 3), ("four", 4), ("eight", 8)];
@@ -41,7 +45,7 @@ choice! {
 
 word! {
     pub struct Wording(Text, "text", |text| !text.contains('\0'), |words| {
-        Some(signs(words).unwrap_or(words.into()))
+        (!CLASSES.contains(&words)).then(|| signs(words).unwrap_or(words.into()))
     })
 }
 

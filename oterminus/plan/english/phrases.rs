@@ -44,6 +44,7 @@ struct Frame<'a> {
 impl<'a> Frame<'a> {
     fn read(mut scan: Scan<'a>, form: &'static Form, phrase: &Phrase, found: Match) -> Option<Framed<'a>> {
         let verb = found.words - found.slots;
+        (form.risk == Risk::Safe || !verb.iter().any(|at| scan.sentence.is_a_goal(at))).then_some(())?;
         scan.taken = found.words;
         scan.notes.push((verb, format!("gave `{}`", form.title())));
         let mut frame = Self { scan, form, values: found.values };

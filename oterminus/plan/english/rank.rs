@@ -224,6 +224,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
 
         _ if !writes && is_a_demand => Skip::Unexplained,
         _ if is_purpose => Skip::Fitting,
+        _ if writes && sentence.is_a_goal(at) => Skip::Unexplained,
         _ if is_a_dropped_text(scan, at) && !is_the_verb => Skip::Unexplained,
         _ if is_unsure || is_a_dropped_order || is_a_dropped_pronoun || is_lost_place(scan, at) => {
             Skip::Unexplained
@@ -279,6 +280,7 @@ fn is_lost_place(scan: &Scan, at: usize) -> bool {
         })
     };
     sentence.lower(at) == "it" && sentence.follows(at, "into|to")
+        || sentence.lower(at) == "there" && at > 0 && sentence.path_words().has(at - 1) && is_elsewhere(at)
         || sentence.is(at, "joint") && sentence.follows(at, "into") && at + 1 == sentence.len()
         || sentence.is(at, "it|there")
             && sentence.follows(at, "in")

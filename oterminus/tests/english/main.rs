@@ -109,6 +109,12 @@ fn each_path_keeps_the_part_that_its_preposition_gives_it() {
         delete shots/a.png through shots/c.PNG => no
         delete the lib shots => no
         add diary.txt to spare => no
+        zip each folder => no
+        move both to spare => no
+        make diary.txt readable only by the group => no
+        remove numbers from the png file names in shots => no
+        sort stock.csv by bin then amount descending => no
+        delete all png files in subfolders => files . --type file --min-depth 2 --ext png | trash
         delete the text files that contain Monday and DONE => no
         list the files from april and june => no
         ",
@@ -156,6 +162,20 @@ fn what_is_to_be_kept_is_not_what_is_deleted() {
     ] {
         assert_eq!(steps(&world, request), [format!("{last} --type any --depth 0 | trash")]);
     }
+    world.shell("mkdir tmp archive; touch x.tmp db/old.txt");
+    assert_eq!(
+        steps(&world, "delete tmp and bak files"),
+        ["files . --type file --depth 1 --ext tmp --ext bak | trash"]
+    );
+    assert_eq!(
+        steps(&world, "delete all text files in subfolders"),
+        ["files . --type file --min-depth 2 --ext txt | trash"]
+    );
+    assert_eq!(
+        steps(&world, "move 2.sql from db to archive and x.tmp to spare"),
+        ["mv db/2.sql archive", "mv x.tmp spare"]
+    );
+    assert_ne!(world.plan("move x.tmp to db and delete 1.sql there")["decision"], "accepted");
     assert_eq!(steps(&world, "delete 1.sql and 2.sql from db"), ["trash db/1.sql db/2.sql"]);
     assert_eq!(steps(&world, "move everything in db to spare then delete the folder")[1], "trash db");
     let plan = world.plan("zip the pngs in shots into p.zip, move it to spare and delete the originals");

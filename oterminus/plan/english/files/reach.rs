@@ -55,6 +55,12 @@ impl Parser<'_, '_> {
         if found.words.touches(sentence.meaning("here")) && self.files.places.is_empty() {
             self.files.places.push(".".into());
         }
+        let spares_the_top = self.role == Role::Change
+            && is_deep
+            && sentence.is(at, "in|from|out_of")
+            && found.words.touches(sentence.meaning("subfolder"))
+            && !sentence.meaning("including|also|too|as_well|even|here|recursive|everywhere").any();
+        let reach = if spares_the_top { Reach::Below } else { reach };
         // "Find them anywhere, but only one level down" keeps the narrower.
         self.files.reach = self.files.reach.filter(|own| *own != Reach::Deep).or(Some(reach));
         if self.role == Role::Change && is_deep && self.files.places.is_empty() && self.bare.is_empty() {

@@ -77,6 +77,10 @@ pub fn change(scan: &mut Scan) -> Option<(String, Words)> {
     };
     let what: Words =
         what.filter(|words| !describes(*words) && !is_a_thing(*words)).collect::<Words>() & free;
+    // "Make a.txt private and b.sh executable" is two changes.
+    if what.any() && Words::span(what.start()..what.end()).touches(sentence.path_words()) {
+        return None;
+    }
     let (others, group, everyone) =
         (said("other|world|nobody_else|no_one_else"), said("group"), said("everyone|anybody"));
     let (owner, only) = (
@@ -120,6 +124,8 @@ pub fn change(scan: &mut Scan) -> Option<(String, Words)> {
         ),
         ("", "g" | "o" | "go") if removes && access => format!("{who}-rwx"),
         ("", _) => return None,
+        // "Readable only by the group" does not say what the owner is left with.
+        (_, "g" | "o") if only.any() && !removes => return None,
         (_, "") if removes => format!("a-{letters}"),
         ("x", "") => "+x".into(),
         ("r", "") => "a+r".into(),

@@ -175,6 +175,9 @@ impl Reader<'_, '_> {
             Some(summary) => self.keys_of_groups(summary, is_cut || sorts || superlative.is_some()),
             None => self.keys_of_rows(superlative.as_ref(), sorts, limit),
         };
+        if columns.len() > 1 && direction == Some(true) && !self.mentions("both") {
+            self.unable("OTerminus sorts all columns the same way. Say “both descending”, or name one.");
+        }
         let is_counted = summary.as_ref().is_some_and(|it| {
             it.measures == [Measure::Count] && matches!(it.groupings[..], [Grouping::Column(_)])
         });

@@ -7,8 +7,8 @@ use crate::registry::ValueType;
 
 const LONGEST: usize = 5;
 /// What a request says about its text, which is that text only after "the word".
-const ABOUT_TEXT: &str = "file|folder|line|entry|word|name|extension|permission|mode|owner|content|here|everywhere|\
-    not|without|or|but|if|each|vague|question|appear|first|last";
+const ABOUT_TEXT: &str = "file|folder|line|entry|word|name|extension|permission|mode|owner|content|here|\
+    everywhere|not|without|or|but|if|each|vague|question|appear|first|last";
 
 pub fn read(sentence: &Sentence, value: Option<&ValueType>, at: usize) -> Vec<Filling> {
     let fits = |text: &String| value.is_none_or(|value| (value.accepts)(text.as_ref()));
@@ -30,7 +30,8 @@ pub fn read(sentence: &Sentence, value: Option<&ValueType>, at: usize) -> Vec<Fi
 
 /// "Change the port to 80" describes a text, where "change the draft_ to final_" gives one.
 fn could_be_meant(sentence: &Sentence, at: usize, typed: &str) -> bool {
-    let is_announced = sentence.follows(at, "word|prefix|suffix|address|variable|function|extension");
+    let is_announced = sentence.follows(at, "word|prefix|suffix|address|variable|function|extension")
+        && !(sentence.follows(at, "text") && sentence.is(at, "file"));
     let is_described = sentence.follows(at, "the|a|an|my|our|their|its|these|those");
     stands_out(typed)
         || is_announced && !sentence.is(at, "joint")

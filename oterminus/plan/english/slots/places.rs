@@ -74,6 +74,13 @@ impl Sentence<'_> {
         places.collect::<Words>() - self.little
     }
 
+    /// The `archive` of "move a.txt to archive" is a folder, and so no verb.
+    pub fn is_a_goal(&self, at: usize) -> bool {
+        self.follows(at, "to|into")
+            && !self.follows(at - 1, "wish|how|way")
+            && self.place(at).is_some_and(|place| place.path != "." && self.site.is_folder(&place.path))
+    }
+
     pub fn is_noun(&self, at: usize, for_folder: bool) -> bool {
         let nouns: &[&str] = if for_folder { &FOLDER_NOUNS } else { &FILE_NOUNS };
         nouns.contains(&self.lower(at))
@@ -126,7 +133,8 @@ impl Sentence<'_> {
         let is_their_folder = |later: usize| self.follows(later, "in") && self.lower(later) == token.lower;
         let is_counted = self.follows(at, "the|my|all|any|every|many|those|these|which|what")
             || self.is(at + 1, "in")
-            || (at + 1..self.len()).any(is_their_folder);
+            || (at + 1..self.len()).any(is_their_folder)
+            || self.is(at + 1, "and|or") && self.is(at + 3, "files");
         token.text == token.lower
             && !token.quoted
             && packs::sorts(&token.lower, false).is_some()

@@ -20,7 +20,10 @@ impl Sentence<'_> {
             last => matches!(last, Some(Meaning::Lines(_) | Meaning::Value { .. })),
         };
         // "Remove it" after a search may be about the match.
-        let was_searched = matches!(&self.referents.last, Some(Meaning::Lines(lines)) if matches!(lines.ops.first(), Some(Op::Search(_))));
+        let was_searched = match &self.referents.last {
+            Some(Meaning::Lines(lines)) => matches!(lines.ops.first(), Some(Op::Search(_))),
+            _ => false,
+        };
         if was_read && self.meaning("save|export|write").any() || was_searched && self.meaning("delete").any()
         {
             return None;
