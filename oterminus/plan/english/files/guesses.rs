@@ -113,7 +113,7 @@ impl Parser<'_, '_> {
         let token = self.scan.sentence.tokens.get(at)?;
         let is_there = self.scan.sentence.site.is_folder(&token.text)
             || self.nearby().contains(&format!("{}/", token.lower));
-        is_there.then(|| Test::Inside(token.text.clone()))
+        is_there.then(|| Test::Inside(last_name(&token.text)))
     }
 
     /// The folders that the free words name, or else the current one.
