@@ -23,50 +23,19 @@ choice! {
 /// Sort files into folders by their kind, extension, year or month.
 #[derive(Command)]
 #[command(name = "organize", capability = FilesystemMutation, risk = write, maturity = structured)]
-#[command(builtin, takes = files, gives = edits, shallow, defaults_here)]
+#[command(builtin, takes = files, gives = edits, shallow, defaults_here, custom)]
 #[phrase(
     "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|\
      file_all|file_these|go|want, into|in|to one|separate|own|different? folder, \
-     by|per|according_to|based_on|for_each file? extension|type|filetype",
-    by = "extension"
+     &by|per|according_to|based_on|for_each file|modified? extension|type|filetype|kind|category|year|month"
 )]
 #[phrase(
-    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|\
-     file_all|file_these|go|want, into|in|to one|separate|own|different? folder, \
-     by|per|according_to|based_on|for_each file? kind|category",
-    by = "kind"
-)]
-#[phrase(
-    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|\
-     file_all|file_these|go|want, into|in|to one|separate|own|different? folder, \
-     by|per|according_to|based_on|for_each modified? year",
-    by = "year"
-)]
-#[phrase(
-    "sort|organize|organise|group|split|move|put|arrange|separate|divide|tidy|filed|file_the|file_my|\
-     file_all|file_these|go|want, into|in|to one|separate|own|different? folder, \
-     by|per|according_to|based_on|for_each modified? year_and_month|month",
-    by = "month"
+    "sort, !list|show, !{paths:file}, \
+     &by|according_to|based_on file? extension|type|filetype|kind|category|year|month"
 )]
 #[phrase(
     "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, \
-     by|according_to|based_on file? extension|type|filetype",
-    by = "extension"
-)]
-#[phrase(
-    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, \
-     by|according_to|based_on file? kind|category",
-    by = "kind"
-)]
-#[phrase(
-    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, \
-     by|according_to|based_on modified? year",
-    by = "year"
-)]
-#[phrase(
-    "organize|organise|tidy|group|filed|file_the|file_my|reorganize|reorganise, !list|show, \
-     by|according_to|based_on modified? year_and_month|month",
-    by = "month"
+     &by|according_to|based_on file|modified? extension|type|filetype|kind|category|year|month"
 )]
 #[phrase(
     "sort|organize|organise|group|split|move|put|arrange, into|in year|yearly|per_year folder",
@@ -101,6 +70,10 @@ pub struct Organize {
     paths: Vec<ChosenPath>,
     /// What each folder is for.
     #[flag("--by", ask = "By kind, extension, year or month?")]
+    #[cue("by|per|according_to|based_on|for_each file? extension|type|filetype", "extension")]
+    #[cue("by|per|according_to|based_on|for_each file? kind|category", "kind")]
+    #[cue("by|per|according_to|based_on|for_each modified? year_and_month|month", "month")]
+    #[cue("by|per|according_to|based_on|for_each modified? year", "year")]
     by: Grouping,
     /// How a year's or a month's folder is named, if not as `%Y` or `%Y-%m`.
     #[flag("--date-format")]
@@ -112,6 +85,14 @@ pub struct Organize {
     /// What to do where a name is taken. Without this, the change is refused.
     #[flag("--if-taken")]
     if_taken: Option<Clash>,
+}
+
+impl Rules for Organize {
+    /// To sort files may also be to list them in an order.
+    fn doubt(&self, said: &dyn Fn(&str) -> bool, _site: &Site) -> Option<String> {
+        let moves = said("into|folders|subfolders|directories|own|per|for_each|organize|organise|tidy");
+        (said("sort") && !moves).then(|| "That would move them. If so, say “into folders”.".into())
+    }
 }
 
 /// The folder for a kind of file. The first that fits is taken.

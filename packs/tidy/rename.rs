@@ -97,6 +97,10 @@ word! {
      &name|filename|suffix|rename",
     date_suffix = "_%F"
 )]
+#[phrase(
+    "add|put|insert, modified? date, &name|filename, !first|last|prefix|suffix|before|after",
+    date_prefix = "%F_"
+)]
 #[words(
     "name filename rename change make convert turn use extension ending before instead so_on etc \
      sequentially in_sequence like like_the_others be obviously start_with start_at start_from going_by \
@@ -186,7 +190,8 @@ impl Rules for RenameFiles {
     }
 
     fn doubt(&self, said: &dyn Fn(&str) -> bool, _site: &Site) -> Option<String> {
-        let is_glued = self.prefix.iter().all(|it| it.0.ends_with(JOINERS))
+        let is_glued = self.date_prefix.is_none()
+            && self.prefix.iter().all(|it| it.0.ends_with(JOINERS))
             && self.suffix.iter().all(|it| it.0.starts_with(JOINERS));
         if !is_glued && !said("name|filename|rename|prefix|suffix|extension") {
             return Some("Does that go in their names? If so, say “name”.".into());

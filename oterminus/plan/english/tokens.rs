@@ -15,7 +15,7 @@ pub struct Token {
     pub pause: bool,
     /// It is the last word of a sentence.
     pub stop: bool,
-    /// The word as it was typed, if this is one of its pieces, and how many of them are still to come.
+    /// The word as it was typed, if this is a piece of it, and how many of them are still to come.
     pub whole: Option<(String, usize)>,
 }
 
@@ -65,7 +65,7 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> Vec<Token> {
                 tokens.push(token(word));
             } else {
                 let pieces = pieces(bare, tokens.last(), &exists);
-                let whole = |at: usize| (pieces.len() > 1).then(|| (bare.to_string(), pieces.len() - 1 - at));
+                let whole = |at: usize| (pieces != [bare]).then(|| (bare.to_string(), pieces.len() - 1 - at));
                 tokens.extend(
                     pieces.iter().enumerate().map(|(at, piece)| Token { whole: whole(at), ..token(piece) }),
                 );

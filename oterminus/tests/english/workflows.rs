@@ -1,6 +1,6 @@
 //! Renaming, sorting into folders, editing text, duplicates, space and extraction.
 
-use super::check;
+use super::{check, line, project};
 
 #[test]
 fn many_files_are_renamed() {
@@ -31,9 +31,23 @@ fn files_are_sorted_into_folders() {
         give each file type in shots its own folder (pdf, md and so on) => files shots --type file --depth 1 | organize --by extension
         shots is a mess, tidy it into subfolders by file type => organize shots --by extension
         sort the files by type => no
+        organize this folder by year and month => organize . --by month
         flatten lib, it is too deep => flatten lib
         ",
     );
+}
+
+#[test]
+fn a_change_that_the_words_leave_open_is_offered() {
+    let world = project();
+    let offer = |request: &str| {
+        let plan = world.plan(request);
+        assert_ne!(plan["decision"], "accepted", "{plan}");
+        plan["suggestions"].get(0).map(|it| line(&world, it)).unwrap_or_default()
+    };
+    assert_eq!(offer("sort this folder by kind"), "organize . --by kind");
+    assert!(offer("add today's date to the txt names").ends_with("rename --date-prefix %F_ --today"));
+    assert!(!offer("sort stock.csv by category").contains("organize"));
 }
 
 #[test]
@@ -52,6 +66,8 @@ fn text_is_taken_as_it_was_typed_or_not_at_all() {
         delete the long lines from worker.log => no
         delete the lines that don't contain WARN from worker.log => no
         add eggs to diary.txt => edit diary.txt --append eggs
+        add read today's mail to diary.txt => edit diary.txt --append read today's mail
+        add today's date to diary.txt => no
         add worker.log to diary.txt => no
         empty worker.log but don't delete the file => edit worker.log --empty
         there are spaces at the ends of lines in diary.txt, remove them => edit diary.txt --trim

@@ -33,9 +33,11 @@ fn could_be_meant(sentence: &Sentence, at: usize, typed: &str) -> bool {
     let is_announced = sentence.follows(at, "word|prefix|suffix|address|variable|function|extension")
         && !(sentence.follows(at, "text") && sentence.is(at, "file"));
     let is_described = sentence.follows(at, "the|a|an|my|our|their|its|these|those");
-    stands_out(typed)
+    let is_the_date = sentence.is(at, "today_date|yesterday_date");
+    stands_out(typed) && !is_the_date
         || is_announced && !sentence.is(at, "joint")
         || !(is_described
+            || is_the_date
             || shapes(sentence, at)
             || files::sorts(sentence, at).is_some() && sentence.is_plural(at))
 }
