@@ -54,6 +54,11 @@ pub fn too_many_steps() -> Failure {
     unable(format!("A plan has at most {MAX_STEPS} steps. Ask for the rest afterwards."))
 }
 
+pub fn two_antecedents() -> Failure {
+    let reason = "Does the last step take the files of both steps before it, or of the second? Name them.";
+    Failure::new(Decision::Ambiguous, reason)
+}
+
 /// What we do not do, with the nearest thing that we do.
 fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
     let limits: [(&[Pattern], &str); _] = [

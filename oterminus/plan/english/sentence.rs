@@ -176,6 +176,13 @@ impl<'a> Sentence<'a> {
         (self.little - self.corrected).has(at)
     }
 
+    /// The `a` of "a, b and c" or of "to a and then" is a name, and no article.
+    pub fn is_a_letter(&self, at: usize) -> bool {
+        let ends_a_phrase = at + 1 == self.len() || self.is(at + 1, "and|then");
+        self.tokens[at].text.len() == 1
+            && (self.tokens[at].pause || self.follows(at, "to|into") && ends_a_phrase)
+    }
+
     pub fn is_known(&self, at: usize) -> bool {
         self.known.has(at)
     }

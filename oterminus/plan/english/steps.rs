@@ -57,6 +57,9 @@ pub fn read(tokens: &[Token], site: &Site, referents: &Referents) -> Result<Vec<
     let steps = with(&plain).or_else(|failure| {
         if plain.len() < joints.len() { with(&joints).or(Err(failure)) } else { Err(failure) }
     })?;
+    if steps.windows(3).any(|three| three[1].is_parallel_to(&three[0]) && three[2].refers_back) {
+        return Err(decline::two_antecedents());
+    }
     if steps.len() > MAX_STEPS { Err(decline::too_many_steps()) } else { Ok(steps) }
 }
 
@@ -220,6 +223,15 @@ fn one(mut sentence: Sentence) -> Result<Step, Failure> {
 impl Step {
     fn is_complete(&self) -> bool {
         !self.stages.iter().any(|stage| matches!(stage.clone().build(), Err(Fault::Missing(..))))
+    }
+
+    /// Whether it does the same as that step to other files, so that "them" may mean those of both.
+    fn is_parallel_to(&self, earlier: &Self) -> bool {
+        let (Meaning::Call(own), Meaning::Call(other)) = (&self.meaning, &earlier.meaning) else {
+            return false;
+        };
+        let both_copy = self.referents.copies.is_some() && earlier.referents.copies.is_some();
+        !self.refers_back && (own.command == other.command || both_copy)
     }
 
     /// Whether it owes nothing to the words of a step that shares its verb. In "delete the logs and

@@ -73,6 +73,44 @@ fn up_is_counted_from_where_the_files_are() {
 }
 
 #[test]
+fn a_destination_that_is_not_here_may_lie_by_the_files() {
+    check(
+        "
+        move the pngs in shots into a subfolder called kept => files shots --type file --depth 1 --ext png | move --to shots/kept
+        move the pngs in shots into a new folder called kept => files shots --type file --depth 1 --ext png | move --to kept
+        move the pngs in shots to Old => files shots --type file --depth 1 --ext png | move --to Old
+        ",
+    );
+    let world = project();
+    world.shell("mkdir lib/wire lib/net/drafts");
+    let plan = |request: &str| line(&world, &world.plan(request));
+    assert_eq!(plan("copy lib/net/dial.rs to drafts"), "copy lib/net/dial.rs --to lib/net/drafts");
+    assert_eq!(plan("copy lib/net/dial.rs to wire"), "copy lib/net/dial.rs --to lib/wire");
+    assert_eq!(plan("copy lib/net/dial.rs to a new folder called wire"), "copy lib/net/dial.rs --to wire");
+}
+
+#[test]
+fn two_like_steps_keep_their_own_files_and_places() {
+    let world = project();
+    let plan = world.plan("copy diary.txt to a and worker.log to b");
+    let steps = Vec::from_iter(plan["steps"].as_array().unwrap().iter().map(|step| line(&world, step)));
+    assert_eq!(steps, ["copy diary.txt --to a", "copy worker.log --to b"]);
+    check("copy diary.txt to spare and worker.log to lib, then delete the originals => no");
+}
+
+#[test]
+fn a_condition_after_an_exception_may_belong_to_it() {
+    check(
+        "
+        rows of stock.csv except nail from low => no
+        rows of stock.csv excluding nail and low => no
+        rows of stock.csv from low except nail => rows stock.csv --where bin = low --where part != nail
+        rows of stock.csv except nail and bolt => rows stock.csv --where part != nail --where part != bolt
+        ",
+    );
+}
+
+#[test]
 fn what_is_left_out_is_a_folder_or_a_file_where_there_is_one() {
     check(
         "

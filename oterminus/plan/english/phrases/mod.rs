@@ -53,6 +53,7 @@ impl<'a> Frame<'a> {
         frame.place_above(files.as_ref());
         frame.doubt_a_second_target();
         frame.place_outputs();
+        frame.place_near(files.as_ref());
         frame.scan.assumed |= frame.unquoted_tails();
         let rows = frame.read_rows(claimed);
         let Self { mut scan, values, .. } = frame;

@@ -9,7 +9,7 @@ use crate::meaning::Files;
 use crate::plan::english::matcher::{Filled, Match};
 use crate::plan::english::scan::Doubt;
 use crate::plan::english::slots::places::{self, join};
-use crate::registry::{Class, Use};
+use crate::registry::{Class, Trait, Use, quote};
 
 impl Frame<'_> {
     /// What comes after "to" is never what is moved. Nor does "move a.pdf to Papers" rename it.
@@ -30,12 +30,14 @@ impl Frame<'_> {
                 || sentence.comes_after(words.start(), "folder")
                 || sentence.follows(words.start(), "named") && sentence.follows(words.start() - 1, "folder");
             let is_new = value.class != Some(Class::Sibling) && !sentence.site.exists(name);
-            is_new
-                && (drops_extension
-                    || is_called_folder
-                    || sources.len() > 1
-                    || value.text.ends_with('/')
-                    || sentence.follows(words.start(), "into"))
+            let is_a_file = |source: &&Filled| !sentence.site.is_folder(&source.text);
+            is_called_folder && !sentence.site.exists(name) && sources.iter().any(is_a_file)
+                || is_new
+                    && (drops_extension
+                        || is_called_folder
+                        || sources.len() > 1
+                        || value.text.ends_with('/')
+                        || sentence.follows(words.start(), "into"))
         };
         let is_a_goal = |value: &Filled| sentence.comes_after(value.words.start(), "to|into|on");
         if self.with_use(|usage| usage == Use::Pack).any(is_a_goal)
@@ -73,19 +75,59 @@ impl Frame<'_> {
                 && !sentence.text(value.words).contains("..")
         };
         let Some(above) = self.values.iter().position(is_spoken_of) else { return };
-        let chosen = || std::iter::successors(files, |it| it.source.as_deref());
-        let named = chosen().flat_map(|it| &it.named).chain(self.with_use(Use::is_input).map(|it| &it.text));
-        let mut folders: Vec<&Path> = named.filter_map(|path| Path::new(path).parent()).collect();
-        if folders.is_empty() {
-            folders.extend(chosen().flat_map(|it| &it.places).map(Path::new));
-        }
-        let mut parents: Vec<String> = folders.into_iter().map(places::parent).collect();
+        let mut parents: Vec<String> = self.source_folders(files).into_iter().map(places::parent).collect();
         parents.dedup();
         match <[String; 1]>::try_from(parents) {
             Ok([parent]) => self.values[above].text = parent,
             Err(parents) if parents.is_empty() => {}
             Err(_) => self.scan.ask("These are in several folders. Name the one that they go to."),
         }
+    }
+
+    /// A folder that is not here may be meant to lie by the files: as their "subfolder", or because one
+    /// of that name is there already.
+    pub fn place_near(&mut self, files: Option<&Files>) {
+        let (sentence, form) = (self.scan.sentence, self.form);
+        let is_missing = |value: &Filled| {
+            value.field.and_then(|at| form.fields[at].path_use()) == Some(Use::Target)
+                && !form.has(Trait::Packs)
+                && value.words.any()
+                && !value.text.contains('/')
+                && sentence.place(value.words.start()).is_none_or(|it| !sentence.site.exists(&it.path))
+                && !sentence.site.exists(&value.text)
+                && !sentence.referents.paths.contains(&(value.text.clone(), true))
+        };
+        let Some(target) = self.values.iter().position(is_missing) else { return };
+        let [folder] = self.source_folders(files)[..] else { return };
+        if folder.file_name().is_none() {
+            return;
+        }
+        let Filled { text: name, words, .. } = &self.values[target];
+        let (inside, beside) = (join(&folder.to_string_lossy(), name), join(&places::parent(folder), name));
+        let is_below =
+            words.iter().any(|at| sentence.lower(at).starts_with("sub") && sentence.is_noun(at, true))
+                || sentence.lower(words.end()) == "there";
+        let is_new = sentence.follows(words.start(), "a|an|new") || sentence.is(words.start(), "a|an|new");
+        if is_below {
+            self.values[target].text = inside;
+        } else if let Some(near) =
+            [inside, beside].into_iter().find(|it| !is_new && sentence.site.is_folder(it))
+        {
+            self.scan.warnings.push(format!("“{name}” was taken for {}.", quote(&near)));
+            self.values[target].text = near;
+        }
+    }
+
+    /// The folders that the files are taken from.
+    fn source_folders<'f>(&'f self, files: Option<&'f Files>) -> Vec<&'f Path> {
+        let chosen = || std::iter::successors(files, |it| it.source.as_deref());
+        let named = chosen().flat_map(|it| &it.named).chain(self.with_use(Use::is_input).map(|it| &it.text));
+        let mut folders: Vec<&Path> = named.filter_map(|path| Path::new(path).parent()).collect();
+        if folders.is_empty() {
+            folders.extend(chosen().flat_map(|it| &it.places).map(Path::new));
+        }
+        folders.dedup();
+        folders
     }
 
     /// "Copy a.txt to docs and backup" does not copy `backup`.

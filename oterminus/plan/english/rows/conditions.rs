@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::reader::Reader;
 use super::tags::{Tag, Thing};
 use super::vocabulary::*;
+use crate::plan::english::scan::Doubt;
 use crate::plan::english::words::Words;
 use crate::rows::{Comparison, Condition, Grouping, Operator};
 
@@ -32,6 +33,27 @@ impl Reader<'_, '_> {
             }
         }
         self.join_alternatives();
+        self.doubt_an_open_exception();
+    }
+
+    /// In "except paid orders from the north", the north may narrow the exception or the answer.
+    fn doubt_an_open_exception(&mut self) {
+        let sentence = self.sentence();
+        let runs_on = |(pair, next): &(&[Words], &Condition)| {
+            let between = Words::span(pair[0].end() - 1..pair[1].start().max(pair[0].end()));
+            let is_parted =
+                between.iter().any(|at| sentence.tokens[at].pause || sentence.is(at, "but|only|where"));
+            let is_denied = pair[1].iter().any(|at| self.spelled(at, NEGATION).is_some())
+                || next.0.iter().all(|it| it.operator == Operator::IsNot);
+            pair[0].iter().any(|at| self.spelled(at, EXCEPTION).is_some()) && !is_parted && !is_denied
+        };
+        let mut neighbours = self.condition_words.windows(2).zip(self.inquiry.conditions.iter().skip(1));
+        let Some(later) = neighbours.find(runs_on).map(|(pair, _)| pair[1]) else { return };
+        let why = format!(
+            "Is “{}” a part of what is left out? If not, say it before the exception.",
+            sentence.text(later)
+        );
+        self.scan.doubt(Doubt::Guess(why));
     }
 
     pub fn add_comparison(&mut self, words: Words, column: Option<usize>, operator: Operator, value: &str) {

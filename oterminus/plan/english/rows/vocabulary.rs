@@ -41,6 +41,9 @@ pub const ASCENDING: &str = "ascending, asc, increasing, low to high, lowest to 
     least to most, a to z, alphabetical, alphabetically, oldest to newest, numeric, numerically, chronologically, chronological";
 pub const NEGATION: &str = "not, non, no, never, except, except for, excluding, exclude, other than, apart from, besides, without, outside, \
     but not, all but, everything but, ignoring, leaving out, leave out, skip, isnt, arent, wasnt, werent, dont, doesnt, didnt, neither";
+/// The negations that take a whole noun phrase.
+pub const EXCEPTION: &str =
+    "except, excluding, exclude, other than, apart from, besides, ignoring, leaving out, leave out";
 pub const COLUMN: &str = "column, columns, col, cols, field, fields";
 pub const DESCRIPTION: &str = "columns, headers, headings, fields, column names, column headers, column headings, field names, \
     schema, describe, structure, keys";

@@ -78,7 +78,8 @@ impl Sentence<'_> {
     pub fn is_a_goal(&self, at: usize) -> bool {
         self.follows(at, "to|into")
             && !self.follows(at - 1, "wish|how|way")
-            && self.place(at).is_some_and(|place| place.path != "." && self.site.is_folder(&place.path))
+            && (self.is_a_letter(at)
+                || self.place(at).is_some_and(|place| place.path != "." && self.site.is_folder(&place.path)))
     }
 
     pub fn is_noun(&self, at: usize, for_folder: bool) -> bool {

@@ -92,9 +92,12 @@ pub fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
 fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
     let token = &sentence.tokens[at];
     let is_known = sentence.is_known(at);
+    // "to Old"
+    let is_a_title = token.text != token.lower && sentence.follows(at, "to|into") && sentence.is(at, "vague");
     let describes = is_known
         && (sentence.is(at, STRUCTURAL) || sentence.is(at, NEVER_A_NAME))
-        && token.text != token.text.to_uppercase();
+        && token.text != token.text.to_uppercase()
+        && !is_a_title;
     // "…called dist and cd into it"
     let is_next_step = is_known
         && sentence.follows(at, "and")
@@ -112,8 +115,7 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
     let is_a_thing = sentence.follows(at, "the|my")
         && !token.text.contains(['.', '/'])
         && !sentence.is(at + 1, "folder|file");
-    // The first of "a, b and c" is no article.
-    let is_article = sentence.is_little(at) && !(token.pause && token.text.len() == 1);
+    let is_article = sentence.is_little(at) && !sentence.is_a_letter(at);
     let is_little = is_article && (!is_announced || sentence.is(at, BEFORE_A_NAME));
     let is_amount = token.text.starts_with(char::is_alphabetic) && amounts::number(sentence, at).is_some();
     let is_too_late = at > 0
