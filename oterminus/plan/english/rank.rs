@@ -209,7 +209,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         && !clauses.purpose.touches(scan.taken)
         && !picks_files
         && is_closed(meaning)
-        && (searches || !sentence.meaning("search|grep|scan|look|check").any());
+        && (searches || !sentence.meaning("search|grep|scan|look|check|watch|monitor|follow").any());
     match () {
         _ if clauses.idle.has(at) || writes && scan.aside.has(at) && scan.tolerated.has(at) => Skip::Idle,
         _ if scan.needed.has(at) => Skip::Unexplained,

@@ -4,6 +4,7 @@
 mod support;
 
 mod git;
+mod rows;
 mod workflows;
 
 use pretty_assertions::assert_eq;

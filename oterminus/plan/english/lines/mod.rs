@@ -65,7 +65,13 @@ pub fn read(scan: &mut Scan, searches: bool) -> Option<Meaning> {
     {
         ops.insert(0, Op::Numbered);
     }
-    ops.extend(part::read(scan, searches || earlier.is_some()));
+    // "Timeouts in the last 50 lines" cuts first, and in "how often did it start" nothing is cut.
+    let is_a_window = scan.peek(pattern!("in|among|within first|last {number} line")).is_some();
+    if is_a_window {
+        ops.splice(..0, part::read(scan, false));
+    } else if !(searches && scan.says(pattern!("count|how_often"))) {
+        ops.extend(part::read(scan, searches || earlier.is_some()));
+    }
     if backwards || first.is_some() && scan.flag(pattern!("reverse|flip")) {
         scan.tolerate(pattern!("order|reverse|start"));
         ops.push(Op::Reversed);

@@ -53,6 +53,7 @@ fn take(scan: &mut Scan, found: &Match, fit: Fit) -> Term {
         let is_another = |more: &Match| {
             !sentence.is(more.words.start(), "and")
                 || !scan.says(pattern!("both")) && is_striking(sentence, more.slots.start())
+                || words.touches(sentence.meaning("without")) && is_last_of_a_list(sentence, more.slots)
         };
         next = scan.at(words.end(), pattern!("or|and|nor word? {text}")).filter(is_another);
     }
@@ -68,6 +69,12 @@ fn take(scan: &mut Scan, found: &Match, fit: Fit) -> Term {
         is_casual,
         is_announced,
     }
+}
+
+/// The `info` of "without debug and info lines", which starts no other clause.
+fn is_last_of_a_list(sentence: &Sentence, words: Words) -> bool {
+    let is_last = words.end() == sentence.len() || sentence.is(words.end(), "line|in|from");
+    is_last && words.count() == 1 && !sentence.is(words.start(), "count|sort|number|empty|duplicate|comment")
 }
 
 /// "containing X", "but not Y", "starting with Z". Those that are wanted come first.
@@ -272,6 +279,8 @@ pub fn stands_out(sentence: &Sentence, at: usize) -> bool {
         || token.text.chars().skip(1).any(char::is_uppercase);
     let is_amount = sentence.follows(at, "first|last|line|column|bigger|smaller|than")
         || token.text.len() < 3
+        || token.lower.ends_with("am")
+        || token.lower.ends_with("pm")
         || amounts::ordinal(sentence, at)
             .or(amounts::size(sentence, at))
             .or(amounts::duration(sentence, at))

@@ -39,6 +39,7 @@ impl Reader<'_, '_> {
             && self.spelled(only.start, TAKINGS).is_some()
             && self.is_numeric(only)
             && self.inquiry.order == Default::default()
+            && self.inquiry.last.is_none()
             && !self.mentions(COLUMN)
         {
             let column = self.settle(only);

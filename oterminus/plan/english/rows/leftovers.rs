@@ -5,8 +5,9 @@ use super::source::Origin;
 use super::tags::Thing;
 use super::vocabulary::*;
 use crate::plan::english::scan::Doubt;
+use crate::plan::english::slots::dates;
 use crate::plan::english::words::Words;
-use crate::rows::Operator;
+use crate::rows::{Kind, Operator};
 
 impl Reader<'_, '_> {
     /// Lets idle words pass, and marks every other as one that no plan may drop.
@@ -31,6 +32,21 @@ impl Reader<'_, '_> {
         }
         self.scan.taken |= idle - sentence.fillers;
         self.scan.needed |= self.scan.free() - idle;
+        self.ask_for_a_year();
+    }
+
+    /// A month is left over where the table has it in several years.
+    fn ask_for_a_year(&mut self) {
+        let (sentence, has_dates) = (self.sentence(), self.columns_of_kind(Kind::Time).next().is_some());
+        let is_a_month = |at: &usize| {
+            has_dates
+                && self.is_open(*at)
+                && sentence.comes_after(*at, "in|for|from|since")
+                && dates::period(sentence, *at).is_some()
+        };
+        if let Some(at) = self.scan.needed.iter().find(is_a_month) {
+            self.unable(format!("Which year's “{}”? Add the year.", sentence.tokens[at].text));
+        }
     }
 
     pub fn explain_unknown_words(&mut self) {

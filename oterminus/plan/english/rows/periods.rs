@@ -56,7 +56,6 @@ impl Reader<'_, '_> {
         let (column, words) = self.dated(at, to.end)?;
         self.add_bounds(column, words, &from.first, &to.last)?;
         // "Between 11pm and 2am" runs over midnight, so either bound will do.
-        let is_a_clock = |time: &String| time.find(':') == Some("00".len());
         if is_a_clock(&from.first) && is_a_clock(&to.last) && from.first > to.last {
             let (until, _) = self.inquiry.conditions.pop().zip(self.condition_words.pop())?;
             self.inquiry.conditions.last_mut()?.0.extend(until.0);
@@ -104,6 +103,9 @@ impl Reader<'_, '_> {
         };
         let (column, words) = self.dated(at, onwards.unwrap_or(stretch.end))?;
         let Stretch { first, last, is_open, .. } = stretch;
+        if self.spelled(at, "since").is_some() && is_a_clock(&first) && !self.mentions("today, yesterday") {
+            self.scan.warnings.push(format!("{first} is taken on each day. For one day, add “today”."));
+        }
         match operator {
             Operator::Is if is_open => self.add_comparison(words, Some(column), Operator::AtLeast, &first),
             Operator::Is if first != last => return self.add_bounds(column, words, &first, &last),
@@ -235,6 +237,10 @@ impl Reader<'_, '_> {
             .find_map(|format| jiff::civil::Time::strptime(format, &time).ok())?;
         Some((time.strftime(if time.second() == 0 { "%R" } else { "%T" }).to_string(), end))
     }
+}
+
+fn is_a_clock(time: &str) -> bool {
+    time.find(':') == Some("00".len())
 }
 
 fn ago(minutes: u64) -> String {

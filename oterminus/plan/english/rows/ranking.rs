@@ -22,6 +22,8 @@ enum End {
 #[derive(Clone, Copy, Default)]
 pub struct Limit {
     end: Option<End>,
+    /// Where the word for that end stands.
+    at: usize,
     count: Option<usize>,
 }
 
@@ -52,10 +54,11 @@ impl Reader<'_, '_> {
                 || self.ends_before(at, "on, at, to").is_some();
             if end.is_some()
                 && !self.starts_a_period(at)
+                && self.spelled(at, "first name, last name").is_none()
                 && (!is_trailing || self.number(at + 1).is_some())
                 && limit.end.is_none()
             {
-                limit.end = end;
+                (limit.end, limit.at) = (end, at);
                 self.claim(at..at + 1);
             }
             let Some((count, after)) = self
@@ -67,9 +70,10 @@ impl Reader<'_, '_> {
             let is_ranked = self
                 .superlatives()
                 .any(|it| it.words.start == after || it.words.end == at && self.tag_at(after).is_some());
-            let is_beside_an_end = limit.end.is_some()
-                && self.sentence().follows(at, "first|last|top|bottom")
-                || self.spelled(after, "first, last, top").is_some();
+            let is_a_status = self.is_log() && self.tag_at(at).is_some();
+            let is_beside_an_end =
+                limit.end.is_some() && !is_a_status && self.sentence().follows(at, "first|last|top|bottom")
+                    || self.spelled(after, "first, last, top").is_some();
             let is_subject = self
                 .ends_before(at, "which, what, show, show me, list, give me, find, get, are, only, just")
                 .is_some()
@@ -122,7 +126,32 @@ impl Reader<'_, '_> {
         found.min_by_key(|it| std::cmp::Reverse(it.words.end))
     }
 
-    pub fn read_ranking(&mut self, limit: Limit) {
+    /// "The last order from Acme" is the latest, wherever it stands in the table.
+    fn end_in_time(&self, limit: Limit) -> Option<Superlative> {
+        let end = limit.end.filter(|end| matches!(end, End::First | End::Last))?;
+        let dates = self.column_of_kind(Kind::Time).filter(|_| !self.is_log() && self.earlier().is_none())?;
+        let is_an_event = !self.inquiry.conditions.is_empty()
+            || self.mentions("when, who")
+            || self.free_columns().iter().any(|tag| tag.columns() == [dates]);
+        (is_an_event && !self.mentions(POSITIONS)).then(|| Superlative {
+            words: limit.at..limit.at + 1,
+            scale: Scale::Column(dates),
+            is_descending: end == End::Last,
+        })
+    }
+
+    /// "The errors in the last 100 lines" are not the last 100 errors.
+    fn refuse_a_window(&mut self, limit: Limit) {
+        let is_a_window = limit.end.is_some()
+            && self.ends_before(limit.at, "in, among, within").is_some()
+            && self.spelled(limit.at + 2, POSITIONS).is_some();
+        if is_a_window && !self.inquiry.conditions.is_empty() {
+            self.unable("OTerminus cannot filter only the first or last rows. It can give the last few that match, or those of a period.");
+        }
+    }
+
+    pub fn read_ranking(&mut self, mut limit: Limit) {
+        self.refuse_a_window(limit);
         let direction = [(DESCENDING, true), (ASCENDING, false)]
             .map(|(list, is_descending)| self.take(list).map(|_| is_descending));
         while self.take(ASCENDING).is_some() {}
@@ -132,6 +161,9 @@ impl Reader<'_, '_> {
         sorts.then(|| self.take("order"));
         self.drop_idle_counts();
         let mut superlatives: Vec<_> = self.superlatives().collect();
+        if let Some(end) = self.end_in_time(limit).filter(|_| superlatives.is_empty() && !sorts) {
+            (superlatives, limit.end) = (vec![end], None);
+        }
         superlatives.iter().for_each(|it| self.claim(it.words.clone()));
         let is_order =
             self.take("first, on top, at the top, at top").is_some() || sorts && limit.count.is_none();
@@ -235,7 +267,10 @@ impl Reader<'_, '_> {
         };
         let mut subjects =
             self.tags.iter().filter(|tag| !self.scan.aside.has(tag.start) && !is_object(tag) && !is_key(tag));
-        let is_noun = |tag: &&Tag| !matches!(tag.thing, Thing::Value(_)) || self.is_log();
+        let is_noun = |tag: &&Tag| {
+            let is_attribute = self.tags.iter().any(|next| next.start == tag.end);
+            !matches!(tag.thing, Thing::Value(_)) || self.is_log() && !is_attribute
+        };
         let is_period = self.groupings().iter().any(|it| matches!(it, Grouping::Period(..)));
         match is_period {
             true => self.mentions("minutes, hours, days, weeks, months, years"),

@@ -137,8 +137,19 @@ impl<'r, 'a> Tagger<'r, 'a> {
             .column_named("status")
             .filter(|it| reader.kind(*it) == Kind::Number && (is_access || reader.is_log()))
         {
-            let is_amount = reader.ends_before(at, "top, first, last, than, over, above, under, below, least, most, between, and, size, >, <, >=, <=").is_some() && lower == singular
-                || reader.spelled(end, "bytes, or more, or higher, or above, and above, and up, minutes, days").is_some();
+            // Nobody asks for the top 404 of anything.
+            let is_a_limit = reader.ends_before(at, "top, first, last").is_some() && lower.ends_with('0');
+            let is_amount = is_a_limit
+                || reader
+                    .ends_before(
+                        at,
+                        "than, over, above, under, below, least, most, between, and, size, >, <, >=, <=",
+                    )
+                    .is_some()
+                    && lower == singular
+                || reader
+                    .spelled(end, "bytes, or more, or higher, or above, and above, and up, minutes, days")
+                    .is_some();
             match singular.as_bytes() {
                 [b'1'..=b'5', b'0'..=b'9', b'0'..=b'9']
                     if !is_amount || reader.sentence().follows(at, "and") && !reader.mentions("between") =>
@@ -329,13 +340,22 @@ impl<'r, 'a> Tagger<'r, 'a> {
     fn join_compounds(&self, tags: &mut Vec<Tag>) {
         let reader = self.reader;
         tags.dedup_by(|next, first| {
-            let is_joined = first.end == next.start && !reader.sentence().tokens[next.start - 1].pause && !reader.sentence().is_plural(first.end - 1);
-            let shared: Vec<usize> = first.columns().iter().copied().filter(|it| next.columns().contains(it)).collect();
+            let is_joined = first.end == next.start
+                && !reader.sentence().tokens[next.start - 1].pause
+                && !reader.sentence().is_plural(first.end - 1);
+            let shared: Vec<usize> =
+                first.columns().iter().copied().filter(|it| next.columns().contains(it)).collect();
             let thing = match (&first.thing, &next.thing) {
                 (Thing::Column(_), Thing::Column(_)) if !shared.is_empty() => Thing::Column(shared),
-                // "404 errors"
-                (Thing::Value(status), Thing::Value(errors)) if matches!((&status[..], &errors[..]), ([one], [other]) if one.column == other.column && other.operator == Operator::AtLeast) => first.thing.clone(),
-                (Thing::Rows, Thing::Column(_)) if reader.sentence().lower(first.start) != "who" && !reader.sentence().lower(next.start).ends_with(['d', 's']) => next.thing.clone(),
+                (Thing::Value(sort), Thing::Value(errors)) if is_a_sort_of(sort, errors) => {
+                    first.thing.clone()
+                }
+                (Thing::Rows, Thing::Column(_))
+                    if reader.sentence().lower(first.start) != "who"
+                        && !reader.sentence().lower(next.start).ends_with(['d', 's']) =>
+                {
+                    next.thing.clone()
+                }
                 _ => return false,
             };
             if is_joined {
@@ -370,4 +390,11 @@ fn key(text: &str) -> String {
     let lower = text.to_lowercase();
     let parts = lower.split([' ', ',', '_', '-']).filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join(" ")
+}
+
+/// "404 errors", "fatal errors".
+fn is_a_sort_of(sort: &[Value], errors: &[Value]) -> bool {
+    let ([sort], [errors]) = (sort, errors) else { return false };
+    sort.column == errors.column
+        && (errors.operator == Operator::AtLeast || errors.text == Level::Error.name())
 }

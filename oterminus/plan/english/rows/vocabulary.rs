@@ -40,7 +40,8 @@ pub const DESCENDING: &str = "descending, desc, decreasing, reverse, reversed, h
 pub const ASCENDING: &str = "ascending, asc, increasing, low to high, lowest to highest, smallest to largest, smallest to biggest, \
     least to most, a to z, alphabetical, alphabetically, oldest to newest, numeric, numerically, chronologically, chronological";
 pub const NEGATION: &str = "not, non, no, never, except, except for, excluding, exclude, other than, apart from, besides, without, outside, \
-    but not, all but, everything but, ignoring, leaving out, leave out, skip, isnt, arent, wasnt, werent, dont, doesnt, didnt, neither";
+    but not, all but, everything but, ignoring, leaving out, leave out, skip, hide, omit, \
+    isnt, arent, wasnt, werent, dont, doesnt, didnt, neither";
 /// The negations that take a whole noun phrase.
 pub const EXCEPTION: &str =
     "except, excluding, exclude, other than, apart from, besides, ignoring, leaving out, leave out";
@@ -76,6 +77,8 @@ pub const TEXT_SEARCH: &str = "search, word, string, text, phrase, mention, ment
 pub const ROW_NOUNS: &str = "row, record, entry, line, item, result, person, order, transaction, sale, purchase, event, request, hit, \
     response, message, reading, measurement, observation, sample, employee, student, member, user, contact, product, payment, invoice, \
     ticket, booking, expense, object, element, data, call, staff, everyone, everybody, anyone, anybody, someone, who";
+/// Those that speak of a place in the file, and not of what happened.
+pub const POSITIONS: &str = "row, rows, line, lines, record, records, entry, entries";
 /// Words that change nothing in a question about rows.
 pub const IDLE: &str = "show, list, display, print, see, view, look, tell, give, get, gets, gimme, check, know, find, find out, work out, \
     figure out, fetch, pull, pull out, grab, pick out, pick, select, extract, filter, filtered, keep, calculate, compute, what, whats, \
@@ -139,7 +142,7 @@ pub const UNITS: [(&str, &str, Unit); 6] = [
 /// Headings that hold money, the likeliest first.
 pub const MONEY: &str = "amount, total, revenue, sales, cost, spend, fare, fee, price, value, salary";
 /// Nouns for money that has been added up.
-pub const TAKINGS: &str = "revenue, spending, money, traffic, bandwidth";
+pub const TAKINGS: &str = "total, revenue, spending, money, traffic, bandwidth";
 /// Headings that say who.
 pub const PEOPLE: &str =
     "assignee, owner, customer, client, author, user, employee, student, person, driver, address, name";
@@ -256,5 +259,5 @@ pub fn is_reserved(word: &str) -> bool {
     lists.iter().any(|list| is_listed(list, word))
 }
 /// Nouns that are a sum already, so that "the highest" of them ranks groups.
-pub const TOTALS: &str = "sales, revenue, turnover, earnings, spending, takings";
+pub const TOTALS: &str = "total, sales, revenue, turnover, earnings, spending, takings";
 pub const HAS_NONE: &str = "have no, has no, had no, with no, never, without any";
