@@ -46,6 +46,13 @@ impl Rules for Mkdir {
         self.parents |= parents.any(|parent| !site.exists(parent) && !planned.contains(parent));
         Ok(())
     }
+
+    fn doubt(&self, said: &dyn Fn(&str) -> bool, _site: &Site) -> Option<String> {
+        let is_one_of_several_words =
+            matches!(&self.paths[..], [only] if only.0.to_string_lossy().contains(' '));
+        (is_one_of_several_words && said("folders|directories") && !said("parent|missing"))
+            .then(|| "Is that one folder? For several, put commas between their names.".into())
+    }
 }
 
 /// Make empty files, or set the time of existing ones to now.
@@ -78,6 +85,9 @@ pub struct Touch {
 impl Rules for Touch {
     fn doubt(&self, said: &dyn Fn(&str) -> bool, site: &Site) -> Option<String> {
         let mut new = self.paths.iter().filter(|path| !site.exists(&path.0));
+        if said("text_file|markdown") && new.clone().any(|path| !path.0.to_string_lossy().contains('.')) {
+            return Some("That name has no extension. If it should, give the whole name.".into());
+        }
         let here = new.find_map(|path| path.0.file_name().filter(|name| site.exists(name)))?;
         (said("add") && !said("new|empty")).then(|| {
             format!("Is {} to be copied there, or moved? This would make an empty one.", site.name(here))
@@ -101,6 +111,7 @@ impl Rules for Touch {
 #[phrase("backup of? {sources}, !to, !into, !as, !named", destination = "{sources}.bak")]
 #[phrase("{sources} .. copy it|them to|into|in {destination:folder}")]
 #[phrase("^ copy {sources}")]
+#[phrase("^ opener? create copy of {sources} $")]
 #[phrase("copy of? {sources} .. to|into|in {destination:folder}")]
 #[words(
     "create put place save keep copy backup new name whole content everything original file folder want \
@@ -167,7 +178,10 @@ impl Rules for Cp {
 #[phrase("move {sources} .. and to|into {destination:folder}")]
 #[phrase("move|bring {sources} up|over? {destination:folder}")]
 #[phrase("move to|into {destination:folder} .. {sources}")]
-#[phrase("rename {sources} .. to|as|into|in|by|named {destination:sibling}")]
+#[phrase(
+    "rename {sources} .. to|as|into|in|by|named {destination:sibling}, \
+     !to|into|in all? lowercase|uppercase|lower_case|upper_case|title_case"
+)]
 #[phrase("rename {sources} {destination:sibling}")]
 #[phrase("change|give|set, name|filename, {sources} .. to|as|into|name {destination:sibling}")]
 #[phrase("{sources} should|must|needs_to|to be named|renamed to? {destination:sibling}")]

@@ -59,6 +59,12 @@ pub fn two_antecedents() -> Failure {
     Failure::new(Decision::Ambiguous, reason)
 }
 
+pub fn archive_or_members() -> Failure {
+    let reason =
+        "Is the next step about what is extracted? Extract first, and then name the folder or the files.";
+    Failure::new(Decision::Ambiguous, reason)
+}
+
 /// What we do not do, with the nearest thing that we do.
 fn beyond(scan: &Scan, left: Words) -> Option<&'static str> {
     let limits: [(&[Pattern], &str); _] = [

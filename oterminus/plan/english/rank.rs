@@ -78,7 +78,7 @@ pub fn readings(sentence: &Sentence, clauses: &Clauses) -> Vec<Reading> {
     readings
 }
 
-fn writes(meaning: &Meaning) -> bool {
+pub fn writes(meaning: &Meaning) -> bool {
     match meaning {
         Meaning::Call(call) => packs::form_of(call).is_some_and(|form| form.risk > Risk::Safe),
         Meaning::Rows(inquiry) => inquiry.save.is_some(),
@@ -203,8 +203,6 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         || sentence.is(at, "should|must")
             && clause.is_some_and(|it| it.mood == Mood::Wish && it.head < at)
             && matches!(meaning, Meaning::Files(..));
-    // The second "milk" of "soy milk instead of oat milk" is no echo.
-    let is_in_a_value = matches!(meaning, Meaning::Call(call) if call.values.iter().any(|(_, value)| value.ends_with(&format!(" {}", sentence.tokens[at].text))));
     let is_purpose = clauses.purpose.has(at)
         && !clauses.purpose.touches(scan.taken)
         && !picks_files
@@ -250,7 +248,7 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         {
             Skip::Idle
         }
-        _ if !is_the_verb && !is_in_a_value && is_echo(sentence, scan.taken, at) => Skip::Fitting,
+        _ if !is_the_verb && is_echo(sentence, scan.taken, at) => Skip::Fitting,
         _ => Skip::Unexplained,
     }
 }

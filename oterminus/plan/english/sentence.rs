@@ -183,6 +183,14 @@ impl<'a> Sentence<'a> {
             && (self.tokens[at].pause || self.follows(at, "to|into") && ends_a_phrase)
     }
 
+    /// Whether a word is given as a name: after "called", or with a capital after "to" or "as".
+    pub fn is_a_name(&self, at: usize) -> bool {
+        let is_called = self.follows(at, "named") && self.lower(at - 1).ends_with("ed")
+            || self.follows(at, "it") && self.follows(at - 1, "named");
+        let is_titled = self.tokens[at].text.starts_with(char::is_uppercase) && self.lower(at) != "i";
+        is_called && (is_titled || !self.is_little(at)) || is_titled && self.follows(at, "to|into|as")
+    }
+
     pub fn is_known(&self, at: usize) -> bool {
         self.known.has(at)
     }

@@ -9,7 +9,7 @@ use super::sentence::Sentence;
 use super::tokens::{self, Token};
 use super::words::Words;
 use super::{guard, referents};
-use crate::meaning::{Call, Meaning, Referents};
+use crate::meaning::{Call, Files, Meaning, Referents};
 use crate::packs;
 use crate::plan::{Decision, MAX_STEPS};
 use crate::registry::{Args, Fault, Site};
@@ -27,6 +27,10 @@ pub struct Step {
     pub referents: Referents,
     writes: bool,
     refers_back: bool,
+    /// It extracts an archive into a folder other than the current one.
+    unpacks_aside: bool,
+    /// It moves, copies or renames "it".
+    relocates_it: bool,
 }
 
 /// Where one step ends and the next starts.
@@ -60,6 +64,9 @@ pub fn read(tokens: &[Token], site: &Site, referents: &Referents) -> Result<Vec<
     if steps.windows(3).any(|three| three[1].is_parallel_to(&three[0]) && three[2].refers_back) {
         return Err(decline::two_antecedents());
     }
+    if steps.windows(2).any(|two| two[1].may_mean_members_of(&two[0], site)) {
+        return Err(decline::archive_or_members());
+    }
     if steps.len() > MAX_STEPS { Err(decline::too_many_steps()) } else { Ok(steps) }
 }
 
@@ -88,7 +95,12 @@ fn from(
         else {
             continue;
         };
-        match from(joint, &later[index + 1..], tokens, site, &step.referents) {
+        // An offer would stand for the whole request, so a later step offers no change.
+        let rest = from(joint, &later[index + 1..], tokens, site, &step.referents).map_err(|mut later| {
+            later.offers.retain(|offer| !step.writes || !rank::writes(offer));
+            later
+        });
+        match rest {
             // "Find the logs and delete them" is one selection, which the change goes on with.
             Ok(rest) if !step.writes && rest[0].refers_back && !matches!(step.meaning, Meaning::Call(_)) => {
                 return Ok(rest);
@@ -217,6 +229,10 @@ fn one(mut sentence: Sentence) -> Result<Step, Failure> {
         referents: referents::after(&best.meaning, sentence.referents, sentence.site),
         writes: best.writes,
         refers_back: best.refers_back,
+        unpacks_aside: best.verb.touches(sentence.meaning("extract|unzip|untar"))
+            && matches!(&best.meaning, Meaning::Call(call) if best.writes && call.values.iter().all(|(_, it)| it != ".")),
+        relocates_it: best.taken.touches(sentence.meaning("it"))
+            && best.verb.touches(sentence.meaning("rename|move|copy|put")),
     })
 }
 
@@ -232,6 +248,22 @@ impl Step {
         };
         let both_copy = self.referents.copies.is_some() && earlier.referents.copies.is_some();
         !self.refers_back && (own.command == other.command || both_copy)
+    }
+
+    /// In "unzip a.zip and delete the photos", they are hardly the ones that lie beside the archive.
+    fn may_mean_members_of(&self, earlier: &Self, site: &Site) -> bool {
+        let Meaning::Call(call) = &self.meaning else { return false };
+        let Referents { thing, paths, files: archives, .. } = &earlier.referents;
+        let is_the_archive = || thing.as_ref().is_some_and(|it| !paths.contains(&(it.clone(), true)));
+        let list = |files: &Files| packs::list(files, site).unwrap_or_default();
+        let takes_others = |files: &Files| {
+            let is_unplaced = files.places.is_empty() && files.named.is_empty() && !self.refers_back;
+            let archives = || archives.iter().flat_map(|it| [it.named.clone(), list(it)].concat());
+            is_unplaced && !list(files).iter().any(|file| archives().any(|it| it == *file))
+        };
+        earlier.unpacks_aside
+            && self.writes
+            && (self.relocates_it && is_the_archive() || call.files.as_ref().is_some_and(takes_others))
     }
 
     /// Whether it owes nothing to the words of a step that shares its verb. In "delete the logs and

@@ -4,6 +4,7 @@
 mod support;
 
 mod git;
+mod names;
 mod rows;
 mod workflows;
 

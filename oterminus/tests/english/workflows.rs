@@ -57,6 +57,8 @@ fn text_is_taken_as_it_was_typed_or_not_at_all() {
         in diary.txt change read-only to Jane Doe => replace diary.txt --text read-only --with Jane Doe
         replace the word shed with barn in diary.txt => replace diary.txt --text shed --with barn --word
         make diary.txt say soy milk instead of oat milk => replace diary.txt --text oat milk --with soy milk
+        replace milk with oat milk in diary.txt => replace diary.txt --text milk --with oat milk
+        replace hello world with goodbye in diary.txt => replace diary.txt --text hello world --with goodbye
         replace -v2 with v3 in diary.txt => replace diary.txt --text=-v2 --with v3
         change the port to 8080 in diary.txt => no
         change timeout to 30 in diary.txt => no

@@ -240,6 +240,8 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
                 && file.is_none()
                 && (scan.says(pattern!("where|find, !for"))
                     || !(end..sentence.len()).any(|next| sentence.is(next, "in")));
+        // "Combine a.txt and b.txt into c.txt" searches for nothing.
+        let is_path = is_path || looks_like_a_path(&found.text()) && sentence.follows(at, "into|as");
         let is_evident = match () {
             _ if is_striking => {
                 is_object

@@ -1,6 +1,7 @@
 //! Readings from the phrases and cues that the packs declare.
 
 mod frame;
+mod outputs;
 mod paths;
 mod selection;
 
@@ -35,7 +36,10 @@ pub fn read<'a>(blank: &Scan<'a>) -> Vec<Framed<'a>> {
 impl<'a> Frame<'a> {
     fn read(mut scan: Scan<'a>, form: &'static Form, phrase: &Phrase, found: Match) -> Option<Framed<'a>> {
         let verb = found.words - found.slots;
-        (form.risk == Risk::Safe || !verb.iter().any(|at| scan.sentence.is_a_goal(at))).then_some(())?;
+        // The `Archive` of "zip src into Archive" is no verb, though "to Trash" may be a part of one.
+        let is_no_verb =
+            |at: usize| scan.sentence.is_a_goal(at) || scan.sentence.is_a_name(at) && !verb.has(at - 1);
+        (form.risk == Risk::Safe || !verb.iter().any(is_no_verb)).then_some(())?;
         scan.taken = found.words;
         scan.notes.push((verb, format!("gave `{}`", form.title())));
         let mut frame = Self { scan, form, values: found.values };
@@ -54,6 +58,8 @@ impl<'a> Frame<'a> {
         frame.doubt_a_second_target();
         frame.place_outputs();
         frame.place_near(files.as_ref());
+        frame.doubt_a_bare_name(files.as_ref());
+        frame.scan.needed |= frame.names() | frame.edges_of_literals();
         frame.scan.assumed |= frame.unquoted_tails();
         let rows = frame.read_rows(claimed);
         let Self { mut scan, values, .. } = frame;

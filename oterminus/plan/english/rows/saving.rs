@@ -7,7 +7,6 @@ use super::source::Origin;
 use super::vocabulary::*;
 use crate::plan::english::clauses::{Clauses, Mood};
 use crate::plan::english::scan::Scan;
-use crate::plan::english::slots::places::with_home;
 use crate::plan::english::words::Words;
 use crate::rows::Container;
 
@@ -32,7 +31,7 @@ pub fn target(scan: &mut Scan) -> Option<String> {
     };
     let at = scan.free().iter().rfind(is_target).filter(|_| has_verb)?;
     scan.claim(Words::one(at), "where to save the rows");
-    Some(with_home(&sentence.tokens[at].text, &sentence.site.home))
+    Some(sentence.spelled_out(&sentence.tokens[at].text))
 }
 
 impl Reader<'_, '_> {

@@ -47,7 +47,8 @@ fn stands_out(word: &str) -> bool {
 }
 
 fn shapes(sentence: &Sentence, at: usize) -> bool {
-    sentence.is_little(at) || sentence.is_known(at) && sentence.is(at, ABOUT_TEXT)
+    sentence.is_little(at) && !sentence.is(at, "greeting")
+        || sentence.is_known(at) && sentence.is(at, ABOUT_TEXT)
 }
 
 /// The word that starts here as it was typed, and where its pieces end.

@@ -12,7 +12,7 @@ mod targets;
 mod text;
 
 use identifiers::{host, is_foreign, is_installed, mode, program, revisions, url, variable};
-use places::{looks_like_a_path, with_home};
+use places::looks_like_a_path;
 
 use super::sentence::Sentence;
 use crate::registry::{Class, Field, Kind, Use};
@@ -50,7 +50,7 @@ pub fn read(sentence: &Sentence, class: Option<Class>, field: Option<&Field>, at
         let matches = several.and_then(|_| files::matching_files(sentence, at));
         Vec::from_iter(place.map(|place| (vec![place.path.clone()], place.end)).or(matches))
     };
-    let path = || with_home(text, &sentence.site.home);
+    let path = || sentence.spelled_out(text);
     match class {
         Class::Existing => place(None),
         Class::File => place(Some(false)),

@@ -54,6 +54,16 @@ pub fn join(folder: &str, name: &str) -> String {
 }
 
 impl Sentence<'_> {
+    /// A path as it was typed, from the home if it starts with `~` or with a usual folder that is not here.
+    pub fn spelled_out(&self, path: &str) -> String {
+        let in_usual =
+            path.split_once('/').filter(|(top, _)| !self.site.exists(top)).and_then(|(top, rest)| {
+                let folder = self.usual_folders.get_or_init(|| UsualFolders::read(self.site)).named(top)?;
+                (folder.ends_with(top) && folder.is_dir()).then(|| join(&folder.to_string_lossy(), rest))
+            });
+        in_usual.unwrap_or_else(|| with_home(path, &self.site.home))
+    }
+
     /// The place whose words start here, with its noun and its folder: "the file a.txt in docs".
     pub fn place(&self, at: usize) -> Option<&Place> {
         self.named_place(at)
@@ -116,7 +126,7 @@ impl Sentence<'_> {
         if self.is_kind_noun(at) {
             return None;
         }
-        let mut names = vec![(with_home(&first.text, &self.site.home), at + 1)];
+        let mut names = vec![(self.spelled_out(&first.text), at + 1)];
         for next in (at + 1..self.len()).take(LONGEST_NAME - 1) {
             let token = &self.tokens[next];
             if first.quoted || token.quoted || self.tokens[next - 1].pause || self.is_little(next) {
@@ -262,7 +272,7 @@ impl Sentence<'_> {
     }
 
     /// The one entry below a folder that has any of these names, in any case.
-    fn only_one_below(&self, start: &str, names: &[String]) -> Option<String> {
+    pub fn only_one_below(&self, start: &str, names: &[String]) -> Option<String> {
         let mut folders = VecDeque::from([PathBuf::from(if start == "." { "" } else { start })]);
         let mut matches = Vec::new();
         self.site.may_look(start).then_some(())?;

@@ -1,7 +1,7 @@
 //! The folder that something goes to. It may be there, or be named for the first time.
 
 use super::Filling;
-use super::places::{join, looks_like_a_path, with_home};
+use super::places::{join, looks_like_a_path};
 use super::text::new_names;
 use crate::plan::english::sentence::Sentence;
 
@@ -33,7 +33,7 @@ pub fn folder(sentence: &Sentence, at: usize) -> Vec<Filling> {
         && (!sentence.is_little(start) && is_announced(start + 1) || is_last_word)
         && !sentence.is(start, "vague|another|folder")
     {
-        names.push((vec![with_home(&token.text, &sentence.site.home)], start + 1));
+        names.push((vec![sentence.spelled_out(&token.text)], start + 1));
     }
     names.retain(|(_, end)| {
         (is_announced(*end) || !sentence.follows(at, "a|an|one")) && !sentence.is(start, "own")

@@ -1,7 +1,7 @@
 //! Slots that any words could fill: text to look for, and new names. Both end where the request's
 //! own words resume.
 
-use super::places::{looks_like_a_path, with_home};
+use super::places::looks_like_a_path;
 use super::{Filling, amounts};
 use crate::packs;
 use crate::plan::english::sentence::Sentence;
@@ -62,7 +62,7 @@ pub fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
     if !token.quoted && !could_be_new(sentence, at, is_announced) {
         return Vec::new();
     }
-    let mut names = vec![(vec![with_home(&token.text, &sentence.site.home)], at + 1)];
+    let mut names = vec![(vec![sentence.spelled_out(&token.text)], at + 1)];
     for next in (at + 1..sentence.len()).take(3) {
         let (before, word) = (&sentence.tokens[next - 1], &sentence.tokens[next]);
         let has_ended = before.pause || before.quoted || before.text.contains(['.', '/']);

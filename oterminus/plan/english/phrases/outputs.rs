@@ -1,0 +1,128 @@
+//! Where a new path lies, when the request gives only its name.
+
+use std::path::Path;
+
+use oterminus_macros::pattern;
+
+use super::frame::Frame;
+use crate::meaning::Files;
+use crate::plan::english::matcher::{Filled, Match};
+use crate::plan::english::scan::Doubt;
+use crate::plan::english::slots::places::{self, join};
+use crate::registry::{Class, Trait, Use, quote};
+
+impl Frame<'_> {
+    /// "…into bills.zip on my Desktop" says where the archive goes, and not where the files are.
+    pub fn place_target(&mut self) {
+        let Some(value) = self.values.iter_mut().find(|value| matches!(value.class, Some(Class::Ending(_))))
+        else {
+            return;
+        };
+        let is_last = self.scan.free().start() < value.words.start() && !value.text.contains('/');
+        if let Some(folder) =
+            self.scan.at(value.words.end(), pattern!("in|on|to {folder}")).filter(|_| is_last)
+        {
+            value.text = join(&folder.text(), &value.text);
+            self.scan.taken |= folder.words;
+        }
+    }
+
+    /// "Up one level" and "the parent folder" are counted from where the files are.
+    pub fn place_above(&mut self, files: Option<&Files>) {
+        let (sentence, form) = (self.scan.sentence, self.form);
+        let is_spoken_of = |value: &Filled| {
+            let usage = value.field.and_then(|at| form.fields[at].path_use());
+            value.text == ".."
+                && matches!(usage, Some(Use::Target | Use::Destination))
+                && !sentence.text(value.words).contains("..")
+        };
+        let Some(above) = self.values.iter().position(is_spoken_of) else { return };
+        let mut parents: Vec<String> = self.source_folders(files).into_iter().map(places::parent).collect();
+        parents.dedup();
+        match <[String; 1]>::try_from(parents) {
+            Ok([parent]) => self.values[above].text = parent,
+            Err(parents) if parents.is_empty() => {}
+            Err(_) => self.scan.ask("These are in several folders. Name the one that they go to."),
+        }
+    }
+
+    /// A folder that is not here may be meant to lie by the files, as their "subfolder", or be one that
+    /// is near them. "The X folder" may be anywhere below.
+    pub fn place_near(&mut self, files: Option<&Files>) {
+        let (sentence, form) = (self.scan.sentence, self.form);
+        let is_missing = |value: &Filled| {
+            value.field.and_then(|at| form.fields[at].path_use()) == Some(Use::Target)
+                && !form.has(Trait::Packs)
+                && value.words.any()
+                && !value.text.contains('/')
+                && sentence.place(value.words.start()).is_none_or(|it| !sentence.site.exists(&it.path))
+                && !sentence.site.exists(&value.text)
+                && !sentence.referents.paths.contains(&(value.text.clone(), true))
+        };
+        let Some(target) = self.values.iter().position(is_missing) else { return };
+        let Filled { text: name, words, .. } = &self.values[target];
+        let folders = self.source_folders(files);
+        let theirs =
+            <[&Path; 1]>::try_from(folders).ok().map(|[it]| it).filter(|it| it.file_name().is_some());
+        let inside = theirs.map(|folder| join(&folder.to_string_lossy(), name));
+        let beside = theirs.map(|folder| join(&places::parent(folder), name));
+        let is_below =
+            words.iter().any(|at| sentence.lower(at).starts_with("sub") && sentence.is_noun(at, true))
+                || sentence.lower(words.end()) == "there";
+        if is_below && let Some(inside) = inside {
+            self.values[target].text = inside;
+            return;
+        }
+        let is_new = sentence.follows(words.start(), "a|an|new") || sentence.is(words.start(), "a|an|new");
+        let is_definite = sentence.follows(words.start(), "the|my");
+        let anywhere = || sentence.only_one_below(".", std::slice::from_ref(name)).filter(|_| is_definite);
+        let is_a_folder = |path: &String| !is_new && sentence.site.is_folder(path);
+        if let Some(near) =
+            inside.into_iter().chain(beside).find(is_a_folder).or_else(|| anywhere().filter(is_a_folder))
+        {
+            self.scan.warnings.push(format!("“{name}” was taken for {}.", quote(&near)));
+            self.values[target].text = near;
+        }
+    }
+
+    /// The folders that the files are taken from.
+    fn source_folders<'f>(&'f self, files: Option<&'f Files>) -> Vec<&'f Path> {
+        let chosen = || std::iter::successors(files, |it| it.source.as_deref());
+        let named = chosen().flat_map(|it| &it.named).chain(self.with_use(Use::is_input).map(|it| &it.text));
+        let mut folders: Vec<&Path> = named.filter_map(|path| Path::new(path).parent()).collect();
+        if folders.is_empty() {
+            folders.extend(chosen().flat_map(|it| &it.places).map(Path::new));
+        }
+        folders.dedup();
+        folders
+    }
+
+    /// Decides which folder a bare new name is in: the one that the request mentions apart from it, or
+    /// for a second name of something, that thing's own.
+    pub fn place_outputs(&mut self) {
+        let (site, form) = (self.scan.sentence.site, self.form);
+        let source = self.with_use(Use::is_input).next().map(|value| value.text.clone());
+        let usage = |value: &Filled| form.fields[value.field?].path_use();
+        let is_new = |value: &Filled| {
+            let is_there = value.class != Some(Class::Sibling) && site.is_folder(&value.text);
+            usage(value).is_some_and(|usage| !usage.is_input()) && !value.text.contains('/') && !is_there
+        };
+        if !self.values.iter().any(is_new) {
+            return;
+        }
+        let folder = self.scan.take(pattern!("in|into|to|on {folder}"));
+        if folder.as_ref().is_some_and(|found| found.values.len() > 1) {
+            self.scan.doubt(Doubt::Unable("A step has one destination. Ask for each in turn.".into()));
+        }
+        let beside = source.as_ref().and_then(|source| Path::new(source).parent()?.to_str());
+        for value in self.values.iter_mut().filter(|value| is_new(value)) {
+            let is_second_name = value.class == Some(Class::Sibling)
+                || !value.words.any() && usage(value) == Some(Use::Destination);
+            if let Some(folder) =
+                folder.as_ref().map(Match::text).or(beside.filter(|_| is_second_name).map(String::from))
+            {
+                value.text = join(&folder, &value.text);
+            }
+        }
+    }
+}

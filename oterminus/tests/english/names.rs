@@ -1,0 +1,72 @@
+//! Changes to one or two named paths, and the names that they give.
+
+use pretty_assertions::assert_eq;
+
+use super::{check, line, project};
+
+#[test]
+fn a_name_is_never_passed_over() {
+    check(
+        "
+        copy diary.txt to the backup folder => copy diary.txt --to backup
+        copy diary.txt to a new folder called kept => copy diary.txt --to kept
+        zip lib as Archive => pack lib --to Archive.zip
+        zip lib as My lib.zip => no
+        move diary.txt to Trash => trash diary.txt
+        create notes.txt in lib and spare => no
+        create folders Jan Feb Mar => no
+        create folders Jan, Feb and Mar => mkdir Jan Feb Mar
+        combine diary.txt and README.md into all.txt => no
+        write hello in new.txt => no
+        ",
+    );
+}
+
+#[test]
+fn an_extension_is_dropped_only_on_request() {
+    check(
+        r#"
+        rename diary.txt to diary => mv diary.txt diary
+        rename diary.txt to "journal" => mv diary.txt journal
+        rename README.md to lowercase => rename README.md --case lower
+        copy diary.txt to diary2 => no
+        create a text file called ideas => no
+        "#,
+    );
+    let world = project();
+    world.shell("touch site.tar.gz");
+    for (request, offer) in [
+        ("rename diary.txt to journal", "mv diary.txt journal.txt"),
+        ("copy site.tar.gz as blog", "cp site.tar.gz blog.tar.gz"),
+    ] {
+        assert_eq!(line(&world, &world.plan(request)["suggestions"][0]), offer);
+    }
+}
+
+#[test]
+fn a_folder_that_is_there_is_not_made_again() {
+    check(
+        "
+        move diary.txt to Downloads/read => move diary.txt --to ~/Downloads/read
+        move diary.txt to downloads/read => move diary.txt --to downloads/read
+        ",
+    );
+    let world = project();
+    world.shell("mkdir 'Tax Papers/2023'");
+    assert_eq!(
+        line(&world, &world.plan("move diary.txt to the 2023 folder")),
+        "move diary.txt --to Tax Papers/2023"
+    );
+}
+
+#[test]
+fn a_step_after_an_extraction_does_not_take_what_lies_beside_it() {
+    let world = project();
+    world.shell("tar -cf trip.tar -C shots a.png b.png; touch unrelated.png");
+    let is_accepted = |request: &str| world.plan(request)["decision"] == "accepted";
+    assert!(!is_accepted("extract trip.tar and delete the pngs"));
+    assert!(!is_accepted("extract trip.tar and move it to spare"));
+    assert_eq!(world.plan("extract trip.tar and rename it to Lisbon")["suggestions"], serde_json::json!([]));
+    assert!(is_accepted("extract trip.tar and delete the tar files"));
+    assert!(is_accepted("extract trip.tar here and delete the pngs"));
+}
