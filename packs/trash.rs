@@ -35,7 +35,7 @@ pub enum TrashFiles {
          can|bin?"
     )]
     #[phrase("throw|toss|clear|clean .. away|out")]
-    #[phrase("delete")]
+    #[phrase("delete, !delete {:extension} extension|ending|suffix $")]
     #[phrase("want|need .. gone")]
     #[phrase("^ opener? bin|toss|scrap")]
     #[phrase("^ opener? drop, !to|into|onto|in|on")]

@@ -30,12 +30,12 @@ choice! {
      {text:literal} .. to|into word? {with:literal}, !names|filename|from"
 )]
 #[phrase(
-    "change|update|bump|switch {:text}? from {text:literal} to {with:literal}, \
-     !names|filename|permission|extension|owner|ending|endings"
-)]
-#[phrase(
     "change|update|switch|set {on_lines:literal} flag|setting|option? from {text:literal} to {with:literal}, \
      !names|filename"
+)]
+#[phrase(
+    "change|update|bump|switch {:text}? from {text:literal} to {with:literal}, \
+     !names|filename|permission|extension|owner|ending|endings"
 )]
 #[phrase(
     "rename|change|replace variable|function|method|class|identifier {text:literal} .. to|with \
@@ -139,6 +139,9 @@ impl Rules for Replace {
             |text: &str| ["true", "false", "on", "off", "yes", "no"].contains(&&*text.to_lowercase());
         let is_value = |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) || is_a_switch(text);
         let (text, with) = (&self.text.0, &self.with.as_ref()?.0);
+        if text == " " && with.starts_with(JOINERS) && said("files") && !said("content|inside|text|line") {
+            return Some("In what the files hold? For their names, say “in the names”.".into());
+        }
         // Many settings are `true`, where a port or a year tells itself apart.
         match (&self.on_lines, is_a_switch(text)) {
             (None, true) if said("from") => {
@@ -146,7 +149,9 @@ impl Rules for Replace {
                     "This would change each “{text}”. Name the setting: “change debug from …”."
                 ));
             }
-            (Some(Wording(name)), false) => return Some(format!("Only on the lines that hold “{name}”?")),
+            (Some(Wording(name)), false) if !is_value(text) => {
+                return Some(format!("Only on the lines that hold “{name}”?"));
+            }
             _ => {}
         }
         if !with.contains(' ')

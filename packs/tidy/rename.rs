@@ -155,7 +155,8 @@ pub struct RenameFiles {
     #[flag("--part")]
     #[cue("but? keep|leave extension alone|as_is|as_it_is|same|unchanged|untouched?", "stem")]
     #[cue("but? extension stay|remain alone|as_is|as_it_is|same|unchanged|untouched?", "stem")]
-    #[cue("but? not|without touch|change? extension", "stem")]
+    #[cue("but? not|without touch|change extension", "stem")]
+    #[cue("but? not_the|not_their|but_not extension", "stem")]
     #[cue("extension, &lowercase|lower_case|uppercase|upper_case|capitals, !name|filename", "ext")]
     pub part: Option<NamePart>,
     /// Put this before the name.
@@ -202,7 +203,11 @@ impl Rules for RenameFiles {
                 "Each word's first letter, or all of them? Say “title case” or “upper case”.".into(),
             );
         }
-        let series = Series::new(&self.number.first()?.0)?;
+        let FirstName(first) = self.number.first()?;
+        if first.bytes().all(|byte| byte.is_ascii_digit()) && !said("rename|call") {
+            return Some("Each name would be only its number. To keep the names, say “number them”.".into());
+        }
+        let series = Series::new(first)?;
         let goes_on =
             self.number.iter().zip(0..).all(|(name, at)| series.name(at, b"*", b"") == name.0.as_bytes());
         (!goes_on).then(|| "These names are no series. Give the first, and say “and so on”.".into())

@@ -6,7 +6,9 @@ use jiff::tz::TimeZone;
 use super::*;
 
 /// Characters that people call by name.
-const SIGNS: [(&str, &str); 11] = [
+const SIGNS: [(&str, &str); 13] = [
+    ("double quote", "\""),
+    ("single quote", "'"),
     ("space", " "),
     ("underscore", "_"),
     ("hyphen", "-"),
@@ -51,7 +53,8 @@ word! {
 
 /// "Commas", "4 spaces", "double spaces".
 fn signs(words: &str) -> Option<String> {
-    let (count, name) = words.split_once(' ').unwrap_or(("1", words));
+    let (count, name) =
+        words.split_once(' ').filter(|(_, name)| !name.starts_with("quote")).unwrap_or(("1", words));
     let spoken = COUNTS.iter().find(|(word, _)| *word == count).map(|(_, count)| *count);
     let is_named = |own: &str| name.strip_prefix(own).is_some_and(|rest| ["", "s", "es"].contains(&rest));
     let (_, sign) = SIGNS.iter().find(|(own, _)| is_named(own))?;

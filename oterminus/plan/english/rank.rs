@@ -221,6 +221,10 @@ fn skip(scan: &Scan, clauses: &Clauses, meaning: &Meaning, writes: bool, at: usi
         }
 
         _ if !writes && is_a_demand => Skip::Unexplained,
+        // "Hello World" greets nobody.
+        _ if sentence.is(at, "greeting") && scan.taken.has(at + 1) && !sentence.tokens[at].pause => {
+            Skip::Unexplained
+        }
         _ if is_purpose => Skip::Fitting,
         _ if writes && sentence.is_a_goal(at) => Skip::Unexplained,
         _ if is_a_dropped_text(scan, at) && !is_the_verb => Skip::Unexplained,
@@ -312,6 +316,8 @@ fn is_echo(sentence: &Sentence, taken: Words, at: usize) -> bool {
             text.contains('.') && (word == "file" || sorts.iter().any(|sort| packs::is_of_sort(text, sort)));
         let is_limit =
             sentence.is(at, "not|or|changing") || word.contains(|c: char| c == '.' || c.is_ascii_digit());
+        // "Big files and files from May" are two sets.
+        let is_limit = is_limit || sentence.follows(at, "and|or") && sentence.is(at, "files|folders");
         is_described || text == word && other.abs_diff(at) > 2 && !is_limit
     })
 }

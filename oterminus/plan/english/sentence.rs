@@ -191,6 +191,12 @@ impl<'a> Sentence<'a> {
         is_called && (is_titled || !self.is_little(at)) || is_titled && self.follows(at, "to|into|as")
     }
 
+    /// The `up` of "sign up to", which belongs to the word before it.
+    pub fn is_a_particle(&self, at: usize) -> bool {
+        ["in", "up", "on", "off"].contains(&self.lower(at))
+            && ["to", "with", "in"].contains(&self.lower(at + 1))
+    }
+
     pub fn is_known(&self, at: usize) -> bool {
         self.known.has(at)
     }

@@ -147,7 +147,8 @@ fn joints(sentence: &Sentence) -> Vec<Joint> {
         let is_step = matches!(mood, Mood::Order | Mood::Wish | Mood::Question)
             && !sentence
                 .is(head, "named|save_it_as|save_as|keep|leave|overwrite|without|including|use|entry")
-            && (mood == Mood::Order || verb.is_none());
+            && (mood == Mood::Order || verb.is_none())
+            && !is_one_more_place(sentence, head);
         match verb.clone() {
             Some(_) if is_step => joints.push(Joint { at, shared_verb: None }),
             Some(verb)

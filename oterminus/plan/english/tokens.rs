@@ -40,7 +40,10 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> Vec<Token> {
     let request = request.trim();
     let mut rest = request;
     while !rest.is_empty() && tokens.len() <= MAX_WORDS {
-        if let Some(after) =
+        if let Some((text, after)) = bracketed_object(rest, tokens.last()) {
+            tokens.push(Token { quoted: true, ..token(text) });
+            rest = after;
+        } else if let Some(after) =
             rest.strip_prefix('(').filter(|_| !exists(first_word(rest)) && !is_numbered(first_word(rest)))
         {
             pause(&mut tokens);
@@ -57,7 +60,11 @@ pub fn split(request: &str, exists: impl Fn(&str) -> bool) -> Vec<Token> {
         } else {
             let word = first_word(rest);
             let bare = without_punctuation(word);
-            if ["-", "--"].contains(&bare)
+            // The dash of "add 2026 - to the names" is no pause: a plan must not drop it.
+            let is_text = bare == "-"
+                && first_word(rest[word.len()..].trim_start()) == "to"
+                && tokens.first().is_some_and(|it| it.lower == "add");
+            if ["-", "--"].contains(&bare) && !is_text
                 || bare != "→" && bare.chars().all(|c| !c.is_ascii() && !c.is_alphanumeric())
             {
                 pause(&mut tokens);
@@ -98,9 +105,19 @@ fn join_dictated(tokens: &mut Vec<Token>) {
     }
 }
 
-/// `(1)`, as a copy's name has it.
+/// `(1)` or `(1).pdf`, as a copy's name has it.
 fn is_numbered(word: &str) -> bool {
-    word.strip_suffix(')').is_some_and(|word| word.len() > 1 && word[1..].bytes().all(|b| b.is_ascii_digit()))
+    word.split_once(')')
+        .is_some_and(|(word, _)| word.len() > 1 && word[1..].bytes().all(|b| b.is_ascii_digit()))
+}
+
+/// The `(Live)` of "remove (Live) from the names" is a text with its brackets, and no aside.
+fn bracketed_object<'a>(text: &'a str, previous: Option<&Token>) -> Option<(&'a str, &'a str)> {
+    let needs_a_text =
+        ["remove", "strip", "replace", "add", "append", "with"].contains(&previous?.lower.as_str());
+    let (object, after) =
+        text.split_at(text.find(')').filter(|_| needs_a_text && text.starts_with('('))? + 1);
+    (after.is_empty() || after.starts_with(' ')).then_some((object, after))
 }
 
 pub fn token(text: &str) -> Token {

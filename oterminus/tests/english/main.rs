@@ -378,6 +378,20 @@ fn a_word_that_matters_is_never_dropped() {
 }
 
 #[test]
+fn a_search_keeps_its_text_and_its_sense() {
+    check(
+        r"
+        search lib for Hello World => grep -rnI Hello World lib
+        grep for console.log in lib => grep -rinIF console.log lib
+        show start.sh without comments => grep -vE ^\s*# start.sh
+        search for TODO in all files including hidden => grep -rnI TODO .
+        find files ending in (1).pdf => files . --type file --name *(1).pdf
+        find files over 2 MB and files older than a year => no
+        ",
+    );
+}
+
+#[test]
 fn a_command_stays_a_command() {
     check(
         "

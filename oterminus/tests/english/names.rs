@@ -70,3 +70,32 @@ fn a_step_after_an_extraction_does_not_take_what_lies_beside_it() {
     assert!(is_accepted("extract trip.tar and delete the tar files"));
     assert!(is_accepted("extract trip.tar here and delete the pngs"));
 }
+
+#[test]
+fn a_folder_is_taken_whole_only_where_it_is_meant() {
+    let world = project();
+    world.shell("mkdir cache lib/cache; touch lib/api.md lib/settings.py ~/Downloads/old.iso");
+    let plan = |request: &str| line(&world, &world.plan(request));
+    assert_eq!(plan("delete all cache folders"), "files . --type folder --name cache | trash");
+    assert_eq!(plan("delete every cache"), "files . --type any --name cache | trash");
+    assert_eq!(plan("delete all my downloads"), "files ~/Downloads --type any --depth 1 | trash");
+    for request in ["delete the api lib", "delete the lib settings"] {
+        assert_ne!(world.plan(request)["decision"], "accepted", "{request}");
+    }
+}
+
+#[test]
+fn a_new_name_lies_where_people_expect() {
+    check(
+        "
+        copy dial.rs to dial.rs.bak => cp lib/net/dial.rs lib/net/dial.rs.bak
+        create a shots folder in lib => mkdir lib/shots
+        create a folder called spare in lib => mkdir lib/spare
+        create .nvmrc => touch .nvmrc
+        rename spare to build => mv spare build
+        ",
+    );
+    let world = project();
+    world.shell("mkdir ~/Vault");
+    assert_eq!(line(&world, &world.plan("copy diary.txt to my Vault folder")), "copy diary.txt --to ~/Vault");
+}

@@ -18,8 +18,22 @@ fn many_files_are_renamed() {
         add today's date to the start of the file names => files . --type file --depth 1 | rename --date-prefix %F_ --today
         rename the pngs in shots to day-01, day-02 and so on => files shots --type file --depth 1 --ext png | rename --number day-01
         rename the pngs in shots to day-2024 => no
+        number the pngs in shots starting from 1 => no
+        remove (Live) from the file names => files . --type file --depth 1 | rename --text (Live)
+        add 2026 - to the start of the file names => no
+        remove the .log extension => no
         rename the pngs in shots to day-1 and night-7 => no
         ",
+    );
+}
+
+#[test]
+fn only_the_files_with_no_extension_are_given_one() {
+    let world = project();
+    world.write("LICENCE", "");
+    assert_eq!(
+        line(&world, &world.plan("add .txt to the files with no extension")),
+        "files . --type file --depth 1 --not-name ?*.* | rename --suffix .txt"
     );
 }
 
@@ -59,6 +73,12 @@ fn text_is_taken_as_it_was_typed_or_not_at_all() {
         make diary.txt say soy milk instead of oat milk => replace diary.txt --text oat milk --with soy milk
         replace milk with oat milk in diary.txt => replace diary.txt --text milk --with oat milk
         replace hello world with goodbye in diary.txt => replace diary.txt --text hello world --with goodbye
+        change Sign in to Log in in diary.txt => replace diary.txt --text Sign in --with Log in
+        change Sign up to Join now in diary.txt => no
+        change timeout from 30 to 60 in diary.txt => replace diary.txt --text 30 --with 60 --on-lines timeout
+        replace double quotes with single quotes in diary.txt => replace diary.txt --text \" --with '
+        replace shed with barn in lib => files lib --type file | replace --text shed --with barn
+        replace spaces with underscores in all files => no
         replace -v2 with v3 in diary.txt => replace diary.txt --text=-v2 --with v3
         change the port to 8080 in diary.txt => no
         change timeout to 30 in diary.txt => no
@@ -84,6 +104,8 @@ fn space_is_found_and_freed() {
         are there duplicates in shots => files shots --type file | duplicates
         delete the duplicate photos, keeping the newest => files . --type file --kind photo | dedupe --keep newest
         shots has some twice. Remove the extra copies => files shots --type file | dedupe --keep oldest
+        find duplicates in shots and Downloads => files shots ~/Downloads --type file | duplicates
+        how much space is left in shots => df -h shots
         the 3 biggest folders in lib => space lib --by folder --limit 3
         which file types take the most space => space --by extension --limit 20
         unpack shots.tar into out => extract shots.tar --to out

@@ -26,7 +26,7 @@ impl Parser<'_, '_> {
             };
             self.scan.taken |= Words::one(verb);
         }
-        if self.scan.peek(pattern!("created|taken|made|shot")).is_some() {
+        if self.scan.peek(pattern!("created|taken|made|shot|used")).is_some() {
             self.scan.warnings.push("A file's date here is when it was last changed.".into());
         }
         self.scan.tolerate(pattern!(

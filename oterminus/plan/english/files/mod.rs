@@ -259,6 +259,14 @@ impl Parser<'_, '_> {
                 && !self.files.is_narrowed()
                 && self.files.places.is_empty()
                 && (self.head.end() == at || !self.files.named.is_empty());
+            // "All my downloads" and "downloads from May" are what `Downloads` holds.
+            let is_a_plural = self.role == Role::Change
+                && !self.head.any()
+                && sentence.is_plural(at)
+                && place.end == at + 1
+                && !place.path.ends_with(&sentence.tokens[at].text)
+                && (self.files.is_narrowed() || sentence.meaning("all").start() < at);
+            let empties = empties || is_a_plural;
             let is_searched = place.is_folder
                 && match self.role {
                     Role::Change if place.path == "." && self.head.any() => true,
@@ -276,7 +284,9 @@ impl Parser<'_, '_> {
                     self.files.places.push(place.path);
                 }
                 if empties {
-                    (self.number, self.files.entry) = (Some(Number::All), Some(Entry::Any));
+                    let entry =
+                        if is_a_plural && self.files.is_narrowed() { Entry::File } else { Entry::Any };
+                    (self.number, self.files.entry) = (Some(Number::All), Some(entry));
                 }
             } else if is_apposed
                 || !self.head.any() && !self.files.is_narrowed() && self.files.places.is_empty()

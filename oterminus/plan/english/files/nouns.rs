@@ -69,6 +69,13 @@ impl Parser<'_, '_> {
             return None;
         }
         if self.polarity == Polarity::Plain {
+            if let Some(words) = self.each_folder_named(at, place) {
+                return self.head_noun(vec![Sort::Name(token.text.clone())], words);
+            }
+            // "The app settings" are not the folder `app`.
+            let is_attribute = sentence.follows(at, "the|my|our") && !sentence.tokens[place.end - 1].pause;
+            self.scan.needed |= Words::one(place.end)
+                .filter(|next| is_attribute && self.role == Role::Change && sentence.is(next, "setting"));
             self.bare.push((at, place.clone()));
             self.scan.claim(words, "which path");
             // A folder goes with all that it holds, which a request may say again.
@@ -113,6 +120,20 @@ impl Parser<'_, '_> {
         self.add((vec![test], words, "what to leave out"))
     }
 
+    /// The words of "every `build`" or "all `build` folders", which are about more than the one that is here.
+    fn each_folder_named(&self, at: usize, place: &Place) -> Option<Words> {
+        let sentence = self.scan.sentence;
+        let is_plural = sentence.is(at + 1, "folders|directories");
+        let is_all = (at.saturating_sub(2)..at).any(|before| sentence.is(before, "all|any|find|delete"));
+        let is_each = sentence.follows(at, "every|each")
+            && !sentence.is(at + 1, "file|subfolder")
+            && self.sorts(at + 1).is_none();
+        let is_its_name =
+            place.is_folder && place.path == sentence.tokens[at].text && !place.path.contains('/');
+        (is_its_name && !self.head.any() && (is_each || is_all && is_plural))
+            .then(|| Words::span(at..place.end + usize::from(is_plural)))
+    }
+
     /// Whether a path can go on a list with those before it.
     fn may_be_one_more(&self, at: usize, place: &Place) -> bool {
         let sentence = self.scan.sentence;
@@ -123,8 +144,9 @@ impl Parser<'_, '_> {
         // "a.txt from old.zip", "1.sql through 4.sql"
         let is_related =
             between.touches(sentence.meaning("joint")) && !is_listed || sentence.comes_after(at, "to|into");
-        // "the build logs"
-        let is_compound = !is_listed && last.is_folder && sentence.follows(*start, "the|my|our|all");
+        // "the build logs", "the api docs"
+        let is_compound =
+            !is_listed && (last.is_folder || !between.any()) && sentence.follows(*start, "the|my|our|all");
         // "a.txt from docs and backup"
         let is_another_place =
             place.is_folder && Words::span(*start..last.end).touches(sentence.meaning("from|in"));

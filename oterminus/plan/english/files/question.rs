@@ -99,6 +99,7 @@ fn is_asked(scan: &Scan, files: &Files, number: Option<Number>, answer: Answer) 
     let is_placed = !files.places.is_empty();
     match number {
         _ if wants_a_new_one || scan.says(pattern!("^ what|whats is? a|an")) => false,
+        _ if scan.says(pattern!("space|room .. left|available|remaining", "^ opener? grep")) => false,
         _ if scan.refers_back || scan.doubt.is_some() => true,
         _ if !files.named.is_empty() => answer == Answer::Details,
         // "Show the file" does not say which, and "show the log" is about its lines.

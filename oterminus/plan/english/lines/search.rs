@@ -47,10 +47,11 @@ pub fn read(scan: &mut Scan, named: &mut Option<Match>) -> Option<Vec<Op>> {
             ),
         );
     }
-    if let Some(last) = terms
-        .last_mut()
-        .filter(|_| scan.flag(pattern!("without|delete|hidden|filtered_out|left_out|taken_out|dropped $")))
-    {
+    if let Some(last) = terms.last_mut().filter(|_| {
+        scan.flag(pattern!(
+            "without|delete|hidden|filtered_out|left_out|taken_out|dropped $, !including|even|plus|and hidden"
+        ))
+    }) {
         last.search.inverted = true;
     }
     // To leave out what is not there would be an odd wish, so the words may mean something else.

@@ -103,6 +103,7 @@ pub fn marked(scan: &mut Scan) -> Vec<Term> {
     for (patterns, fit) in fits {
         if let Some(found) = scan.peek(patterns) {
             let mut term = take(scan, &found, fit);
+            term.search.inverted |= (found.words - found.slots).touches(scan.sentence.meaning("without|not"));
             // "Without comments or blank lines"
             let is_listed = scan.sentence.follows(found.words.start(), "and|or")
                 || scan.sentence.is(found.words.end(), "and|or");

@@ -29,21 +29,34 @@ impl Frame<'_> {
         literals.map(|value| value.words - Words::one(value.words.start())).collect()
     }
 
-    /// A word beside a literal may belong to it, however idle it is elsewhere: "hello world", or the
-    /// second `milk` of "replace milk with oat milk".
+    /// A word beside a literal may belong to it, however idle it is elsewhere: the first `in` of "change
+    /// Sign in to Log in", or the second `milk` of "replace milk with oat milk".
     pub fn edges_of_literals(&self) -> Words {
         let sentence = self.scan.sentence;
-        let literals = self.values.iter().filter(|value| value.class == Some(Class::Literal));
-        let literals =
-            literals.map(|value| value.words).collect::<Words>().filter(|at| !sentence.tokens[at].quoted);
-        let is_beside = |at: usize| {
-            literals.has(at + 1) && !sentence.tokens[at].pause
-                || at > 0 && literals.has(at - 1) && !sentence.tokens[at - 1].pause
-        };
+        let literals = self.literals().filter(|at| !sentence.tokens[at].quoted);
+        let is_before = |at: usize| literals.has(at + 1) && !sentence.tokens[at].pause;
+        let is_after = |at: usize| at > 0 && literals.has(at - 1) && !sentence.tokens[at - 1].pause;
         let is_an_echo = |at: usize| {
             !sentence.is_little(at) && literals.iter().any(|own| sentence.lower(own) == sentence.lower(at))
         };
-        self.scan.free().filter(|at| is_beside(at) && (is_an_echo(at) || sentence.is(at, "greeting")))
+        // "Join now in index.html"
+        let is_an_adverb = |at: usize| {
+            sentence.fillers.has(at)
+                && !sentence.is(at, "only|just|please|also|too|all")
+                && sentence.is(at + 1, "in|to|with")
+        };
+        self.scan.free().filter(|at| {
+            is_after(at) && (is_an_echo(at) || sentence.is_a_particle(at) || is_an_adverb(at))
+                || is_before(at) && is_an_echo(at)
+        })
+    }
+
+    pub fn literals(&self) -> Words {
+        self.values
+            .iter()
+            .filter(|value| value.class == Some(Class::Literal))
+            .map(|value| value.words)
+            .collect()
     }
 
     fn is_set(&self, field: usize) -> bool {

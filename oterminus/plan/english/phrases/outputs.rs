@@ -76,9 +76,17 @@ impl Frame<'_> {
         let is_new = sentence.follows(words.start(), "a|an|new") || sentence.is(words.start(), "a|an|new");
         let is_definite = sentence.follows(words.start(), "the|my");
         let anywhere = || sentence.only_one_below(".", std::slice::from_ref(name)).filter(|_| is_definite);
+        let in_home = || {
+            Some(join(&sentence.site.home.to_string_lossy(), name))
+                .filter(|_| sentence.follows(words.start(), "my"))
+        };
         let is_a_folder = |path: &String| !is_new && sentence.site.is_folder(path);
-        if let Some(near) =
-            inside.into_iter().chain(beside).find(is_a_folder).or_else(|| anywhere().filter(is_a_folder))
+        if let Some(near) = inside
+            .into_iter()
+            .chain(beside)
+            .chain(in_home())
+            .find(is_a_folder)
+            .or_else(|| anywhere().filter(is_a_folder))
         {
             self.scan.warnings.push(format!("“{name}” was taken for {}.", quote(&near)));
             self.values[target].text = near;
@@ -102,9 +110,17 @@ impl Frame<'_> {
     pub fn place_outputs(&mut self) {
         let (site, form) = (self.scan.sentence.site, self.form);
         let source = self.with_use(Use::is_input).next().map(|value| value.text.clone());
+        // Whoever names a file that was found further down has its folder in mind.
+        let was_found = self.with_use(Use::is_input).any(|value| {
+            value.words.count() == 1 && {
+                let typed = &self.scan.sentence.tokens[value.words.start()].text;
+                typed.contains('.') && !typed.contains('/')
+            }
+        });
         let usage = |value: &Filled| form.fields[value.field?].path_use();
         let is_new = |value: &Filled| {
-            let is_there = value.class != Some(Class::Sibling) && site.is_folder(&value.text);
+            let is_there =
+                !matches!(value.class, Some(Class::Sibling | Class::New)) && site.is_folder(&value.text);
             usage(value).is_some_and(|usage| !usage.is_input()) && !value.text.contains('/') && !is_there
         };
         if !self.values.iter().any(is_new) {
@@ -117,7 +133,7 @@ impl Frame<'_> {
         let beside = source.as_ref().and_then(|source| Path::new(source).parent()?.to_str());
         for value in self.values.iter_mut().filter(|value| is_new(value)) {
             let is_second_name = value.class == Some(Class::Sibling)
-                || !value.words.any() && usage(value) == Some(Use::Destination);
+                || (was_found || !value.words.any()) && usage(value) == Some(Use::Destination);
             if let Some(folder) =
                 folder.as_ref().map(Match::text).or(beside.filter(|_| is_second_name).map(String::from))
             {

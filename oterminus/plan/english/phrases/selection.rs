@@ -85,7 +85,9 @@ impl Frame<'_> {
             || number == Some(Number::All) && (target.is_some() || !self.form.has(Trait::Shallow));
         let is_here = self.form.has(Trait::DefaultsHere) && !self.scan.free().touches(sentence.meaning("it"));
         let is_everywhere = files.reach == Some(Reach::Deep) && !self.form.has(Trait::Shallow);
-        if !is_given && !is_here && !is_everywhere && (!is_said || number.is_none()) {
+        // A text that is replaced "in src" is in its files.
+        let is_within = !files.places.is_empty() && self.literals().any() && !self.form.has(Trait::Shallow);
+        if !is_given && !is_here && !is_everywhere && !is_within && (!is_said || number.is_none()) {
             self.scan
                 .ask("Which files? Name them, or say what they are like and where: “the PDFs in Downloads”.");
         }

@@ -14,7 +14,10 @@ const LONGEST_EXTENSION: usize = 4;
 pub fn has_ending(name: &str, ending: &str) -> bool {
     match ending {
         "./" => name.contains('/') && !name.contains('.'),
-        ".*" => looks_like_a_path(name) && name.contains('.'),
+        ".*" => {
+            looks_like_a_path(name) && name.contains('.')
+                || name.starts_with('.') && name.len() > 1 + LONGEST_EXTENSION
+        }
         // A tarball is more than a `.gz`.
         _ if name.ends_with(&format!(".tar{ending}")) || name.contains('*') => false,
         _ => name.len() > ending.len() && name.to_lowercase().ends_with(ending),

@@ -65,10 +65,12 @@ fn runs(sentence: &Sentence, at: usize) -> Vec<(String, usize)> {
     let (mut runs, mut text, mut is_a_name) = (vec![(first.to_string(), end)], first.to_string(), true);
     while end < at + LONGEST
         && !sentence.tokens[end - 1].pause
-        && !shapes(sentence, end)
+        && (!shapes(sentence, end) || sentence.is_a_particle(end))
         && !shapes(sentence, at)
     {
-        let Some((next, after)) = word(sentence, end).filter(|(next, _)| !sentence.site.exists(next)) else {
+        let Some((next, after)) =
+            word(sentence, end).filter(|(next, _)| *next != "-" && !sentence.site.exists(next))
+        else {
             break;
         };
         (text, end, is_a_name) = (format!("{text} {next}"), after, is_a_name && stands_out(next));

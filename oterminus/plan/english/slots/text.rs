@@ -26,8 +26,10 @@ pub fn runs(sentence: &Sentence, at: usize) -> Vec<Filling> {
     let is_announced = is_announced
         || sentence.is(at + 1, "in") && (at + 2..at + 4).any(|next| sentence.is(next, "name|filename"));
     let is_shouted = token.text.len() > 1 && token.text == token.text.to_uppercase();
-    let shapes =
-        |at: usize| !sentence.corrected.has(at) && (sentence.is_little(at) || sentence.is(at, STRUCTURAL));
+    let shapes = |at: usize| {
+        !sentence.corrected.has(at)
+            && (sentence.is_little(at) && !sentence.is(at, "greeting") || sentence.is(at, STRUCTURAL))
+    };
     let is_joint = (sentence.little - sentence.corrected).has(at);
     if token.quoted || shapes(at) && (is_shouted || is_announced && !is_joint) {
         return vec![(vec![token.text.clone()], at + 1)];
@@ -94,6 +96,12 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
     let is_known = sentence.is_known(at);
     // "to Old"
     let is_a_title = token.text != token.lower && sentence.follows(at, "to|into") && sentence.is(at, "vague");
+    // "rename dist to build"
+    let is_a_title = is_a_title
+        || sentence.follows(at, "to")
+            && at + 1 == sentence.len()
+            && sentence.is(0, "rename")
+            && sentence.is(at, "create");
     let describes = is_known
         && (sentence.is(at, STRUCTURAL) || sentence.is(at, NEVER_A_NAME))
         && token.text != token.text.to_uppercase()
@@ -122,6 +130,10 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
         && sentence.fillers.has(at - 1)
         && sentence.follows(at - 1, "called|titled")
         && !sentence.follows(at, BEFORE_A_NAME);
+    // "a tests folder in src"
+    let is_elsewhere = sentence.follows(at, "a|an|new")
+        && sentence.is_noun(at + 1, true)
+        && sentence.container(at + 2).is_some();
     !(is_too_late
         || is_a_state
         || is_next_step
@@ -131,5 +143,5 @@ fn could_be_new(sentence: &Sentence, at: usize, is_announced: bool) -> bool {
         || is_amount
         || token.text.contains(['*', '?'])
         || token.text.strip_prefix('.').is_some_and(|it| packs::is_extension(it) && it != "env"))
-        && (is_announced || !describes && !sentence.site.exists(&token.text))
+        && (is_announced || !describes && (is_elsewhere || !sentence.site.exists(&token.text)))
 }
