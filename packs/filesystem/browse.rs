@@ -69,7 +69,7 @@ choice! {
 #[phrase(
     "permission|owner|executable|writable|is_readable|who_can|readable_by, {paths:existing}, \
      !what_in|anything|everything, !make, !set, !change, !give, !to, !file, !folder, !should, !want, !need, \
-     !^ opener? edit|modify|write",
+     !^ opener? edit|modify|write, !permission in",
     long,
     directory
 )]

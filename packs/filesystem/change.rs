@@ -48,6 +48,9 @@ impl Rules for Mkdir {
     }
 
     fn doubt(&self, said: &dyn Fn(&str) -> bool, _site: &Site) -> Option<String> {
+        if self.paths.len() > 1 && said("a_folder|a_new_folder|a_directory") && !said("folders|each") {
+            return Some("Are those several folders? For one, put its name in quotes.".into());
+        }
         let is_one_of_several_words =
             matches!(&self.paths[..], [only] if only.0.to_string_lossy().contains(' '));
         (is_one_of_several_words && said("folders|directories") && !said("parent|missing"))
@@ -61,7 +64,7 @@ impl Rules for Mkdir {
 #[command(sets_metadata, custom)]
 #[phrase("create|need|want, file .. named {paths:new}, !folder_named, !link, !copy, !find")]
 #[phrase("create .. file {paths:new}, !link, !copy")]
-#[phrase("create {paths:new} file")]
+#[phrase("create {paths:new} file, !files")]
 #[phrase("create|need|want new|empty|blank|placeholder {paths:new}, !folder")]
 #[phrase("create {paths:.*}")]
 #[phrase("touch existing? {paths:path}")]
@@ -103,7 +106,7 @@ impl Rules for Touch {
      of? content|inside|in_it? over|across? to|into|in|inside|inside_of|under {destination}"
 )]
 #[phrase("copy|backup .. {sources} .. as|named {destination:sibling}")]
-#[phrase("copy|backup {sources} {destination}, !and")]
+#[phrase("copy|backup {sources} {destination}, !and, !to|into")]
 #[phrase("save {sources} as {destination:sibling}")]
 #[phrase("create {destination:new} as? copy? of|from {sources:file}, !zip, !archive, !link")]
 #[phrase("copy|backup to|into {destination:folder} .. {sources}")]

@@ -314,8 +314,8 @@ fn is_echo(sentence: &Sentence, taken: Words, at: usize) -> bool {
         let text = &sentence.tokens[other].lower;
         let is_described =
             text.contains('.') && (word == "file" || sorts.iter().any(|sort| packs::is_of_sort(text, sort)));
-        let is_limit =
-            sentence.is(at, "not|or|changing") || word.contains(|c: char| c == '.' || c.is_ascii_digit());
+        let is_limit = sentence.is(at, "not|or|changing|vague")
+            || word.contains(|c: char| c == '.' || c.is_ascii_digit());
         // "Big files and files from May" are two sets.
         let is_limit = is_limit || sentence.follows(at, "and|or") && sentence.is(at, "files|folders");
         is_described || text == word && other.abs_diff(at) > 2 && !is_limit

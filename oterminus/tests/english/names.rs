@@ -99,3 +99,28 @@ fn a_new_name_lies_where_people_expect() {
     world.shell("mkdir ~/Vault");
     assert_eq!(line(&world, &world.plan("copy diary.txt to my Vault folder")), "copy diary.txt --to ~/Vault");
 }
+
+#[test]
+fn a_name_of_several_words_is_whole_or_asked_about() {
+    check(
+        "
+        rename shots to Ada's Shots => mv shots Ada's Shots
+        make a folder called Health and Safety => no
+        make a folder for boiler manuals => no
+        zip lib into spare parts.zip => no
+        copy the shots index to spare => no
+        add the python files => no
+        ",
+    );
+}
+
+#[test]
+fn a_folder_of_the_persons_own_is_found_beside_this_one() {
+    let mut world = project();
+    world.shell("mkdir ~/Keepers ~/exports ~/Downloads/old; touch ~/Downloads/a.pdf ~/Downloads/b.log");
+    world.cwd = world.home.join("Downloads");
+    let plan = |request: &str| world.plan(request);
+    assert_eq!(line(&world, &plan("move a.pdf to Keepers")), "move a.pdf --to ../Keepers");
+    assert_eq!(line(&world, &plan("move a.pdf to exports")), "move a.pdf --to exports");
+    assert_ne!(plan("move the old logs to old")["decision"], "accepted");
+}

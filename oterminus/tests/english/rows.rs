@@ -58,7 +58,7 @@ fn a_status_after_top_is_no_limit() {
     let line = |(path, status)| {
         format!("192.0.2.1 - - [01/Jan/2025:10:00:00 +0000] \"GET {path} HTTP/1.1\" {status} 5\n")
     };
-    world.write("access.log", &[("/a", 200), ("/a", 200), ("/b", 404), ("/c", 404)].map(line).concat());
+    world.write("access.log", [("/a", 200), ("/a", 200), ("/b", 404), ("/c", 404)].map(line).concat());
     assert_eq!(answer(&world, "top 404 pages in access.log"), "path,count\n/b,1\n/c,1");
 }
 
@@ -80,4 +80,18 @@ fn no_condition_is_dropped_or_taken_for_a_part() {
     ] {
         refusal(&world, request);
     }
+}
+
+#[test]
+fn a_ranking_goes_by_the_column_that_its_word_is_about() {
+    let world = project();
+    world.write("sky.csv", "town,condition,rain_mm\nely,rain,1\nely,rain,2\nrye,rain,9\nrye,sun,0\n");
+    assert!(answer(&world, "which town had the most rain in sky.csv").ends_with("rye,9"));
+    world.write(
+        "jobs.csv",
+        "job,opened,closed,hours\nroof,2024-01-02,2024-02-01,9\ngate,2024-03-01,2024-03-02,1\n",
+    );
+    assert!(answer(&world, "the oldest row in jobs.csv").contains("roof"));
+    world.write("shelf.csv", "part,quantity,price\nnail,30,2\nbolt,4,5\n");
+    assert!(refusal(&world, "total value of shelf.csv").contains("multiply"));
 }

@@ -9,6 +9,7 @@ use crate::meaning::Files;
 use crate::plan::english::matcher::{Filled, Match};
 use crate::plan::english::scan::Doubt;
 use crate::plan::english::slots::places::{self, join};
+use crate::plan::english::words::Words;
 use crate::registry::{Class, Trait, Use, quote};
 
 impl Frame<'_> {
@@ -73,21 +74,22 @@ impl Frame<'_> {
             self.values[target].text = inside;
             return;
         }
-        let is_new = sentence.follows(words.start(), "a|an|new") || sentence.is(words.start(), "a|an|new");
+        if sentence.follows(words.start(), "a|an|new") || sentence.is(words.start(), "a|an|new") {
+            return;
+        }
+        let site = sentence.site;
+        // A name such as `build` is found in many folders, where `Receipts` is one of the person's own.
+        let is_own = name.starts_with(char::is_uppercase) || sentence.follows(words.start(), "my");
+        let is_below_home = site.cwd.parent().is_some_and(|parent| parent.starts_with(&site.home));
+        let around =
+            [is_below_home.then(|| join("..", name)), Some(join(&site.home.to_string_lossy(), name))];
+        let around = around.into_iter().flatten().filter(|_| is_own);
         let is_definite = sentence.follows(words.start(), "the|my");
-        let anywhere = || sentence.only_one_below(".", std::slice::from_ref(name)).filter(|_| is_definite);
-        let in_home = || {
-            Some(join(&sentence.site.home.to_string_lossy(), name))
-                .filter(|_| sentence.follows(words.start(), "my"))
-        };
-        let is_a_folder = |path: &String| !is_new && sentence.site.is_folder(path);
-        if let Some(near) = inside
-            .into_iter()
-            .chain(beside)
-            .chain(in_home())
-            .find(is_a_folder)
-            .or_else(|| anywhere().filter(is_a_folder))
-        {
+        let below = std::iter::once_with(|| {
+            sentence.only_one_below(".", std::slice::from_ref(name)).filter(|_| is_definite)
+        });
+        let mut near = inside.into_iter().chain(beside).chain(below.flatten()).chain(around);
+        if let Some(near) = near.find(|path| site.may_look(path) && site.is_folder(path)) {
             self.scan.warnings.push(format!("“{name}” was taken for {}.", quote(&near)));
             self.values[target].text = near;
         }
@@ -126,7 +128,10 @@ impl Frame<'_> {
         if !self.values.iter().any(is_new) {
             return;
         }
-        let folder = self.scan.take(pattern!("in|into|to|on {folder}"));
+        // The `clients` of "into clients backup.zip" is a part of the name.
+        let is_apart = |found: &Match| self.values.iter().all(|it| it.words.start() != found.words.end());
+        let folder = self.scan.peek(pattern!("in|into|to|on {folder}")).filter(is_apart);
+        self.scan.taken |= folder.as_ref().map_or(Words::NONE, |found| found.words);
         if folder.as_ref().is_some_and(|found| found.values.len() > 1) {
             self.scan.doubt(Doubt::Unable("A step has one destination. Ask for each in turn.".into()));
         }

@@ -72,9 +72,13 @@ impl Frame<'_> {
             && self.with_use(is_a_goal).next().is_none();
         let is_the_goal =
             |at: usize| lacks_a_goal && !sentence.is_little(at) && sentence.comes_after(at, "to|into");
-        self.scan
-            .free()
-            .filter(|at| self.form.risk > Risk::Safe && (sentence.is_a_name(at) || is_the_goal(at)))
+        // "a folder for bank statements"
+        let leads_a_name = |at: usize| {
+            let is_next = |value: &Filled| value.class == Some(Class::New) && value.words.start() == at + 1;
+            !sentence.is_known(at) && !sentence.tokens[at].pause && self.values.iter().any(is_next)
+        };
+        let is_a_name = |at: usize| sentence.is_a_name(at) || is_the_goal(at) || leads_a_name(at);
+        self.scan.free().filter(|at| self.form.risk > Risk::Safe && is_a_name(at))
     }
 
     /// "Rename a.jpg to beach" is seldom meant to drop the extension, or "copy a.txt to a2" to make a folder.

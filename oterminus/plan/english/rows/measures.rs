@@ -215,6 +215,9 @@ impl Reader<'_, '_> {
                     (!self.is_open(next) || self.spelled(next, LINKING).is_some())
                         && !(function == Function::Mean && self.is_log())
                 }) {
+                    Some(column) if function == Function::Sum && self.is_a_unit_price(column) => self.unable(
+                        "OTerminus does not multiply a price by a quantity. It can add up one column: name it.",
+                    ),
                     Some(column) => self.add_measure(Measure::Of(function, self.name(column))),
                     None => self.ask_for_a_column(if function == Function::Sum {
                         "to be added up"
@@ -239,6 +242,10 @@ impl Reader<'_, '_> {
                 .column_at(self.skip(tag.end, "and, the"))
                 .filter(|tag| is_listed && self.is_numeric(tag))?;
         }
+    }
+
+    fn is_a_unit_price(&self, column: usize) -> bool {
+        self.heading_says(column, "price") && self.column_named("quantity, qty, stock").is_some()
     }
 
     /// What groups are for, where no verb says it: "revenue by region" is a sum, and "orders by region" a

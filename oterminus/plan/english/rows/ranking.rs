@@ -109,7 +109,8 @@ impl Reader<'_, '_> {
             Some((list, Scale::Column(self.column_named(headings)?), is_descending))
         });
         let dates = self
-            .column_of_kind(Kind::Time)
+            .columns_of_kind(Kind::Time)
+            .next()
             .or_else(|| self.column_named("year"))
             .map_or(Scale::Named, Scale::Column);
         let general = [
@@ -355,6 +356,7 @@ impl Reader<'_, '_> {
         let next = superlative.map(|it| self.skip(it.words.end, "number of"));
         let is_counted = self.tags.iter().any(|tag| Some(tag.start) == next && tag.columns().is_empty())
             && is_most
+            && !(self.is_log() && self.mentions("biggest"))
             && self.spelled(next.unwrap_or_default(), "sales").is_none();
         let is_additive = numbers
             .as_ref()

@@ -148,7 +148,14 @@ impl<'a, 's> Reader<'a, 's> {
 
     pub fn is_linking(&self, at: usize) -> bool {
         let is_constrained = !self.inquiry.conditions.is_empty() || self.inquiry.summary.is_some();
-        is_constrained && is_listed(LINKING, self.sentence().lower(at)) && !self.resembles_a_value(at)
+        // "Failed logins"
+        let is_adjective = self.is_log()
+            && self.sentence().is_plural(at + 1)
+            && !self.tags.iter().any(|tag| tag.start == at + 1);
+        is_constrained
+            && !is_adjective
+            && is_listed(LINKING, self.sentence().lower(at))
+            && !self.resembles_a_value(at)
     }
 
     /// Whether some value starts as this word does, as "refunded" does for "refunds".

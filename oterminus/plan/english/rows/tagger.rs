@@ -87,6 +87,13 @@ impl<'r, 'a> Tagger<'r, 'a> {
                 .filter(|_| !has_sign && !is_number && (is_stressed || !is_plain_word && !is_all_little))
         };
         let is_trimmed = !sentence.is_little(at) && !sentence.is_little(end - 1);
+        // "The most rain" is about `rain_mm`, even if some rows have the condition `rain`.
+        let is_measured = |thing: &Thing| {
+            matches!(thing, Thing::Column(columns) if columns.iter().all(|it| reader.kind(*it) == Kind::Number))
+                && known_value().is_some()
+                && !sentence.is_plural(end - 1)
+                && reader.ends_before(at, "most, least, total, average, how much").is_some()
+        };
         if reader.is_log() && text.eq_ignore_ascii_case("messages") {
             return Some(Thing::Rows);
         }
@@ -97,6 +104,7 @@ impl<'r, 'a> Tagger<'r, 'a> {
                     || sentence.is_plural(at)
             })
             .or_else(|| self.of_a_log(at, end))
+            .or_else(|| column(Fit::Synonym).filter(is_measured))
             .or_else(known_value)
             .or_else(|| self.rows_noun(at).filter(|_| is_one))
             .or_else(|| column(Fit::Synonym).filter(|_| !is_plain_word && is_trimmed))

@@ -64,6 +64,13 @@ pub fn new_names(sentence: &Sentence, at: usize) -> Vec<Filling> {
     if !token.quoted && !could_be_new(sentence, at, is_announced) {
         return Vec::new();
     }
+    // "Sarah's Wedding"
+    if let Some((whole, 1)) = token.whole.as_ref().filter(|(whole, _)| whole.contains(['\'', '’'])) {
+        let goes_on = |next: &usize| !sentence.tokens[next - 1].pause && !sentence.is_little(*next);
+        let rest: Words = (at + 2..sentence.len()).take_while(goes_on).take(2).map(Words::one).collect();
+        let name = format!("{whole} {}", sentence.text(rest));
+        return vec![(vec![name.trim_end().into()], (at + 2).max(rest.end()).min(sentence.len()))];
+    }
     let mut names = vec![(vec![sentence.spelled_out(&token.text)], at + 1)];
     for next in (at + 1..sentence.len()).take(3) {
         let (before, word) = (&sentence.tokens[next - 1], &sentence.tokens[next]);
