@@ -386,6 +386,7 @@ fn a_search_keeps_its_text_and_its_sense() {
         show start.sh without comments => grep -vE ^\s*# start.sh
         search for TODO in all files including hidden => grep -rnI TODO .
         find files ending in (1).pdf => files . --type file --name *(1).pdf
+        s/shed/barn/ in diary.txt => no
         find files over 2 MB and files older than a year => no
         ",
     );

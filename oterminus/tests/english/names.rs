@@ -124,3 +124,10 @@ fn a_folder_of_the_persons_own_is_found_beside_this_one() {
     assert_eq!(line(&world, &plan("move a.pdf to exports")), "move a.pdf --to exports");
     assert_ne!(plan("move the old logs to old")["decision"], "accepted");
 }
+
+#[test]
+fn what_was_downloaded_is_in_downloads() {
+    let mut world = project();
+    world.cwd = world.home.clone();
+    assert!(line(&world, &world.plan("what did I download today")).starts_with("files ~/Downloads "));
+}

@@ -96,6 +96,7 @@ pub fn read(scan: &mut Scan, role: Role) -> Option<Noun> {
         }
     }
     parser.place_bare_paths();
+    parser.place_downloads();
     parser.settle_number();
     (parser.scan.taken != before).then_some(Noun { files: parser.files, number: parser.number })
 }
@@ -296,6 +297,19 @@ impl Parser<'_, '_> {
             } else {
                 self.scan.taken = self.scan.taken - Words::span(at..place.end);
             }
+        }
+    }
+
+    /// Asked in the home, "what I downloaded today" is not all that changed there.
+    fn place_downloads(&mut self) {
+        let (sentence, files) = (self.scan.sentence, &mut self.files);
+        let is_unplaced = files.places.is_empty() && files.named.is_empty() && !self.scan.refers_back;
+        let is_downloaded = (sentence.all() - self.scan.aside)
+            .iter()
+            .any(|at| ["download", "downloaded"].contains(&sentence.lower(at)));
+        if is_downloaded && is_unplaced && files.is_narrowed() && sentence.site.cwd == sentence.site.home {
+            let folder = sentence.usual_folder("Downloads").filter(|folder| folder.is_dir());
+            files.places.extend(folder.map(|folder| folder.to_string_lossy().into()));
         }
     }
 

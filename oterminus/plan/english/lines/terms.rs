@@ -262,7 +262,14 @@ pub fn unmarked(scan: &mut Scan, file: Option<&Table>, has_search_options: bool)
         // "That error" is one that we were not told of.
         let is_untold = sentence.follows(at, "that") && file.is_none();
         let is_a_new_name = sentence.follows(at, "it") && sentence.follows(at - 1, "named");
-        is_evident && !(is_adjective || is_path || is_untold || is_a_new_name || is_a_file(sentence, found))
+        let is_for_sed = found.text().starts_with("s/") && found.text().matches('/').count() > 2;
+        is_evident
+            && !(is_for_sed
+                || is_adjective
+                || is_path
+                || is_untold
+                || is_a_new_name
+                || is_a_file(sentence, found))
     };
     let found = scan
         .all(pattern!("{text}"))

@@ -54,11 +54,16 @@ pub fn join(folder: &str, name: &str) -> String {
 }
 
 impl Sentence<'_> {
+    /// Where Downloads, Desktop or another of the usual folders is.
+    pub fn usual_folder(&self, name: &str) -> Option<&Path> {
+        self.usual_folders.get_or_init(|| UsualFolders::read(self.site)).named(name)
+    }
+
     /// A path as it was typed, from the home if it starts with `~` or with a usual folder that is not here.
     pub fn spelled_out(&self, path: &str) -> String {
         let in_usual =
             path.split_once('/').filter(|(top, _)| !self.site.exists(top)).and_then(|(top, rest)| {
-                let folder = self.usual_folders.get_or_init(|| UsualFolders::read(self.site)).named(top)?;
+                let folder = self.usual_folder(top)?;
                 (folder.ends_with(top) && folder.is_dir()).then(|| join(&folder.to_string_lossy(), rest))
             });
         in_usual.unwrap_or_else(|| with_home(path, &self.site.home))
@@ -204,8 +209,7 @@ impl Sentence<'_> {
                 || self.comes_after(at, "on|to")
                 || ["my", "to", "into", "in", "on", "from", "under"].contains(&before)
                 || name != name.to_lowercase();
-            let usual = is_meant.then(|| self.usual_folders.get_or_init(|| UsualFolders::read(self.site)))?;
-            found(usual.named(name)?.to_string_lossy().into(), end)
+            found(is_meant.then(|| self.usual_folder(name))??.to_string_lossy().into(), end)
         };
         let is_name =
             looks_like_a_path(name) || is_definite && (noun.is_some() || !is_plain_word) || is_called_folder;
