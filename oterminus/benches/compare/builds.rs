@@ -71,7 +71,7 @@ fn copy(names: &[&str], to: &Path) -> Result<()> {
 }
 
 /// A copy of the source in which every program is declared `times` times. A built-in is not, since
-/// its code may span files, and its examples name other built-ins.
+/// its code may span files and its examples name other built-ins. Nor is a program whose rules lie apart.
 pub fn source(scratch: &Path, times: usize) -> Result<PathBuf> {
     let folder = scratch.join(format!("registry-{times}"));
     copy(&[".cargo", "Cargo.toml", "Cargo.lock", "build.rs", "evals", "packs"], &folder)?;
@@ -79,7 +79,9 @@ pub fn source(scratch: &Path, times: usize) -> Result<PathBuf> {
     let files = WalkDir::new(Path::new(CHECKOUT).join("packs")).into_iter().flatten();
     for (at, file) in files.filter(|entry| entry.file_type().is_file()).enumerate() {
         let text = fs::read_to_string(file.path())?;
-        for number in (1..times).filter(|_| text.contains("derive(Command)") && !text.contains("builtin,")) {
+        let spans_files =
+            text.contains("builtin,") || text.contains("custom") && !text.contains("impl Rules");
+        for number in (1..times).filter(|_| text.contains("derive(Command)") && !spans_files) {
             fs::write(folder.join(format!("packs/twin_{number}_{at}.rs")), twin(&text, number))?;
         }
     }

@@ -47,7 +47,8 @@ impl Values {
     pub fn number(&mut self, row: &Row) -> Result<Option<Number>> {
         let cell = row.cell(&self.column);
         let Some(amount) = cell::amount(cell) else { return Ok(self.leave_out(cell)) };
-        if self.unit.as_ref().is_none_or(|(unit, _)| unit != amount.unit) {
+        // `==` would call `memcmp`, which is very slow on two empty slices where it uses AVX-512.
+        if self.unit.as_ref().is_none_or(|(unit, _)| unit.iter().ne(amount.unit)) {
             self.meet_unit(amount.unit, cell)?;
         }
         self.taken += 1;
