@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::sentence::Sentence;
 use super::slots;
 use super::words::Words;
-use crate::registry::{Class, Field, Item, Part, Pattern, Presence};
+use crate::registry::{Class, Field, Form, Item, Part, Pattern, Presence, Use};
 
 /// Bounds the backtracking, so that a request's time grows with its length and no faster.
 const STEPS_PER_WORD: usize = 12;
@@ -17,6 +17,13 @@ pub struct Filled {
     pub class: Option<Class>,
     pub text: String,
     pub words: Words,
+}
+
+impl Filled {
+    /// What its form does with it, if it is a path.
+    pub fn path_use(&self, form: &Form) -> Option<Use> {
+        form.fields[self.field?].path_use()
+    }
 }
 
 /// One way in which a pattern fits.

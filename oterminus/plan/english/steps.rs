@@ -1,5 +1,6 @@
 //! Cuts a request into steps, and finds the reading of each.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::clauses::{Clause, Clauses, Mood};
@@ -259,8 +260,8 @@ impl Step {
         let list = |files: &Files| packs::list(files, site).unwrap_or_default();
         let takes_others = |files: &Files| {
             let is_unplaced = files.places.is_empty() && files.named.is_empty() && !self.refers_back;
-            let archives = || archives.iter().flat_map(|it| [it.named.clone(), list(it)].concat());
-            is_unplaced && !list(files).iter().any(|file| archives().any(|it| it == *file))
+            let archives = archives.iter().flat_map(|it| [it.named.clone(), list(it)].concat());
+            is_unplaced && HashSet::<String>::from_iter(list(files)).is_disjoint(&archives.collect())
         };
         earlier.unpacks_aside
             && self.writes

@@ -93,9 +93,7 @@ fn a_destination_that_is_not_here_may_lie_by_the_files() {
 
 #[test]
 fn two_like_steps_keep_their_own_files_and_places() {
-    let world = project();
-    let plan = world.plan("copy diary.txt to a and worker.log to b");
-    let steps = Vec::from_iter(plan["steps"].as_array().unwrap().iter().map(|step| line(&world, step)));
+    let steps = steps(&project(), "copy diary.txt to a and worker.log to b");
     assert_eq!(steps, ["copy diary.txt --to a", "copy worker.log --to b"]);
     check("copy diary.txt to spare and worker.log to lib, then delete the originals => no");
 }

@@ -18,9 +18,7 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     pub fn with_use(&self, wanted: impl Fn(Use) -> bool) -> impl Iterator<Item = &Filled> {
-        self.values.iter().filter(move |value| {
-            value.field.and_then(|at| self.form.fields[at].path_use()).is_some_and(&wanted)
-        })
+        self.values.iter().filter(move |value| value.path_use(self.form).is_some_and(&wanted))
     }
 
     /// A literal's words after its first may be the request's own.

@@ -5,9 +5,9 @@ use std::path::Path;
 use oterminus_macros::pattern;
 
 use super::frame::Frame;
+use super::paths::is_a_goal;
 use crate::meaning::Files;
 use crate::plan::english::matcher::{Filled, Match};
-use crate::plan::english::scan::Doubt;
 use crate::plan::english::slots::places::{self, join};
 use crate::plan::english::words::Words;
 use crate::registry::{Class, Trait, Use, quote};
@@ -32,9 +32,8 @@ impl Frame<'_> {
     pub fn place_above(&mut self, files: Option<&Files>) {
         let (sentence, form) = (self.scan.sentence, self.form);
         let is_spoken_of = |value: &Filled| {
-            let usage = value.field.and_then(|at| form.fields[at].path_use());
             value.text == ".."
-                && matches!(usage, Some(Use::Target | Use::Destination))
+                && value.path_use(form).is_some_and(is_a_goal)
                 && !sentence.text(value.words).contains("..")
         };
         let Some(above) = self.values.iter().position(is_spoken_of) else { return };
@@ -52,7 +51,7 @@ impl Frame<'_> {
     pub fn place_near(&mut self, files: Option<&Files>) {
         let (sentence, form) = (self.scan.sentence, self.form);
         let is_missing = |value: &Filled| {
-            value.field.and_then(|at| form.fields[at].path_use()) == Some(Use::Target)
+            value.path_use(form) == Some(Use::Target)
                 && !form.has(Trait::Packs)
                 && value.words.any()
                 && !value.text.contains('/')
@@ -85,10 +84,9 @@ impl Frame<'_> {
             [is_below_home.then(|| join("..", name)), Some(join(&site.home.to_string_lossy(), name))];
         let around = around.into_iter().flatten().filter(|_| is_own);
         let is_definite = sentence.follows(words.start(), "the|my");
-        let below = std::iter::once_with(|| {
-            sentence.only_one_below(".", std::slice::from_ref(name)).filter(|_| is_definite)
-        });
-        let mut near = inside.into_iter().chain(beside).chain(below.flatten()).chain(around);
+        let below = is_definite.then_some(name).into_iter();
+        let below = below.filter_map(|name| sentence.only_one_below(".", std::slice::from_ref(name)));
+        let mut near = inside.into_iter().chain(beside).chain(below).chain(around);
         if let Some(near) = near.find(|path| site.may_look(path) && site.is_folder(path)) {
             self.scan.warnings.push(format!("“{name}” was taken for {}.", quote(&near)));
             self.values[target].text = near;
@@ -119,11 +117,12 @@ impl Frame<'_> {
                 typed.contains('.') && !typed.contains('/')
             }
         });
-        let usage = |value: &Filled| form.fields[value.field?].path_use();
         let is_new = |value: &Filled| {
             let is_there =
                 !matches!(value.class, Some(Class::Sibling | Class::New)) && site.is_folder(&value.text);
-            usage(value).is_some_and(|usage| !usage.is_input()) && !value.text.contains('/') && !is_there
+            value.path_use(form).is_some_and(|usage| !usage.is_input())
+                && !value.text.contains('/')
+                && !is_there
         };
         if !self.values.iter().any(is_new) {
             return;
@@ -133,12 +132,12 @@ impl Frame<'_> {
         let folder = self.scan.peek(pattern!("in|into|to|on {folder}")).filter(is_apart);
         self.scan.taken |= folder.as_ref().map_or(Words::NONE, |found| found.words);
         if folder.as_ref().is_some_and(|found| found.values.len() > 1) {
-            self.scan.doubt(Doubt::Unable("A step has one destination. Ask for each in turn.".into()));
+            self.refuse_several_destinations();
         }
         let beside = source.as_ref().and_then(|source| Path::new(source).parent()?.to_str());
         for value in self.values.iter_mut().filter(|value| is_new(value)) {
             let is_second_name = value.class == Some(Class::Sibling)
-                || (was_found || !value.words.any()) && usage(value) == Some(Use::Destination);
+                || (was_found || !value.words.any()) && value.path_use(form) == Some(Use::Destination);
             if let Some(folder) =
                 folder.as_ref().map(Match::text).or(beside.filter(|_| is_second_name).map(String::from))
             {

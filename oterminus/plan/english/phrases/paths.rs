@@ -60,8 +60,12 @@ impl Frame<'_> {
             value.words.any() && sentence.is(value.words.end(), "and") && next.is_some_and(is_another)
         };
         if self.with_use(is_a_goal).any(has_another) {
-            self.scan.doubt(Doubt::Unable("A step has one destination. Ask for each in turn.".into()));
+            self.refuse_several_destinations();
         }
+    }
+
+    pub fn refuse_several_destinations(&mut self) {
+        self.scan.doubt(Doubt::Unable("A step has one destination. Ask for each in turn.".into()));
     }
 
     /// The words that name something, which a change may not pass over however well they fit it: the
@@ -86,7 +90,7 @@ impl Frame<'_> {
         let (sentence, form) = (self.scan.sentence, self.form);
         let (stem, ending) = self.only_file(files)?;
         let is_bare = |value: &&mut Filled| {
-            value.field.and_then(|at| form.fields[at].path_use()).is_some_and(is_a_goal)
+            value.path_use(form).is_some_and(is_a_goal)
                 && value.words.any()
                 && !sentence.tokens[value.words.start()].quoted
                 && !sentence.text(value.words).contains(['.', '/'])
@@ -125,6 +129,6 @@ impl Frame<'_> {
     }
 }
 
-fn is_a_goal(usage: Use) -> bool {
+pub fn is_a_goal(usage: Use) -> bool {
     matches!(usage, Use::Target | Use::Destination)
 }
